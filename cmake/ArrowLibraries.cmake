@@ -1,0 +1,19 @@
+# Defines harrow_arrow: Arrow C++ and Parquet from the system, else from inside the pyarrow wheel.
+add_library(harrow_arrow INTERFACE)
+
+find_package(Parquet CONFIG QUIET)
+if(Parquet_FOUND AND Parquet_VERSION VERSION_GREATER_EQUAL 21)
+  target_link_libraries(harrow_arrow INTERFACE Parquet::parquet_shared)
+  return()
+endif()
+
+execute_process(COMMAND "${Python_EXECUTABLE}" -c "import pyarrow; print(pyarrow.__path__[0])"
+                OUTPUT_VARIABLE pyarrow_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(GLOB wheel_libraries CONFIGURE_DEPENDS
+     "${pyarrow_folder}/libarrow.so.*" "${pyarrow_folder}/libparquet.so.*")
+if(NOT wheel_libraries)
+  message(FATAL_ERROR "The command line needs Arrow C++ with Parquet: install it, "
+                      "or run '${Python_EXECUTABLE} -m pip install pyarrow'")
+endif()
+target_include_directories(harrow_arrow SYSTEM INTERFACE "${pyarrow_folder}/include")
+target_link_libraries(harrow_arrow INTERFACE ${wheel_libraries})

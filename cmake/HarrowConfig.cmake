@@ -1,0 +1,15 @@
+find_package(Threads QUIET)
+include("${CMAKE_CURRENT_LIST_DIR}/harrow_layout.cmake" OPTIONAL)
+
+find_package(hwy CONFIG QUIET)
+if(hwy_FOUND)
+  include("${CMAKE_CURRENT_LIST_DIR}/harrow_regex.cmake" OPTIONAL)
+endif()
+
+foreach(component IN LISTS Harrow_FIND_COMPONENTS)
+  if(NOT TARGET Harrow::${component} AND Harrow_FIND_REQUIRED_${component})
+    set(Harrow_FOUND FALSE)
+    set(Harrow_NOT_FOUND_MESSAGE
+        "Harrow::${component} is not installed, or its dependencies are not (regex needs Highway)")
+  endif()
+endforeach()
