@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "harrow/regex/arrow_abi.hpp"
+
+namespace harrow {
+
+namespace columns {
+class ArrayData;
+}
+
+enum class ArrayKind : std::uint8_t { kBoolean, kInteger, kText, kList, kStruct };
+
+/// The result of an operation: an immutable Arrow array. Copies share its buffers.
+/// An accessor throws `std::out_of_range` for a bad index and `harrow::Error` for another kind.
+class Array {
+ public:
+  explicit Array(std::shared_ptr<const columns::ArrayData> data) : data_(std::move(data)) {}
+
+  ArrayKind kind() const;
+  std::size_t size() const;
+  /// The field's name, where this array is a field of a struct.
+  std::string_view name() const;
+
+  bool is_null(std::size_t row) const;
+  bool boolean(std::size_t row) const;
+  std::int32_t integer(std::size_t row) const;
+  std::string_view text(std::size_t row) const;
+  /// A list's items are the rows `[first, second)` of `child(0)`.
+  std::pair<std::size_t, std::size_t> items(std::size_t row) const;
+
+  /// A struct's fields, or a list's one array of items.
+  std::size_t child_count() const;
+  Array child(std::size_t index) const;
+
+  /// Hands the array to any Arrow library without a copy. The receiver releases both structs.
+  void export_to(ArrowSchema& schema, ArrowArray& array) const;
+
+ private:
+  std::shared_ptr<const columns::ArrayData> data_;
+};
+
+}  // namespace harrow

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "harrow/regex/arrow_abi.hpp"
+
+namespace harrow {
+
+namespace columns {
+struct Source;
+}
+
+/// Whether the pieces cut from a column are typed as strings or as binary values.
+enum class Encoding : std::uint8_t { kUtf8, kBinary };
+
+/// A column of text to match. It borrows the caller's buffers, which must outlive it.
+class Column {
+ public:
+  /// Row `i` is `bytes[offsets[i], offsets[i + 1])`. No row is null.
+  Column(std::span<const std::int32_t> offsets, std::string_view bytes,
+         Encoding encoding = Encoding::kUtf8);
+  Column(std::span<const std::int64_t> offsets, std::string_view bytes,
+         Encoding encoding = Encoding::kUtf8);
+
+  /// Any Arrow string or binary type, or a dictionary of one. The caller still releases the structs.
+  Column(const ArrowSchema& schema, const ArrowArray& array);
+  Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks);
+
+  /// Reads the stream to its end and keeps its arrays. The caller still releases the stream.
+  explicit Column(ArrowArrayStream& stream);
+
+  std::size_t size() const;
+  const columns::Source& source() const { return *source_; }
+
+ private:
+  std::shared_ptr<const columns::Source> source_;
+};
+
+}  // namespace harrow

@@ -1,0 +1,60 @@
+#include "harrow/regex/array.hpp"
+
+#include <stdexcept>
+
+#include "columns/array_data.hpp"
+#include "harrow/regex/error.hpp"
+
+namespace harrow {
+namespace {
+
+void check_row(const columns::ArrayData& data, std::size_t row) {
+  if (row >= data.size()) {
+    throw std::out_of_range("row " + std::to_string(row) + " is past the array's end");
+  }
+}
+
+void check_row(const columns::ArrayData& data, std::size_t row, ArrayKind kind, const char* what) {
+  if (data.kind != kind) throw Error(std::string("the array does not hold ") + what);
+  check_row(data, row);
+}
+
+}  // namespace
+
+ArrayKind Array::kind() const { return data_->kind; }
+
+std::size_t Array::size() const { return data_->size(); }
+
+std::string_view Array::name() const { return data_->name; }
+
+bool Array::is_null(std::size_t row) const {
+  check_row(*data_, row);
+  return !data_->is_valid(row);
+}
+
+bool Array::boolean(std::size_t row) const {
+  check_row(*data_, row, ArrayKind::kBoolean, "booleans");
+  return data_->booleans[row];
+}
+
+std::int32_t Array::integer(std::size_t row) const {
+  check_row(*data_, row, ArrayKind::kInteger, "integers");
+  return data_->integers[row];
+}
+
+std::string_view Array::text(std::size_t row) const {
+  check_row(*data_, row, ArrayKind::kText, "text");
+  return {reinterpret_cast<const char*>(data_->bytes.data()) + data_->offset(row),
+          data_->offset(row + 1) - data_->offset(row)};
+}
+
+std::pair<std::size_t, std::size_t> Array::items(std::size_t row) const {
+  check_row(*data_, row, ArrayKind::kList, "lists");
+  return {data_->offset(row), data_->offset(row + 1)};
+}
+
+std::size_t Array::child_count() const { return data_->children.size(); }
+
+Array Array::child(std::size_t index) const { return Array({data_, &data_->children.at(index)}); }
+
+}  // namespace harrow

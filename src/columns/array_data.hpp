@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "columns/bitmap.hpp"
+#include "harrow/regex/array.hpp"
+#include "harrow/regex/column.hpp"
+
+namespace harrow::columns {
+
+enum class OffsetWidth : std::uint8_t { k32, k64 };
+
+struct TextType {
+  Encoding encoding = Encoding::kUtf8;
+  OffsetWidth width = OffsetWidth::k32;
+};
+
+inline constexpr std::int64_t kNoRow = -1;
+
+/// An Arrow array, first while operations append to its buffers and then as a result.
+///
+/// While it grows, offsets are 32 bits wide and may wrap around. No row is as long as 2^32, so
+/// `finish` can recover the true offsets, and kernels need only one width.
+class ArrayData {
+ public:
+  static ArrayData of_booleans() { return ArrayData(ArrayKind::kBoolean); }
+  static ArrayData of_integers() { return ArrayData(ArrayKind::kInteger); }
+  static ArrayData of_text(TextType type);
+  static ArrayData list_of(ArrayData items);
+  static ArrayData struct_of(std::vector<ArrayData> fields);
+  ArrayData named(std::string new_name) &&;
+  /// An empty array of the same type.
+  ArrayData empty_like() const;
+
+  std::size_t size() const;
+  bool is_valid(std::size_t row) const { return validity.empty() || validity[row]; }
+
+  /// Makes room to grow to `factor` times the present size.
+  void reserve_times(double factor);
+  /// Widens the offsets that need it. Nothing may be appended afterwards.
+  void finish();
+  /// Requires `finish`.
+  std::size_t offset(std::size_t row) const {
+    return text_type.width == OffsetWidth::k64 ? wide_offsets[row] : offsets[row];
+  }
+
+  ArrayKind kind;
+  std::string name;
+  TextType text_type;  // a list uses the width too
+  Bitmap validity;     // empty if no row is null; a struct's is always complete
+  Bitmap booleans;
+  Buffer<std::int32_t> integers;
+  Buffer<std::uint32_t> offsets;
+  Buffer<std::int64_t> wide_offsets;
+  Buffer<std::uint8_t> bytes;
+  std::vector<ArrayData> children;
+
+ private:
+  explicit ArrayData(ArrayKind array_kind);
+};
+
+/// Appends rows of the finished array `from`. `kNoRow` appends a null.
+void append_rows(ArrayData& to, const ArrayData& from, std::span<const std::int64_t> rows);
+
+/// A finished list as a struct with a field for each place in the longest row.
+ArrayData expand_list(const ArrayData& list);
+
+}  // namespace harrow::columns

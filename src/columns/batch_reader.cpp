@@ -1,0 +1,174 @@
+#include "columns/batch_reader.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <string>
+
+#include "harrow/regex/error.hpp"
+
+namespace harrow::columns {
+namespace {
+
+constexpr std::size_t kMostRows = 4096;
+/// A row costs about as much as this many bytes of text.
+constexpr std::size_t kRowOverhead = 16;
+
+[[noreturn]] void fail_near(std::size_t row, const std::string& problem) {
+  throw Error("malformed column: " + problem + " near row " + std::to_string(row));
+}
+
+std::size_t mean_view_length(const Chunk& chunk) {
+  constexpr std::size_t kSamples = 32;
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < kSamples; ++i) {
+    const std::size_t row = i * chunk.rows / kSamples;
+    if (chunk.validity.is_valid(row)) total += load_unaligned<std::uint32_t>(chunk.view(row));
+  }
+  return total / kSamples;
+}
+
+/// The work in a chunk's first `rows` rows.
+std::size_t work_before(const Chunk& chunk, std::size_t rows) {
+  if (rows == 0) return 0;
+  if (chunk.layout == Chunk::Layout::kViews) return rows * (mean_view_length(chunk) + kRowOverhead);
+  return rows * kRowOverhead + (std::max(chunk.offset(rows), chunk.offset(0)) - chunk.offset(0));
+}
+
+}  // namespace
+
+std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes) {
+  std::size_t total = 0;
+  for (const Chunk& chunk : source.chunks) total += work_before(chunk, chunk.rows);
+  const std::size_t share = std::max(least_bytes, total / most + 1);
+  std::vector<RowRange> ranges{{0, source.text_rows()}};
+  std::size_t done = 0;
+  std::size_t next_cut = share;
+  for (const Chunk& chunk : source.chunks) {
+    const std::size_t work = work_before(chunk, chunk.rows);
+    for (; next_cut <= done + work && next_cut + share / 2 < total; next_cut += share) {
+      const auto rows = std::views::iota(std::size_t{0}, chunk.rows);
+      const auto cut = std::ranges::partition_point(
+          rows, [&](std::size_t row) { return done + work_before(chunk, row) < next_cut; });
+      const RowRange rest{chunk.first_row + (cut - rows.begin()), source.text_rows()};
+      if (rest.begin <= ranges.back().begin || rest.begin == rest.end) continue;
+      ranges.back().end = rest.begin;
+      ranges.push_back(rest);
+    }
+    done += work;
+  }
+  return ranges;
+}
+
+BatchReader::BatchReader(const Source& source, RowRange range)
+    : chunk_(std::to_address(std::ranges::partition_point(
+          source.chunks,
+          [&](const Chunk& chunk) { return chunk.first_row + chunk.rows <= range.begin; }))),
+      range_(range),
+      row_(range.begin) {}
+
+std::optional<Batch> BatchReader::next(std::size_t target_bytes) {
+  if (row_ == range_.end) return std::nullopt;
+  while (row_ == chunk_->first_row + chunk_->rows) ++chunk_;
+  const Chunk& chunk = *chunk_;
+  const std::size_t first = row_ - chunk.first_row;
+  const std::size_t most_rows = std::min({kMostRows, chunk.rows - first, range_.end - row_});
+  Batch batch;
+  switch (chunk.layout) {
+    case Chunk::Layout::kOffsets32:
+      batch = read_offsets<std::int32_t>(chunk, first, most_rows, target_bytes);
+      break;
+    case Chunk::Layout::kOffsets64:
+      batch = read_offsets<std::int64_t>(chunk, first, most_rows, target_bytes);
+      break;
+    case Chunk::Layout::kViews: batch = read_views(chunk, first, most_rows, target_bytes);
+  }
+  if (chunk.validity.bits != nullptr) {
+    validity_.clear();
+    validity_.append(chunk.validity.bits, chunk.validity.first + first, batch.rows);
+    batch.validity = &validity_;
+  }
+  if (chunk.layout != Chunk::Layout::kViews) {
+    // Foreign buffers have no padding, so their last rows are read from a copy.
+    const auto following = chunk.offset(chunk.rows) - chunk.offset(first + batch.rows);
+    if (std::cmp_less(following, kPadding) || has_text_under_nulls(batch)) {
+      batch = copy_valid_rows(batch);
+    }
+  }
+  row_ += batch.rows;
+  return batch;
+}
+
+template <class Offset>
+Batch BatchReader::read_offsets(const Chunk& chunk, std::size_t first, std::size_t most_rows,
+                                std::size_t target_bytes) {
+  using Unsigned = std::make_unsigned_t<Offset>;
+  const auto* entries = static_cast<const std::uint8_t*>(chunk.entries) + first * sizeof(Offset);
+  const auto entry = [entries](std::size_t i) {
+    return load_unaligned<Unsigned>(entries + i * sizeof(Offset));
+  };
+  const Unsigned base = entry(0);
+  std::size_t rows = std::clamp<std::size_t>(target_bytes / bytes_per_row_, 1, most_rows);
+  while (rows > 1 && entry(rows) - base > 2 * target_bytes) rows /= 2;
+  const Unsigned bytes = entry(rows) - base;
+
+  std::uint32_t* offsets = offsets_.resize(rows + 1 + kOffsetSentinels);
+  Unsigned signs = base;  // the top bit is set by a negative offset or a negative length
+  offsets[0] = 0;
+  for (std::size_t i = 1; i <= rows; ++i) {
+    signs |= entry(i) | (entry(i) - entry(i - 1));
+    offsets[i] = static_cast<std::uint32_t>(entry(i) - base);
+  }
+  if (static_cast<Offset>(signs) < 0 || chunk.offset(first) < chunk.offset(0) ||
+      chunk.offset(first + rows) > chunk.offset(chunk.rows)) {
+    fail_near(row_, "its offsets run backwards");
+  }
+  if (bytes > INT32_MAX) {
+    throw LimitError("row " + std::to_string(row_) + " is past the limit of 2 GiB for one row");
+  }
+  std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
+  bytes_per_row_ = bytes / rows + 1;
+  return {.text = chunk.bytes + base, .offsets = offsets, .rows = static_cast<std::uint32_t>(rows)};
+}
+
+Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t most_rows,
+                              std::size_t target_bytes) {
+  copy_.clear();
+  for (std::size_t row = first; row < first + most_rows; ++row) {
+    const auto view =
+        chunk.validity.is_valid(row) ? load_unaligned<StringView>(chunk.view(row)) : StringView{};
+    if (view.length < 0) fail_near(chunk.first_row + row, "a view has a negative length");
+    if (row > first && copy_.bytes() + view.length > target_bytes) break;
+    const std::uint8_t* text = chunk.view(row) + offsetof(StringView, prefix);
+    if (view.length > StringView::kLongestInline) {
+      if (static_cast<std::size_t>(view.buffer) >= chunk.view_buffers.size() || view.offset < 0 ||
+          std::int64_t{view.offset} + view.length >
+              load_unaligned<std::int64_t>(chunk.view_buffer_sizes + view.buffer)) {
+        fail_near(chunk.first_row + row, "a view points outside its buffers");
+      }
+      text = static_cast<const std::uint8_t*>(chunk.view_buffers[view.buffer]) + view.offset;
+    }
+    copy_.add_row(text, view.length);
+  }
+  return copy_.finish();
+}
+
+bool BatchReader::has_text_under_nulls(const Batch& batch) const {
+  if (batch.validity == nullptr) return false;
+  bool found = false;
+  validity_.for_each_zero(
+      [&](std::size_t row) { found |= batch.offsets[row] != batch.offsets[row + 1]; });
+  return found;
+}
+
+Batch BatchReader::copy_valid_rows(const Batch& batch) {
+  copy_.clear();
+  for (std::uint32_t row = 0; row < batch.rows; ++row) {
+    const std::uint32_t length = batch.offsets[row + 1] - batch.offsets[row];
+    copy_.add_row(batch.text + batch.offsets[row], batch.is_valid(row) ? length : 0);
+  }
+  Batch copy = copy_.finish();
+  copy.validity = batch.validity;
+  return copy;
+}
+
+}  // namespace harrow::columns

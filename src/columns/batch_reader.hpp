@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "columns/batch.hpp"
+#include "columns/source.hpp"
+
+namespace harrow::columns {
+
+/// The rows `[begin, end)` of a source's text.
+struct RowRange {
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// Cuts the source into at most `most` ranges of similar work, none much under `least_bytes`.
+std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes);
+
+/// Reads a range of rows as batches, in place where it can, and checks offsets and views on the way.
+class BatchReader {
+ public:
+  BatchReader(const Source& source, RowRange range);
+
+  /// A batch of about `target_bytes`, valid until the next call.
+  std::optional<Batch> next(std::size_t target_bytes);
+  std::size_t rows_read() const { return row_ - range_.begin; }
+
+ private:
+  template <class Offset>
+  Batch read_offsets(const Chunk& chunk, std::size_t first, std::size_t most_rows,
+                     std::size_t target_bytes);
+  Batch read_views(const Chunk& chunk, std::size_t first, std::size_t most_rows,
+                   std::size_t target_bytes);
+  bool has_text_under_nulls(const Batch& batch) const;
+  Batch copy_valid_rows(const Batch& batch);
+
+  const Chunk* chunk_;
+  RowRange range_;
+  std::size_t row_;
+  std::size_t bytes_per_row_ = 64;  // of the last batch: guesses the next one's end with one load
+  Buffer<std::uint32_t> offsets_;
+  Bitmap validity_;
+  BatchBuilder copy_;
+};
+
+}  // namespace harrow::columns

@@ -1,0 +1,239 @@
+// Columns come in as plain offsets and bytes, or through the Arrow C Data Interface.
+#include "harrow/regex/column.hpp"
+
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "columns/source.hpp"
+#include "harrow/regex/error.hpp"
+
+namespace harrow {
+namespace {
+
+using columns::Chunk;
+using columns::OffsetWidth;
+using columns::Source;
+
+constexpr std::string_view kIndexFormats = "cCsSiIlL";
+
+void require(bool condition, const char* problem) {
+  if (!condition) throw Error(std::string("malformed column: ") + problem);
+}
+
+std::string describe_type(std::string_view format) {
+  constexpr std::pair<std::string_view, const char*> kPrefixes[] = {
+      {"b", "booleans"}, {"d", "decimals"}, {"t", "dates or times"},    {"+s", "structs"},
+      {"+m", "maps"},    {"+", "nested values"}, {"w", "fixed-size binary values"}};
+  if (format.find_first_of(kIndexFormats) == 0) return "integers";
+  if (format.find_first_of("efg") == 0) return "floating-point numbers";
+  for (const auto& [prefix, name] : kPrefixes) {
+    if (format.starts_with(prefix)) return name;
+  }
+  return "another type";
+}
+
+void check_offsets(const Chunk& chunk) {
+  const std::int64_t first = chunk.offset(0);
+  const std::int64_t last = chunk.offset(chunk.rows);
+  require(first >= 0 && first <= last, "its offsets are negative or run backwards");
+  require(last == 0 || chunk.bytes != nullptr, "it has no buffer of bytes");
+}
+
+columns::Validity import_validity(const ArrowArray& array, std::int64_t least_buffers) {
+  require(array.release != nullptr, "the array was already released");
+  require(array.length >= 0 && array.offset >= 0, "its length or offset is negative");
+  require(array.n_buffers >= least_buffers && array.buffers != nullptr, "buffers are missing");
+  require(array.length == 0 || array.buffers[1] != nullptr, "buffers are missing");
+  require(array.null_count <= 0 || array.buffers[0] != nullptr, "it has nulls but no bitmap");
+  if (array.null_count == 0) return {};
+  return {static_cast<const std::uint8_t*>(array.buffers[0]),
+          static_cast<std::size_t>(array.offset)};
+}
+
+const std::uint8_t* first_entry(const ArrowArray& array, std::size_t entry_bytes) {
+  if (array.length == 0) return nullptr;
+  return static_cast<const std::uint8_t*>(array.buffers[1]) + array.offset * entry_bytes;
+}
+
+class Importer {
+ public:
+  explicit Importer(const ArrowSchema& schema) {
+    const ArrowSchema* values = &schema;
+    std::string_view format = format_of(schema);
+    if (schema.dictionary != nullptr) {
+      index_format_ = kIndexFormats.find(format);
+      require(format.size() == 1 && index_format_ < kIndexFormats.size(), "bad dictionary indices");
+      source_->is_dictionary = true;
+      values = schema.dictionary;
+      format = format_of(*values);
+    }
+    if (format == "u" || format == "z") {
+      layout_ = Chunk::Layout::kOffsets32;
+    } else if (format == "U" || format == "Z") {
+      layout_ = Chunk::Layout::kOffsets64;
+      source_->type.width = OffsetWidth::k64;
+    } else if (format == "vu" || format == "vz") {
+      layout_ = Chunk::Layout::kViews;
+    } else if (format == "n") {
+      all_null_ = true;
+    } else {
+      throw ColumnTypeError("expected a column of strings or binary values, but it holds " +
+                            describe_type(format) + " (Arrow format '" + std::string(format) +
+                            "')");
+    }
+    if (format.ends_with('z') || format == "Z") source_->type.encoding = Encoding::kBinary;
+  }
+
+  void add(const ArrowArray& array) {
+    if (!source_->is_dictionary) return add_text(array);
+    const std::size_t index_bytes = std::size_t{1} << (index_format_ / 2);
+    const columns::Validity validity = import_validity(array, 2);
+    require(array.dictionary != nullptr, "its dictionary is missing");
+    add_text(*array.dictionary);
+    drop_repeated_dictionary();
+    source_->index_chunks.push_back({.rows = static_cast<std::size_t>(array.length),
+                                     .validity = validity,
+                                     .indices = first_entry(array, index_bytes),
+                                     .index_bytes = index_bytes,
+                                     .is_signed = index_format_ % 2 == 0,
+                                     .dictionary = source_->chunks.size() - 1});
+  }
+
+  std::shared_ptr<Source> finish() && { return std::move(source_); }
+
+ private:
+  static std::string_view format_of(const ArrowSchema& schema) {
+    require(schema.release != nullptr && schema.format != nullptr, "its schema was released");
+    return schema.format;
+  }
+
+  void add_text(const ArrowArray& array) {
+    Chunk chunk{.layout = layout_,
+                .rows = static_cast<std::size_t>(array.length),
+                .first_row = source_->text_rows()};
+    if (all_null_) {
+      require(array.release != nullptr && array.length >= 0, "it is released or has a bad length");
+      point_at_zeros(chunk);
+    } else if (layout_ == Chunk::Layout::kViews) {
+      chunk.validity = import_validity(array, 3);
+      chunk.entries = first_entry(array, sizeof(columns::StringView));
+      chunk.view_buffers = {array.buffers + 2, static_cast<std::size_t>(array.n_buffers - 3)};
+      chunk.view_buffer_sizes = static_cast<const std::int64_t*>(array.buffers[array.n_buffers - 1]);
+      require(chunk.view_buffers.empty() || chunk.view_buffer_sizes != nullptr,
+              "its buffers' sizes are missing");
+    } else {
+      chunk.validity = import_validity(array, 3);
+      chunk.entries = first_entry(array, layout_ == Chunk::Layout::kOffsets32 ? 4 : 8);
+      chunk.bytes = static_cast<const std::uint8_t*>(array.buffers[2]);
+      if (chunk.rows > 0) check_offsets(chunk);
+    }
+    source_->chunks.push_back(chunk);
+  }
+
+  /// The null type, which dataframes give a column with no value, has no buffers of its own.
+  void point_at_zeros(Chunk& chunk) {
+    const auto& zeros = source_->zeros.emplace_back(4 * (chunk.rows + 1));
+    chunk.entries = zeros.data();
+    chunk.validity = {zeros.data(), 0};
+  }
+
+  /// Chunks often share one dictionary, which then is matched once.
+  void drop_repeated_dictionary() {
+    std::vector<Chunk>& chunks = source_->chunks;
+    if (chunks.size() < 2 || layout_ == Chunk::Layout::kViews) return;
+    const Chunk& last = chunks.back();
+    const Chunk& before = chunks[chunks.size() - 2];
+    if (last.entries == before.entries && last.bytes == before.bytes && last.rows == before.rows &&
+        last.validity.bits == before.validity.bits &&
+        last.validity.first == before.validity.first) {
+      chunks.pop_back();
+    }
+  }
+
+  std::shared_ptr<Source> source_ = std::make_shared<Source>();
+  Chunk::Layout layout_{};
+  bool all_null_ = false;
+  std::size_t index_format_ = 0;
+};
+
+/// What a stream has handed over, released with the column.
+struct StreamContents {
+  StreamContents() = default;
+  StreamContents(const StreamContents&) = delete;
+  StreamContents& operator=(const StreamContents&) = delete;
+  ~StreamContents() {
+    for (ArrowArray& array : arrays) {
+      if (array.release != nullptr) array.release(&array);
+    }
+    if (schema.release != nullptr) schema.release(&schema);
+  }
+
+  ArrowSchema schema{};
+  std::vector<ArrowArray> arrays;
+};
+
+void check_stream(ArrowArrayStream& stream, int code) {
+  if (code == 0) return;
+  const char* message = stream.get_last_error(&stream);
+  throw Error("reading the column's stream failed: " +
+              (message != nullptr ? message : std::generic_category().message(code)));
+}
+
+template <class Offset>
+std::shared_ptr<Source> import_plain(std::span<const Offset> offsets, std::string_view bytes,
+                                     Encoding encoding) {
+  constexpr bool kWide = sizeof(Offset) == 8;
+  auto source = std::make_shared<Source>();
+  source->type = {encoding, kWide ? OffsetWidth::k64 : OffsetWidth::k32};
+  if (offsets.size() < 2) return source;
+  source->chunks.push_back({.layout = kWide ? Chunk::Layout::kOffsets64 : Chunk::Layout::kOffsets32,
+                            .rows = offsets.size() - 1,
+                            .entries = offsets.data(),
+                            .bytes = reinterpret_cast<const std::uint8_t*>(bytes.data())});
+  require(offsets.back() <= std::ssize(bytes), "its last offset is past its bytes");
+  check_offsets(source->chunks.back());
+  return source;
+}
+
+}  // namespace
+
+Column::Column(std::span<const std::int32_t> offsets, std::string_view bytes, Encoding encoding)
+    : source_(import_plain(offsets, bytes, encoding)) {}
+
+Column::Column(std::span<const std::int64_t> offsets, std::string_view bytes, Encoding encoding)
+    : source_(import_plain(offsets, bytes, encoding)) {}
+
+Column::Column(const ArrowSchema& schema, const ArrowArray& array)
+    : Column(schema, std::span(&array, 1)) {}
+
+Column::Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks) {
+  Importer importer(schema);
+  for (const ArrowArray& chunk : chunks) importer.add(chunk);
+  source_ = std::move(importer).finish();
+}
+
+Column::Column(ArrowArrayStream& stream) {
+  require(stream.release != nullptr, "the stream was already released");
+  const auto contents = std::make_shared<StreamContents>();
+  check_stream(stream, stream.get_schema(&stream, &contents->schema));
+  Importer importer(contents->schema);
+  while (true) {
+    ArrowArray& array = contents->arrays.emplace_back();
+    check_stream(stream, stream.get_next(&stream, &array));
+    if (array.release == nullptr) break;
+    importer.add(array);
+  }
+  std::shared_ptr<Source> source = std::move(importer).finish();
+  source->owner = contents;
+  source_ = std::move(source);
+}
+
+std::size_t Column::size() const {
+  if (!source_->is_dictionary) return source_->text_rows();
+  std::size_t rows = 0;
+  for (const columns::IndexChunk& chunk : source_->index_chunks) rows += chunk.rows;
+  return rows;
+}
+
+}  // namespace harrow

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <string>
+
+#include "columns/source.hpp"
+#include "harrow/regex/error.hpp"
+
+namespace harrow::columns {
+namespace {
+
+constexpr std::size_t kRowsAtOnce = 4096;
+
+std::int64_t read_index(const IndexChunk& chunk, std::size_t row) {
+  const std::uint8_t* at = chunk.indices + row * chunk.index_bytes;
+  const auto read = [&]<class Signed>(Signed /*type*/) -> std::int64_t {
+    if (chunk.is_signed) return load_unaligned<Signed>(at);
+    return load_unaligned<std::make_unsigned_t<Signed>>(at);
+  };
+  switch (chunk.index_bytes) {
+    case 1: return read(std::int8_t{});
+    case 2: return read(std::int16_t{});
+    case 4: return read(std::int32_t{});
+    default: return read(std::int64_t{});
+  }
+}
+
+std::int64_t value_row(const IndexChunk& chunk, const Chunk& dictionary, std::size_t row) {
+  if (!chunk.validity.is_valid(row)) return kNoRow;
+  const std::int64_t index = read_index(chunk, row);
+  if (static_cast<std::size_t>(index) >= dictionary.rows) {
+    throw Error("malformed column: index " + std::to_string(index) + " is outside its dictionary");
+  }
+  return static_cast<std::int64_t>(dictionary.first_row) + index;
+}
+
+}  // namespace
+
+ArrayData spread_over_indices(const ArrayData& values, const Source& source) {
+  ArrayData result = values.empty_like();
+  Buffer<std::int64_t> rows;
+  for (const IndexChunk& chunk : source.index_chunks) {
+    for (std::size_t first = 0; first < chunk.rows; first += kRowsAtOnce) {
+      rows.resize(std::min(kRowsAtOnce, chunk.rows - first));
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        rows[i] = value_row(chunk, source.chunks[chunk.dictionary], first + i);
+      }
+      append_rows(result, values, rows);
+    }
+  }
+  result.finish();
+  return result;
+}
+
+}  // namespace harrow::columns

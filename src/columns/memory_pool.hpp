@@ -1,0 +1,19 @@
+// Large blocks are kept for reuse, because fresh pages from the kernel cost more than matching
+// the text that fills them.
+#pragma once
+
+#include <cstddef>
+
+namespace harrow::columns {
+
+struct Block {
+  void* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// At least `bytes`, aligned to 64 and not initialised. Throws `std::bad_alloc`.
+Block allocate_block(std::size_t bytes);
+void free_block(Block block) noexcept;
+void release_kept_blocks() noexcept;
+
+}  // namespace harrow::columns

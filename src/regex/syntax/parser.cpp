@@ -1,0 +1,290 @@
+#include "regex/syntax/parser.hpp"
+
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <utility>
+
+#include "harrow/regex/error.hpp"
+#include "regex/syntax/class_parser.hpp"
+#include "regex/syntax/escapes.hpp"
+#include "regex/syntax/merge_arms.hpp"
+
+namespace harrow::regex {
+namespace {
+
+constexpr std::size_t kLongestPattern = std::size_t{1} << 20;
+constexpr std::size_t kDeepestNesting = 1000;
+constexpr std::size_t kLargestRepeat = 100'000;
+/// An instruction with its share of the matchers' tables.
+constexpr std::size_t kBytesPerInstruction = 64;
+constexpr Flags kRepertoireFlags = kAscii | kUnicode;
+
+struct RepeatBounds {
+  std::uint32_t min;
+  std::uint32_t max;
+};
+
+/// A group whose closing parenthesis has not come yet. The whole pattern is one too.
+struct OpenGroup {
+  enum class Last : std::uint8_t { kNothing, kRepeatable, kRepeat };
+
+  std::size_t offset = 0;
+  std::uint32_t number = 0;  // zero if it does not capture
+  Flags flags = 0;
+  std::vector<Node> arms;
+  std::vector<Node> items;  // of the current arm
+  Last last = Last::kNothing;
+};
+
+class Parser {
+ public:
+  Parser(std::string_view pattern, Flags flags, std::size_t compiled_bytes)
+      : cursor_(pattern), compiled_bytes_(compiled_bytes) {
+    syntax_.newlines = (flags & kExtNewline) != 0 ? Newlines::kExtended : Newlines::kLineFeed;
+    open_.push_back({.flags = flags});
+    if (const std::size_t at = find_invalid_utf8(pattern); at != std::string_view::npos) {
+      cursor_.fail("expected valid UTF-8", at);
+    }
+  }
+
+  Syntax parse() && {
+    while (!cursor_.done()) {
+      if (!skip_verbose_filler()) take_item();
+    }
+    if (open_.size() > 1) cursor_.fail("expected ')' to close this group", open_.back().offset);
+    syntax_.root = finish_group();
+    check_compiled_size(syntax_.root.expanded_size, syntax_.classes, compiled_bytes_);
+    return std::move(syntax_);
+  }
+
+ private:
+  Flags flags() const { return open_.back().flags; }
+  bool has(Flags flag) const { return (flags() & flag) != 0; }
+
+  [[noreturn]] void refuse(const std::string& feature, std::size_t offset) const {
+    cursor_.fail(feature + " are not supported", offset);
+  }
+
+  bool skip_verbose_filler() {
+    if (!has(kVerbose)) return false;
+    if (!cursor_.take("#")) return !cursor_.take_while(" \t\n\r\v\f").empty();
+    while (!cursor_.done() && !cursor_.take("\n")) skip_comment_character();
+    return true;
+  }
+
+  void skip_comment_character() {
+    if (cursor_.next() != '\\') return;
+    if (cursor_.done()) take_character_escape(cursor_);  // reports the lone backslash
+    cursor_.next();
+  }
+
+  void take_item() {
+    const std::size_t start = cursor_.offset();
+    if (const auto bounds = take_repeat_bounds()) return repeat_last(*bounds, start);
+    switch (const char32_t c = cursor_.next()) {
+      case '(': return open_group(start);
+      case ')': return close_group(start);
+      case '|': return close_arm();
+      case '[': return add(take_bracket_class(cursor_, flags()));
+      case '\\': return take_escape(start);
+      case '^': return add(has(kMultiline) ? Assertion::kLineStart : Assertion::kTextStart);
+      case '$': return add(has(kMultiline) ? Assertion::kLineEnd : Assertion::kLastLineEnd);
+      case '.': return add(~(has(kDotAll) ? CharSet() : line_break_set(syntax_.newlines)));
+      default: return add(c);
+    }
+  }
+
+  void add(Node node, OpenGroup::Last last) {
+    open_.back().items.push_back(std::move(node));
+    open_.back().last = last;
+  }
+  void add(Assertion assertion) { add(make_assertion(assertion), OpenGroup::Last::kNothing); }
+  void add(char32_t point) { add(apply_case(CharSet::of(point), flags())); }
+  void add(CharSet set) {
+    add(make_class(syntax_.classes.intern(std::move(set))), OpenGroup::Last::kRepeatable);
+    check_compiled_size(0, syntax_.classes, compiled_bytes_);
+  }
+
+  void take_escape(std::size_t start) {
+    if (cursor_.take("A")) return add(Assertion::kTextStart);
+    if (cursor_.take("Z") || cursor_.take("z")) return add(Assertion::kTextEnd);
+    if (cursor_.take("b")) {
+      return add(has(kAscii) ? Assertion::kAsciiWordBoundary : Assertion::kWordBoundary);
+    }
+    if (cursor_.take("B")) {
+      return add(has(kAscii) ? Assertion::kNotAsciiWordBoundary : Assertion::kNotWordBoundary);
+    }
+    if (auto set = take_class_escape(cursor_, flags())) return add(std::move(*set));
+    if (const auto octal = take_octal_escape(cursor_)) return add(*octal);
+    if (cursor_.sees_one_of(kDigits)) refuse("backreferences", start);
+    add(take_character_escape(cursor_));
+  }
+
+  std::optional<RepeatBounds> take_repeat_bounds() {
+    const std::size_t start = cursor_.offset();
+    if (cursor_.take("*")) return RepeatBounds{0, kUnbounded};
+    if (cursor_.take("+")) return RepeatBounds{1, kUnbounded};
+    if (cursor_.take("?")) return RepeatBounds{0, 1};
+    if (cursor_.rest().starts_with("{}") || !cursor_.take("{")) return std::nullopt;
+    const std::string_view low = cursor_.take_while(kDigits);
+    const std::string_view high = cursor_.take(",") ? cursor_.take_while(kDigits) : low;
+    if (!cursor_.take("}")) {
+      cursor_.rewind(start);
+      return std::nullopt;
+    }
+    const RepeatBounds bounds{low.empty() ? 0 : repeat_count(low),
+                              high.empty() ? kUnbounded : repeat_count(high)};
+    if (bounds.max < bounds.min) cursor_.fail("expected the smaller count first", start + 1);
+    return bounds;
+  }
+
+  static std::uint32_t repeat_count(std::string_view digits) {
+    const std::size_t count = parse_number(digits);
+    if (count > kLargestRepeat) {
+      throw LimitError("the repeat count " + std::string(digits.substr(0, 40)) +
+                       " is past the limit of 100,000");
+    }
+    return static_cast<std::uint32_t>(count);
+  }
+
+  void repeat_last(RepeatBounds bounds, std::size_t start) {
+    OpenGroup& group = open_.back();
+    if (group.last == OpenGroup::Last::kNothing) {
+      cursor_.fail("nothing to repeat: expected a character, class or group before this", start);
+    }
+    if (group.last == OpenGroup::Last::kRepeat) {
+      cursor_.fail("a repeat of a repeat: expected (?:...) round the first", start);
+    }
+    if (cursor_.sees_one_of("+")) refuse("possessive repeats", start);
+    const Greed greed = cursor_.take("?") ? Greed::kLazy : Greed::kGreedy;
+    group.items.back() = make_repeat(std::move(group.items.back()), bounds.min, bounds.max, greed);
+    group.last = OpenGroup::Last::kRepeat;
+  }
+
+  void open_group(std::size_t start) {
+    if (!cursor_.take("?")) return push_capture(start, "");
+    if (cursor_.take(":")) return push_group(start, 0, flags());
+    if (cursor_.take("#")) return skip_comment(start);
+    if (cursor_.sees_one_of("=!")) refuse("lookahead assertions", start);
+    if (cursor_.take("<=") || cursor_.take("<!")) refuse("lookbehind assertions", start);
+    if (cursor_.take(">")) refuse("atomic groups", start);
+    if (cursor_.take("(")) refuse("conditionals", start);
+    if (cursor_.take("P=")) refuse("backreferences", start);
+    if (cursor_.take("P<") || cursor_.take("<")) return push_capture(start, take_group_name());
+    if (cursor_.sees_one_of("aiLmsux-")) return take_inline_flags(start);
+    cursor_.fail("expected ':', 'P<name>', '#' or flags after '(?'", start + 1);
+  }
+
+  void skip_comment(std::size_t start) {
+    while (!cursor_.take(")")) {
+      if (cursor_.done()) cursor_.fail("expected ')' to close this comment", start);
+      skip_comment_character();
+    }
+  }
+
+  std::string take_group_name() {
+    const std::size_t start = cursor_.offset();
+    std::string name(cursor_.take_until('>', "a group name"));
+    if (!is_identifier(name)) {
+      cursor_.fail("bad group name: expected letters, digits and '_', and no digit first", start);
+    }
+    if (!names_.insert(name).second) {
+      cursor_.fail("the group name '" + name + "' is taken: expected a new one", start);
+    }
+    return name;
+  }
+
+  Flags take_flag_letters() {
+    constexpr std::string_view kLetters = "aimsux";
+    constexpr Flags kValues[] = {kAscii, kIgnoreCase, kMultiline, kDotAll, kUnicode, kVerbose};
+    Flags taken = 0;
+    for (const char letter : cursor_.take_while(kLetters)) taken |= kValues[kLetters.find(letter)];
+    return taken;
+  }
+
+  void take_inline_flags(std::size_t start) {
+    const Flags on = take_flag_letters();
+    const bool has_minus = cursor_.take("-");
+    const Flags off = has_minus ? take_flag_letters() : 0;
+    const std::size_t end = cursor_.offset();
+    if (has_minus && (off == 0 || (off & kRepertoireFlags) != 0)) {
+      cursor_.fail("expected flags among i, m, s and x after '-'", end);
+    }
+    if (!cursor_.sees_one_of(":)")) {
+      cursor_.fail("expected a flag (a, i, m, s, u or x), ':' or ')'", end);
+    }
+    if ((on & kRepertoireFlags) == kRepertoireFlags) cursor_.fail("expected a or u, not both", end);
+    if ((on & off) != 0) cursor_.fail("expected a flag to be turned on or off, not both", end);
+    const Flags replaced = (on & kRepertoireFlags) != 0 ? kRepertoireFlags : 0;
+    const Flags changed = (flags() & ~replaced & ~off) | on;
+    if (cursor_.next() == ':') return push_group(start, 0, changed);
+    open_.back().flags = changed;
+    open_.back().last = OpenGroup::Last::kNothing;
+  }
+
+  void push_capture(std::size_t start, std::string name) {
+    syntax_.group_names.push_back(std::move(name));
+    push_group(start, syntax_.group_names.size(), flags());
+  }
+
+  void push_group(std::size_t start, std::uint32_t number, Flags group_flags) {
+    if (open_.size() > kDeepestNesting) {
+      throw LimitError("groups are nested past the limit of 1,000");
+    }
+    open_.push_back({.offset = start, .number = number, .flags = group_flags});
+  }
+
+  void close_arm() {
+    OpenGroup& group = open_.back();
+    group.arms.push_back(make_sequence(std::exchange(group.items, {})));
+    group.last = OpenGroup::Last::kNothing;
+  }
+
+  Node finish_group() {
+    close_arm();
+    const std::uint32_t number = open_.back().number;
+    Node body = merge_arms(std::move(open_.back().arms), syntax_.classes);
+    open_.pop_back();
+    return number == 0 ? std::move(body) : make_group(number, std::move(body));
+  }
+
+  void close_group(std::size_t start) {
+    if (open_.size() == 1) cursor_.fail("this ')' closes no group: expected \\) for text", start);
+    add(finish_group(), OpenGroup::Last::kRepeatable);
+  }
+
+  Cursor cursor_;
+  std::size_t compiled_bytes_;
+  Syntax syntax_;
+  std::vector<OpenGroup> open_;
+  std::unordered_set<std::string> names_;
+};
+
+}  // namespace
+
+void check_compiled_size(std::size_t instructions, const ClassTable& classes,
+                         std::size_t compiled_bytes) {
+  if (instructions >= kUnbounded / 4 ||
+      instructions * kBytesPerInstruction + classes.memory_bytes() > compiled_bytes) {
+    throw LimitError("the compiled pattern would be past the limit of " +
+                     std::to_string(compiled_bytes) +
+                     " bytes: use smaller repeat counts, or raise the limit on compiled bytes");
+  }
+}
+
+Syntax parse(std::string_view pattern, Flags flags, std::size_t compiled_bytes) {
+  constexpr Flags kKnown =
+      kIgnoreCase | kMultiline | kDotAll | kUnicode | kVerbose | kAscii | kExtNewline;
+  if ((flags & ~kKnown) != 0) {
+    throw Error("unknown flags " + std::to_string(flags & ~kKnown) +
+                ": expected IGNORECASE, MULTILINE, DOTALL, UNICODE, VERBOSE, ASCII or EXT_NEWLINE");
+  }
+  if ((flags & kRepertoireFlags) == kRepertoireFlags) {
+    throw Error("the flags ASCII and UNICODE exclude each other");
+  }
+  if (pattern.size() > kLongestPattern) throw LimitError("the pattern is past the limit of 1 MiB");
+  return Parser(pattern, flags, compiled_bytes).parse();
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace harrow::regex {
+
+/// A replacement template: `texts[0]`, then `groups[0]`, `texts[1]` and so on, ending with a text.
+struct Replacement {
+  std::vector<std::string> texts;
+  std::vector<std::uint32_t> groups;
+};
+
+/// Reads a template as `re.sub` does. Throws `PatternError`.
+Replacement parse_replacement(std::string_view text, std::span<const std::string> group_names);
+
+}  // namespace harrow::regex

@@ -1,0 +1,95 @@
+#include "regex/syntax/tree.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace harrow::regex {
+namespace {
+
+std::uint32_t saturate(std::uint64_t value) {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, kUnbounded));
+}
+
+std::uint32_t sum(std::uint32_t a, std::uint32_t b) { return saturate(std::uint64_t{a} + b); }
+
+std::uint32_t product(std::uint32_t a, std::uint32_t b) { return saturate(std::uint64_t{a} * b); }
+
+/// A node whose children are `items`, with those of its own kind spliced in.
+Node flatten(Node::Kind kind, std::vector<Node> items) {
+  Node node{.kind = kind};
+  node.children.reserve(items.size());
+  for (Node& item : items) {
+    if (item.kind == kind) {
+      std::ranges::move(item.children, std::back_inserter(node.children));
+    } else {
+      node.children.push_back(std::move(item));
+    }
+  }
+  for (const Node& child : node.children) {
+    node.expanded_size = sum(node.expanded_size, child.expanded_size);
+  }
+  return node;
+}
+
+Node wrap(Node::Kind kind, Node body) {
+  Node node{.kind = kind,
+            .min_width = body.min_width,
+            .max_width = body.max_width,
+            .expanded_size = sum(body.expanded_size, 2)};
+  node.children.push_back(std::move(body));
+  return node;
+}
+
+}  // namespace
+
+Node make_class(ClassId id) {
+  return {.kind = Node::Kind::kClass, .index = id, .min_width = 1, .max_width = 1};
+}
+
+Node make_assertion(Assertion assertion) {
+  return {.kind = Node::Kind::kAssertion, .assertion = assertion};
+}
+
+Node make_group(std::uint32_t number, Node body) {
+  Node node = wrap(Node::Kind::kGroup, std::move(body));
+  node.index = number;
+  return node;
+}
+
+Node make_sequence(std::vector<Node> items) {
+  Node node = flatten(Node::Kind::kSequence, std::move(items));
+  if (node.children.size() == 1) return std::move(node.children.front());
+  for (const Node& child : node.children) {
+    node.min_width = sum(node.min_width, child.min_width);
+    node.max_width = sum(node.max_width, child.max_width);
+  }
+  return node;
+}
+
+Node make_alternation(std::vector<Node> arms) {
+  Node node = flatten(Node::Kind::kAlternation, std::move(arms));
+  if (node.children.size() == 1) return std::move(node.children.front());
+  node.min_width = kUnbounded;
+  for (const Node& arm : node.children) {
+    node.min_width = std::min(node.min_width, arm.min_width);
+    node.max_width = std::max(node.max_width, arm.max_width);
+  }
+  return node;
+}
+
+Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed) {
+  if (max == 0 || body.is_empty()) return {};
+  if (min == 1 && max == 1) return body;
+  Node node = wrap(Node::Kind::kRepeat, std::move(body));
+  node.min = min;
+  node.max = max;
+  node.greed = min == max ? Greed::kGreedy : greed;
+  node.min_width = product(node.min_width, min);
+  node.max_width = product(node.max_width, max);
+  const std::uint32_t copies = max == kUnbounded ? std::max(min, 1U) : max;
+  node.expanded_size = product(sum(node.body().expanded_size, min == max ? 0 : 1), copies);
+  return node;
+}
+
+}  // namespace harrow::regex

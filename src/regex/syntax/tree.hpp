@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "regex/syntax/assertion.hpp"
+#include "regex/syntax/char_class.hpp"
+
+namespace harrow::regex {
+
+inline constexpr std::uint32_t kUnbounded = UINT32_MAX;
+
+enum class Greed : std::uint8_t { kGreedy, kLazy };
+
+/// A parsed pattern. Flags are already applied: every character is a class, case folded if need be.
+/// The `make_` functions build nodes, simplify them and keep the measures right.
+struct Node {
+  enum class Kind : std::uint8_t { kSequence, kClass, kAssertion, kGroup, kAlternation, kRepeat };
+
+  Kind kind = Kind::kSequence;  // without children, it matches the empty text
+  Assertion assertion{};
+  Greed greed{};
+  std::uint32_t index = 0;  // the class or the group
+  std::uint32_t min = 0;    // repeats
+  std::uint32_t max = 0;
+  std::vector<Node> children;
+
+  // Measures, which stop at kUnbounded.
+  std::uint32_t min_width = 0;  // in characters
+  std::uint32_t max_width = 0;
+  std::uint32_t expanded_size = 1;  // nodes, with counted repeats written out
+
+  bool nullable() const { return min_width == 0; }
+  bool is_empty() const { return kind == Kind::kSequence && children.empty(); }
+  const Node& body() const { return children.front(); }
+};
+
+Node make_class(ClassId id);
+Node make_assertion(Assertion assertion);
+Node make_group(std::uint32_t number, Node body);
+Node make_sequence(std::vector<Node> items);
+Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed);
+/// Keeps the arms as they are. `merge_arms` also shares what they have in common.
+Node make_alternation(std::vector<Node> arms);
+
+struct Syntax {
+  Node root;
+  ClassTable classes;
+  std::vector<std::string> group_names;  // from group 1 on; empty where unnamed
+  Newlines newlines = Newlines::kLineFeed;
+};
+
+}  // namespace harrow::regex
