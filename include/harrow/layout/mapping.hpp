@@ -1,0 +1,144 @@
+// The contract between views and layouts; docs/layout.md shows how to write a layout against it.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include "harrow/layout/fields.hpp"
+
+namespace harrow::layout {
+
+// The value that a mapping is asked about. Loops walk records in groups of kStep, so that a tiled
+// mapping can find the tile without a division; every other mapping calls index().
+template <std::size_t kStep = 1>
+struct Place {
+  std::size_t group;
+  std::size_t lane;
+  std::size_t element;   // within the arrays around the leaf, row-major; else 0
+  std::size_t capacity;  // how many records the blocks were sized for
+
+  HARROW_INLINE constexpr std::size_t index() const { return group * kStep + lane; }
+};
+
+struct Location {
+  std::size_t block;
+  std::size_t offset;  // in bytes
+};
+
+// Bits that hold a value or a part of one.
+struct BitRange {
+  std::size_t block;
+  std::size_t first;
+  std::size_t count;
+};
+
+using Blocks = std::byte* const*;
+
+inline constexpr std::size_t kCacheLine = 64;
+
+// A plain leaf is an object in memory, and a view hands out a real reference to it.
+template <class M, std::size_t kLeaf>
+concept PlainLeaf = requires(Place<> place) {
+  { M::template locate<kLeaf>(place) } -> std::same_as<Location>;
+};
+
+// A computed leaf is loaded and stored by the mapping, and a view hands out a proxy.
+template <class M, class Fields, std::size_t kLeaf>
+concept ComputedLeaf = requires(Blocks blocks, Place<> place, LeafType<Fields, kLeaf> value) {
+  { M::template load<kLeaf>(blocks, place) } -> std::same_as<LeafType<Fields, kLeaf>>;
+  M::template store<kLeaf>(blocks, place, value);
+};
+
+template <class Layout, class Fields>
+using MappingOf = typename Layout::template Mapping<Fields>;
+
+namespace detail {
+
+template <class M, class Fields, class = std::make_index_sequence<Fields::kCount>>
+inline constexpr bool kCoversLeaves = false;
+template <class M, class Fields, std::size_t... kLeaf>
+inline constexpr bool kCoversLeaves<M, Fields, std::index_sequence<kLeaf...>> =
+    ((PlainLeaf<M, kLeaf> || ComputedLeaf<M, Fields, kLeaf>) && ...);
+
+template <class M, class Fields, class = std::make_index_sequence<Fields::kCount>>
+inline constexpr bool kAllPlain = false;
+template <class M, class Fields, std::size_t... kLeaf>
+inline constexpr bool kAllPlain<M, Fields, std::index_sequence<kLeaf...>> =
+    (PlainLeaf<M, kLeaf> && ...);
+
+// The longest group of lanes that suits two mappings; 1 stands for no preference.
+HARROW_HOST_DEVICE constexpr std::size_t common_lanes(std::size_t left, std::size_t right) {
+  if (left == 1 || right == 1) return left * right;
+  std::size_t lanes = left;
+  while (left % lanes != 0 || right % lanes != 0) --lanes;
+  return lanes;
+}
+
+}  // namespace detail
+
+// A layout is a type with a member template Mapping<Fields>. A mapping has no state: it says how
+// many blocks of memory it needs, how large they are, and where or how each leaf is stored.
+template <class Layout, class Fields>
+concept LayoutFor = requires(std::size_t block, std::size_t capacity) {
+  { MappingOf<Layout, Fields>::kBlocks } -> std::convertible_to<std::size_t>;
+  { MappingOf<Layout, Fields>::block_bytes(block, capacity) } -> std::same_as<std::size_t>;
+} && detail::kCoversLeaves<MappingOf<Layout, Fields>, Fields>;
+
+// What a mapping may promise, as `static constexpr Traits kTraits`, to be served by faster loops.
+struct Traits {
+  // Loops should walk this many records at a time.
+  std::size_t lanes = 1;
+  // Threads and vector lanes may write to different records at once.
+  bool independent = false;
+  // Consecutive records' values of a leaf are neighbours: within a group of lanes, or throughout
+  // if lanes is 1.
+  bool adjacent = false;
+  // The one block is a row of like tiles, each holding a group of lanes.
+  bool tiled = false;
+};
+
+template <class M>
+inline constexpr Traits kTraitsOf = {};
+template <class M>
+  requires requires { M::kTraits; }
+inline constexpr Traits kTraitsOf<M> = M::kTraits;
+
+// For mappings that wrap another: these reach a leaf of either kind.
+
+template <class M, std::size_t kLeaf>
+HARROW_INLINE std::byte* leaf_address(Blocks blocks, auto place) {
+  const Location location = M::template locate<kLeaf>(place);
+  return blocks[location.block] + location.offset;
+}
+
+template <class M, std::size_t kLeaf, class T>
+HARROW_INLINE T load_leaf(Blocks blocks, auto place) {
+  if constexpr (PlainLeaf<M, kLeaf>) {
+    return *reinterpret_cast<const T*>(leaf_address<M, kLeaf>(blocks, place));
+  } else {
+    return M::template load<kLeaf>(blocks, place);
+  }
+}
+
+template <class M, std::size_t kLeaf, class T>
+HARROW_INLINE void store_leaf(Blocks blocks, auto place, T value) {
+  if constexpr (PlainLeaf<M, kLeaf>) {
+    *reinterpret_cast<T*>(leaf_address<M, kLeaf>(blocks, place)) = value;
+  } else {
+    M::template store<kLeaf>(blocks, place, value);
+  }
+}
+
+// Calls mark(BitRange) for the bits that hold a value. Pictures and heat maps need a computed leaf
+// to answer through its mapping's footprint().
+template <class M, std::size_t kLeaf, class T>
+HARROW_INLINE void leaf_footprint(auto place, auto&& mark) {
+  if constexpr (PlainLeaf<M, kLeaf>) {
+    const Location location = M::template locate<kLeaf>(place);
+    mark(BitRange{location.block, 8 * location.offset, 8 * sizeof(T)});
+  } else {
+    M::template footprint<kLeaf>(place, mark);
+  }
+}
+
+}  // namespace harrow::layout

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include "harrow/layout/mapping.hpp"
+
+namespace harrow::layout {
+
+// An array of structs, byte for byte what Record[] is.
+struct AoS {
+  template <class Fields>
+  struct Mapping {
+    static constexpr std::size_t kBlocks = 1;
+    static constexpr Traits kTraits = {.independent = true, .tiled = true};
+
+    HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t, std::size_t capacity) {
+      return capacity * kRecordBytes<Fields>;
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static constexpr Location locate(auto place) {
+      return {0, place.index() * kRecordBytes<Fields> + Leaf<Fields, kLeaf>::offset(place.element)};
+    }
+  };
+};
+
+// An array of structs without padding. A reference to a misaligned value would be undefined
+// behaviour, so its leaves are computed; each access is still one load or store.
+struct PackedAoS {
+  template <class Fields>
+  struct Mapping {
+    static constexpr std::size_t kBlocks = 1;
+    static constexpr Traits kTraits = {.independent = true, .tiled = true};
+
+    HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t, std::size_t capacity) {
+      return capacity * kPackedBytes<Fields>;
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static LeafType<Fields, kLeaf> load(Blocks blocks, auto place) {
+      LeafType<Fields, kLeaf> value;
+      memcpy(&value, blocks[0] + offset<kLeaf>(place), Leaf<Fields, kLeaf>::kSize);
+      return value;
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static void store(Blocks blocks, auto place, LeafType<Fields, kLeaf> value) {
+      memcpy(blocks[0] + offset<kLeaf>(place), &value, Leaf<Fields, kLeaf>::kSize);
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+      mark(BitRange{0, 8 * offset<kLeaf>(place), 8 * Leaf<Fields, kLeaf>::kSize});
+    }
+
+   private:
+    template <std::size_t kLeaf>
+    HARROW_INLINE static constexpr std::size_t offset(auto place) {
+      return place.index() * kPackedBytes<Fields> +
+             Leaf<Fields, kLeaf>::template offset<true>(place.element);
+    }
+  };
+};
+
+}  // namespace harrow::layout

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+
+#include "harrow/layout/bits.hpp"
+#include "harrow/layout/mapping.hpp"
+
+namespace harrow::layout {
+
+// Gives each byte of a leaf to the layout as a value of its own. Over SoA the bytes of like weight
+// then lie together, and slowly varying numbers compress far better.
+template <class Layout>
+struct Bytesplit {
+  template <class Fields>
+  class Mapping {
+    template <std::size_t kLeaf>
+    static constexpr std::size_t kSize = Leaf<Fields, kLeaf>::kSize;
+    struct ToBytes {
+      template <class, std::size_t kLeaf>
+      using Type = unsigned char[kSize<kLeaf>];
+    };
+    using Inner = MappingOf<Layout, detail::Retyped<Fields, ToBytes>>;
+
+    template <std::size_t kLeaf>
+    HARROW_INLINE static auto byte_of(auto place, std::size_t byte) {
+      place.element = place.element * kSize<kLeaf> + byte;
+      return place;
+    }
+
+   public:
+    static constexpr std::size_t kBlocks = Inner::kBlocks;
+    static constexpr Traits kTraits = {.lanes = kTraitsOf<Inner>.lanes,
+                                       .independent = kTraitsOf<Inner>.independent,
+                                       .tiled = kTraitsOf<Inner>.tiled};
+
+    HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t block,
+                                                           std::size_t capacity) {
+      return Inner::block_bytes(block, capacity);
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static LeafType<Fields, kLeaf> load(Blocks blocks, auto place) {
+      detail::Bytes<kSize<kLeaf>> bytes;
+      for (std::size_t i = 0; i < kSize<kLeaf>; ++i) {
+        bytes.items[i] = load_leaf<Inner, kLeaf, unsigned char>(blocks, byte_of<kLeaf>(place, i));
+      }
+      return detail::bit_cast<LeafType<Fields, kLeaf>>(bytes);
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static void store(Blocks blocks, auto place, LeafType<Fields, kLeaf> value) {
+      const auto bytes = detail::bit_cast<detail::Bytes<kSize<kLeaf>>>(value);
+      for (std::size_t i = 0; i < kSize<kLeaf>; ++i) {
+        store_leaf<Inner, kLeaf>(blocks, byte_of<kLeaf>(place, i), bytes.items[i]);
+      }
+    }
+    template <std::size_t kLeaf>
+    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+      for (std::size_t i = 0; i < kSize<kLeaf>; ++i) {
+        leaf_footprint<Inner, kLeaf, unsigned char>(byte_of<kLeaf>(place, i), mark);
+      }
+    }
+  };
+};
+
+}  // namespace harrow::layout

@@ -1,0 +1,28 @@
+#pragma once
+
+#ifdef __CUDACC__
+#define HARROW_HOST_DEVICE __host__ __device__
+#else
+#define HARROW_HOST_DEVICE
+#endif
+
+// A reference names every field of its record. Only once it is inlined can the compiler drop the
+// unused ones, so the access path does not leave inlining to a size estimate.
+#ifdef __OPTIMIZE__
+#define HARROW_HOST_INLINE __attribute__((always_inline)) inline
+#else
+#define HARROW_HOST_INLINE inline
+#endif
+#define HARROW_INLINE HARROW_HOST_DEVICE HARROW_HOST_INLINE
+
+// Marks a loop over records: it is compiled together with the function that it calls.
+#define HARROW_LOOP __attribute__((flatten)) inline
+
+// Promises that the iterations of the next loop do not depend on each other through memory.
+#if defined(__CUDACC__)
+#define HARROW_INDEPENDENT_ITERATIONS
+#elif defined(__clang__)
+#define HARROW_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define HARROW_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
