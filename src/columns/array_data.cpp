@@ -95,7 +95,7 @@ void append_rows(ArrayData& to, const ArrayData& from, std::span<const std::int6
     }
   }
   for (std::size_t i = 0; i < to.children.size(); ++i) {
-    append_rows(to.children[i], from.children[i], to.kind == ArrayKind::kList ? items : rows);
+    append_rows(to.children[i], from.children[i], to.kind == ArrayKind::kList ? items.span() : rows);
   }
 }
 
@@ -114,7 +114,7 @@ ArrayData expand_list(const ArrayData& list) {
       items[row] = item < list.offset(row + 1) ? static_cast<std::int64_t>(item) : kNoRow;
     }
     table.children.push_back(list.children[0].empty_like().named(std::to_string(place)));
-    append_rows(table.children.back(), list.children[0], items);
+    append_rows(table.children.back(), list.children[0], items.span());
   }
   table.finish();
   return table;

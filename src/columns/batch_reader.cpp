@@ -46,10 +46,10 @@ std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::s
   for (const Chunk& chunk : source.chunks) {
     const std::size_t work = work_before(chunk, chunk.rows);
     for (; next_cut <= done + work && next_cut + share / 2 < total; next_cut += share) {
-      const auto rows = std::views::iota(std::size_t{0}, chunk.rows);
-      const auto cut = std::ranges::partition_point(
+      const auto rows = std::views::iota(std::size_t{0}, chunk.rows + 1);
+      const std::size_t cut = *std::ranges::partition_point(
           rows, [&](std::size_t row) { return done + work_before(chunk, row) < next_cut; });
-      const RowRange rest{chunk.first_row + (cut - rows.begin()), source.text_rows()};
+      const RowRange rest{chunk.first_row + cut, source.text_rows()};
       if (rest.begin <= ranges.back().begin || rest.begin == rest.end) continue;
       ranges.back().end = rest.begin;
       ranges.push_back(rest);

@@ -37,6 +37,7 @@ class Buffer {
   const T* data() const { return static_cast<const T*>(block_.data); }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
+  std::span<const T> span() const { return {data(), size_}; }
   T& operator[](std::size_t i) { return data()[i]; }
   const T& operator[](std::size_t i) const { return data()[i]; }
   const T& back() const { return data()[size_ - 1]; }

@@ -43,7 +43,7 @@ ArrayData spread_over_indices(const ArrayData& values, const Source& source) {
       for (std::size_t i = 0; i < rows.size(); ++i) {
         rows[i] = value_row(chunk, source.chunks[chunk.dictionary], first + i);
       }
-      append_rows(result, values, rows);
+      append_rows(result, values, rows.span());
     }
   }
   result.finish();

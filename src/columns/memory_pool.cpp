@@ -74,11 +74,16 @@ void* map_pages(std::size_t bytes) {
 
 }  // namespace
 
+std::size_t block_size_for(std::size_t bytes) {
+  if (bytes < kSmallestPooled) return bytes;
+  // Pages beyond those written cost nothing, so rounding up is cheap while a block could be kept.
+  return bytes <= kMostBytesKept ? std::bit_ceil(bytes) : (bytes / kHugePage + 1) * kHugePage;
+}
+
 Block allocate_block(std::size_t bytes) {
   if (bytes > SIZE_MAX / 4) throw std::bad_alloc();
   if (bytes < kSmallestPooled) return {::operator new(bytes, kAlignment), bytes};
-  // Pages beyond those written cost nothing, so rounding up is cheap while a block could be kept.
-  bytes = bytes <= kMostBytesKept ? std::bit_ceil(bytes) : (bytes / kHugePage + 1) * kHugePage;
+  bytes = block_size_for(bytes);
   void* data = bytes <= kMostBytesKept ? Pool::instance().take(bytes) : nullptr;
   if (data == nullptr) data = map_pages(bytes);
   if (data == nullptr) {

@@ -11,6 +11,8 @@ struct Block {
   std::size_t bytes = 0;
 };
 
+/// The size of the block that a request for `bytes` gets.
+std::size_t block_size_for(std::size_t bytes);
 /// At least `bytes`, aligned to 64 and not initialised. Throws `std::bad_alloc`.
 Block allocate_block(std::size_t bytes);
 void free_block(Block block) noexcept;

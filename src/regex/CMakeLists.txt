@@ -1,0 +1,14 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../columns/*.cpp)
+add_library(harrow_regex STATIC ${sources})
+add_library(Harrow::regex ALIAS harrow_regex)
+harrow_own_target(harrow_regex)
+target_compile_features(harrow_regex PUBLIC cxx_std_20)
+target_include_directories(harrow_regex PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(harrow_regex PRIVATE hwy::hwy Threads::Threads)
+
+# The kernels keep vectors in structs, which those of unknown length do not allow. SSSE3 alone is
+# too rare to pay for in build time.
+target_compile_definitions(harrow_regex PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

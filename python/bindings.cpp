@@ -1,0 +1,157 @@
+// The thin layer under the harrow package. Columns cross it as Arrow PyCapsules, so it works with
+// any library and any version that speaks that protocol.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+
+#include "harrow/regex/pattern.hpp"
+
+namespace {
+
+namespace nb = nanobind;
+using namespace harrow;
+using ReleasesGil = nb::call_guard<nb::gil_scoped_release>;
+
+template <class Struct>
+Struct& contents(const nb::capsule& capsule, const char* name) {
+  void* pointer = PyCapsule_GetPointer(capsule.ptr(), name);
+  if (pointer == nullptr) throw nb::python_error();
+  return *static_cast<Struct*>(pointer);
+}
+
+template <class Struct>
+nb::capsule make_capsule(const char* name) {
+  return nb::capsule(new Struct{}, name, [](void* pointer) noexcept {
+    const std::unique_ptr<Struct> exported(static_cast<Struct*>(pointer));
+    if (exported->release != nullptr) exported->release(exported.get());
+  });
+}
+
+nb::tuple export_array(const Array& array, nb::handle /*requested_schema*/) {
+  const nb::capsule schema = make_capsule<ArrowSchema>("arrow_schema");
+  const nb::capsule data = make_capsule<ArrowArray>("arrow_array");
+  array.export_to(contents<ArrowSchema>(schema, "arrow_schema"),
+                  contents<ArrowArray>(data, "arrow_array"));
+  return nb::make_tuple(schema, data);
+}
+
+std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+void translate_errors(const std::exception_ptr& thrown, void* /*payload*/) {
+  const auto raise = [](const char* name, auto... arguments) {
+    const nb::object type = nb::module_::import_("harrow._errors").attr(name);
+    PyErr_SetObject(type.ptr(), type(arguments...).ptr());
+  };
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const PatternError& error) {
+    raise("PatternError", error.what(), error.position());
+  } catch (const LimitError& error) {
+    raise("LimitError", error.what());
+  } catch (const ColumnTypeError& error) {
+    PyErr_SetString(PyExc_TypeError, error.what());
+  } catch (const Error& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  }
+}
+
+void bind_columns(nb::module_& module) {
+  nb::class_<Column>(module, "Column")
+      .def(
+          "__init__",
+          [](Column* self, const nb::capsule& schema, const nb::capsule& array) {
+            new (self) Column(contents<ArrowSchema>(schema, "arrow_schema"),
+                              contents<ArrowArray>(array, "arrow_array"));
+          },
+          nb::keep_alive<1, 3>())
+      .def("__init__", [](Column* self, const nb::capsule& stream) {
+        auto& source = contents<ArrowArrayStream>(stream, "arrow_array_stream");
+        // A producer may run threads of its own that need the GIL.
+        const nb::gil_scoped_release released;
+        new (self) Column(source);
+      });
+  nb::class_<Array>(module, "Array")
+      .def("__arrow_c_array__", export_array, nb::arg("requested_schema") = nb::none());
+}
+
+void bind_pattern(nb::module_& module) {
+  nb::class_<Pattern> pattern(module, "Pattern");
+  const auto bind_split = [&](const char* name, auto method) {
+    pattern.def(
+        name,
+        [method](const Pattern& self, const Column& column, Device device, std::size_t maxsplit,
+                 bool expand) { return (self.*method)(column, {maxsplit, expand}, device); },
+        ReleasesGil());
+  };
+  const auto bind_extract = [&](const char* name, auto method) {
+    pattern.def(
+        name,
+        [method](const Pattern& self, const Column& column, Device device,
+                 const std::vector<Group>& groups) {
+          return (self.*method)(column, {groups}, device);
+        },
+        ReleasesGil());
+  };
+  pattern
+      .def("__init__",
+           [](Pattern* self, const nb::bytes& text, Flags flags, std::size_t compiled_bytes) {
+             const std::string_view view = view_of(text);
+             const nb::gil_scoped_release released;
+             new (self) Pattern(view, flags, {compiled_bytes});
+           })
+      .def("group_names", &Pattern::group_names)
+      .def("explain", &Pattern::explain)
+      .def("contains", &Pattern::contains, ReleasesGil())
+      .def("match", &Pattern::match, ReleasesGil())
+      .def("fullmatch", &Pattern::fullmatch, ReleasesGil())
+      .def("count", &Pattern::count, ReleasesGil())
+      .def("find", &Pattern::find, ReleasesGil())
+      .def("spans", &Pattern::spans, ReleasesGil())
+      .def(
+          "findall",
+          [](const Pattern& self, const Column& column, Device device, bool expand) {
+            return self.findall(column, {expand}, device);
+          },
+          ReleasesGil())
+      .def("replace", [](const Pattern& self, const Column& column, Device device,
+                         const nb::bytes& replacement, std::size_t count, bool literal) {
+        const std::string_view view = view_of(replacement);
+        const nb::gil_scoped_release released;
+        return self.replace(column, view, {count, literal}, device);
+      });
+  bind_extract("extract", &Pattern::extract);
+  bind_extract("extract_all", &Pattern::extract_all);
+  bind_split("split", &Pattern::split);
+  bind_split("rsplit", &Pattern::rsplit);
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's signature
+NB_MODULE(_core, module) {
+  // Patterns in the compile cache may outlive the module at exit.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate_errors);
+  nb::enum_<Device>(module, "Device")
+      .value("auto", Device::kAuto)
+      .value("cpu", Device::kCpu)
+      .value("cuda", Device::kCuda);
+  bind_columns(module);
+  bind_pattern(module);
+  module.attr("VERSION") = HARROW_VERSION;
+  module.attr("DEFAULT_COMPILED_BYTES") = Limits().compiled_bytes;
+  module.def("parse_device", parse_device)
+      .def("set_threads", set_threads)
+      .def("threads", threads)
+      .def("release_memory", release_memory)
+      .def("matchers", tuning::matchers)
+      .def("prefer_matcher", tuning::prefer_matcher)
+      .def("rows_by_matcher", tuning::rows_by_matcher)
+      .def("simd_targets", tuning::simd_targets)
+      .def("use_simd_target", tuning::use_simd_target);
+}

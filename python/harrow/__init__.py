@@ -1,0 +1,30 @@
+"""Regular expressions over whole string columns, with the answers of Python's `re`."""
+
+from harrow import _core, tuning
+from harrow._errors import LimitError, PatternError
+from harrow._functions import compile, contains, count, extract, extract_all, find, findall, fullmatch, match, release_memory, replace, rsplit, spans, split
+from harrow._pattern import Pattern, natural
+
+__version__ = _core.VERSION
+
+# The values are those of `re`, whose flags work too.
+I = IGNORECASE = 2  # noqa: E741
+M = MULTILINE = 8
+S = DOTALL = 16
+U = UNICODE = 32
+X = VERBOSE = 64
+A = ASCII = 256
+EXT_NEWLINE = 512
+
+
+def set_threads(count: int) -> None:
+    """Set the most threads that an operation uses. Zero means every available core."""
+    _core.set_threads(natural(count, "the number of threads"))
+
+
+def threads() -> int:
+    """The most threads that an operation uses."""
+    return _core.threads()
+
+
+__all__ = ['A', 'ASCII', 'DOTALL', 'EXT_NEWLINE', 'I', 'IGNORECASE', 'M', 'MULTILINE', 'S', 'U', 'UNICODE', 'VERBOSE', 'X', 'LimitError', 'Pattern', 'PatternError', 'compile', 'contains', 'count', 'extract', 'extract_all', 'find', 'findall', 'fullmatch', 'match', 'release_memory', 'replace', 'rsplit', 'set_threads', 'spans', 'split', 'threads', 'tuning']

@@ -1,0 +1,68 @@
+"""Columns in from the caller's library, and results back into it.
+
+Polars and pandas are never imported here: whoever holds one of their series has done that.
+"""
+
+import sys
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeAlias
+
+import pyarrow as pa
+
+from harrow import _core
+
+
+class ArrowArray(Protocol):
+    def __arrow_c_array__(self) -> tuple[object, object]: ...
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Column: TypeAlias = ArrowArray | ArrowStream | Iterable[str | bytes | None]
+# Of the same library as the column, which no one annotation can say.
+Result: TypeAlias = Any
+
+
+def _is_series(column: object, library: str) -> bool:
+    module = sys.modules.get(library)
+    return module is not None and isinstance(column, module.Series)
+
+
+def _from_values(values: object) -> Any:
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
+        raise TypeError(f"expected a column of str, bytes or None: {error}") from error
+
+
+def import_column(column: Column) -> _core.Column:
+    source: Any = column
+    if _is_series(source, "pandas") or isinstance(source, list | tuple):
+        source = _from_values(source)
+    if hasattr(source, "__arrow_c_array__"):
+        return _core.Column(*source.__arrow_c_array__())
+    if hasattr(source, "__arrow_c_stream__"):
+        return _core.Column(source.__arrow_c_stream__())
+    if isinstance(source, Iterable) and not isinstance(source, str | bytes | bytearray | dict):
+        return import_column(_from_values(source))
+    raise TypeError(
+        "expected a column (an Arrow array, a Polars or pandas Series, or a list of str), "
+        f"not {type(source).__name__}"
+    )
+
+
+def export_like(column: Any, result: _core.Array) -> Result:
+    array = pa.array(result)
+    if isinstance(column, pa.ChunkedArray):
+        return pa.chunked_array([array])
+    if isinstance(column, list | tuple):
+        return array.to_pylist()
+    if _is_series(column, "polars"):
+        return sys.modules["polars"].Series(column.name, array)
+    if _is_series(column, "pandas"):
+        pandas = sys.modules["pandas"]
+        values = pandas.arrays.ArrowExtensionArray(array)
+        return pandas.Series(values, index=column.index, name=column.name)
+    return array

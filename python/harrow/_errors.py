@@ -1,0 +1,20 @@
+"""The exceptions that Harrow raises beside the built-in ones."""
+
+
+class PatternError(ValueError):
+    """A malformed pattern or replacement template. `position` counts characters."""
+
+    __module__ = "harrow"
+
+    def __init__(self, message: str, position: int) -> None:
+        super().__init__(message, position)
+        self.position = position
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class LimitError(ValueError):
+    """Well-formed input that is past one of the documented limits."""
+
+    __module__ = "harrow"

@@ -1,0 +1,170 @@
+"""The compiled pattern and its operations."""
+
+import operator
+import re
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeAlias
+
+from harrow import _core
+from harrow._columns import Column, Result, export_like, import_column
+
+Device: TypeAlias = Literal["auto", "cpu", "cuda"]
+Groups: TypeAlias = int | str | Sequence[int | str] | None
+
+_LARGEST_C_INT = 2**31 - 1
+
+
+def natural(value: int, name: str, largest: int = sys.maxsize) -> int:
+    number = operator.index(value)
+    if number < 0:
+        raise ValueError(f"{name} must not be negative, but is {number}")
+    return min(number, largest)
+
+
+def _group_list(groups: Groups) -> list[int | str]:
+    if groups is None:
+        return []
+    chosen = [groups] if isinstance(groups, int | str) else list(groups)
+    if not chosen:
+        raise ValueError("groups is empty: name at least one, or leave it out for all")
+    return [g if isinstance(g, str) else natural(g, "a group", _LARGEST_C_INT) for g in chosen]
+
+
+def _run(operation: Callable[..., _core.Array], column: Column, device: str, *more: Any) -> Result:
+    return export_like(column, operation(import_column(column), _core.parse_device(device), *more))
+
+
+class Pattern:
+    """A compiled regular expression with the meaning that `re` gives it.
+
+    It is immutable, picklable and safe to share between threads. Each operation returns one value
+    a row, in the column's own library, and null for a null row. Positions count characters.
+    """
+
+    __module__ = "harrow"
+    __slots__ = ("_compiled", "_flags", "_max_compiled_bytes", "_pattern")
+
+    def __init__(
+        self,
+        pattern: "str | re.Pattern[str]",
+        flags: int = 0,
+        max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
+    ) -> None:
+        if isinstance(pattern, re.Pattern):
+            # Unicode is the default, and `re` adds its flag unasked.
+            pattern, flags = pattern.pattern, flags | (pattern.flags & ~re.UNICODE)
+        if not isinstance(pattern, str):
+            raise TypeError(f"expected a str as the pattern, not {type(pattern).__name__}")
+        self._pattern = pattern
+        self._flags = natural(flags, "flags", _LARGEST_C_INT)
+        self._max_compiled_bytes = natural(max_compiled_bytes, "max_compiled_bytes")
+        # A lone surrogate passes here, so that the parser can point at it.
+        text = pattern.encode("utf-8", "surrogatepass")
+        self._compiled = _core.Pattern(text, self._flags, self._max_compiled_bytes)
+
+    @property
+    def pattern(self) -> str:
+        return self._pattern
+
+    @property
+    def flags(self) -> int:
+        return self._flags
+
+    @property
+    def groups(self) -> int:
+        """The number of capturing groups."""
+        return len(self._compiled.group_names())
+
+    @property
+    def groupindex(self) -> dict[str, int]:
+        """The number of each named group."""
+        return {name: i for i, name in enumerate(self._compiled.group_names(), 1) if name}
+
+    def __reduce__(self) -> tuple[type["Pattern"], tuple[str, int, int]]:
+        return Pattern, (self._pattern, self._flags, self._max_compiled_bytes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return (self._pattern, self._flags) == (other._pattern, other._flags)
+
+    def __hash__(self) -> int:
+        return hash((self._pattern, self._flags))
+
+    def __repr__(self) -> str:
+        flags = f", {self._flags}" if self._flags else ""
+        return f"harrow.compile({self._pattern!r}{flags})"
+
+    def contains(self, column: Column, *, device: Device = "auto") -> Result:
+        """Whether the pattern matches anywhere in the row."""
+        return _run(self._compiled.contains, column, device)
+
+    def match(self, column: Column, *, device: Device = "auto") -> Result:
+        """Whether the pattern matches at the row's start."""
+        return _run(self._compiled.match, column, device)
+
+    def fullmatch(self, column: Column, *, device: Device = "auto") -> Result:
+        """Whether the pattern matches the whole row."""
+        return _run(self._compiled.fullmatch, column, device)
+
+    def count(self, column: Column, *, device: Device = "auto") -> Result:
+        """The number of matches."""
+        return _run(self._compiled.count, column, device)
+
+    def find(self, column: Column, *, device: Device = "auto") -> Result:
+        """Where the first match starts, or -1."""
+        return _run(self._compiled.find, column, device)
+
+    def findall(self, column: Column, *, expand: bool = False, device: Device = "auto") -> Result:
+        """A list, as `re.findall`. With `expand`, a struct with a field for each place."""
+        return _run(self._compiled.findall, column, device, bool(expand))
+
+    def extract(self, column: Column, groups: Groups = None, *, device: Device = "auto") -> Result:
+        """A struct of the first match's groups, each null where unset. Null without a match."""
+        return _run(self._compiled.extract, column, device, _group_list(groups))
+
+    def extract_all(
+        self, column: Column, groups: Groups = None, *, device: Device = "auto"
+    ) -> Result:
+        """A list with a struct of groups for each match."""
+        return _run(self._compiled.extract_all, column, device, _group_list(groups))
+
+    def spans(self, column: Column, *, device: Device = "auto") -> Result:
+        """For each match, for each group from 0, `{start, end}` or null."""
+        return _run(self._compiled.spans, column, device)
+
+    def replace(
+        self,
+        column: Column,
+        replacement: str | bytes,
+        count: int = 0,
+        literal: bool = False,
+        *,
+        device: Device = "auto",
+    ) -> Result:
+        r"""As `re.sub`, with its templates (`\1`, `\g<name>`) unless `literal`."""
+        if not isinstance(replacement, str | bytes):
+            kind = type(replacement).__name__
+            raise TypeError(f"expected a str or bytes as the replacement, not {kind}")
+        text = replacement.encode() if isinstance(replacement, str) else replacement
+        most = natural(count, "count")
+        return _run(self._compiled.replace, column, device, text, most, bool(literal))
+
+    def split(
+        self, column: Column, maxsplit: int = 0, *, expand: bool = False, device: Device = "auto"
+    ) -> Result:
+        """A list, as `re.split`. With `expand`, a struct with a field for each place."""
+        most = natural(maxsplit, "maxsplit")
+        return _run(self._compiled.split, column, device, most, bool(expand))
+
+    def rsplit(
+        self, column: Column, maxsplit: int = 0, *, expand: bool = False, device: Device = "auto"
+    ) -> Result:
+        """As `split`, but at the last `maxsplit` matches."""
+        most = natural(maxsplit, "maxsplit")
+        return _run(self._compiled.rsplit, column, device, most, bool(expand))
+
+    def explain(self, operation: str = "contains", *, device: Device = "auto") -> str:
+        """The matchers chosen for the operation, and why."""
+        return self._compiled.explain(operation, _core.parse_device(device))

@@ -1,0 +1,133 @@
+#include "regex/dispatch/choice.hpp"
+
+#include <algorithm>
+
+#include "regex/dispatch/settings.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// Above this expected rate of hits, reading every byte as bit streams is faster than visiting hits.
+constexpr double kMostLiteralHits = 1.0 / 100;
+/// Above this many operations, a DFA lookup for each byte is faster than the bit streams.
+constexpr std::size_t kMostStreamOps = 400;
+
+struct Verdict {
+  bool use;
+  std::string_view reason;
+};
+
+bool never_gives_back(const Steps& steps) {
+  return std::ranges::all_of(steps, [](const Step& step) {
+    return (step.kind != Step::Kind::kRun || step.possessive) &&
+           std::ranges::all_of(step.arms, never_gives_back, &Arm::steps);
+  });
+}
+
+Verdict weigh_step_program(const Plan& plan, const Query& query) {
+  const StepPlan& steps = *plan.steps();
+  if (plan.facts().anchored && (query.wants_spans() || never_gives_back(steps.steps))) {
+    return {true, "the pattern is anchored, so each row has one start to try"};
+  }
+  if (!query.groups.empty() && steps.start.prefix_mask != 0) {
+    return {true, "a match begins with a literal, whose first place is the likely start"};
+  }
+  return {false, "the first path would often be the wrong one"};
+}
+
+Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
+  const LiteralPlan& literals = *plan.literals();
+  if (literals.hit_rate > kMostLiteralHits) return {false, "its literals are too common"};
+  if (literal_scan_answers(literals, query)) return {true, "the pattern is only literals"};
+  if (plan.facts().anchored && !refuse_step_program(plan, query) &&
+      never_gives_back(plan.steps()->steps)) {
+    return {false, "the step program rejects a row sooner"};
+  }
+  return {true, "every match contains a literal, so only rows with one go on"};
+}
+
+Verdict weigh_bit_streams(const Plan& plan, const Query& query) {
+  if (query.asks_only_presence() && plan.streams()->program({}).ops.size() > kMostStreamOps) {
+    return {false, "the pattern is long enough for the DFA to be faster"};
+  }
+  return {true, "finds the matches of all rows at once"};
+}
+
+Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
+  switch (matcher) {
+    case MatcherId::kLiteralScan: return weigh_literal_scan(plan, query);
+    case MatcherId::kStepProgram: return weigh_step_program(plan, query);
+    case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
+    case MatcherId::kDfa:
+      return {true, query.groups.empty() ? "takes the rows that are left"
+                                         : "drops the rows that are left and do not match"};
+    case MatcherId::kBacktracker: break;
+  }
+  return {true, "takes any row that is still left, in linear time"};
+}
+
+Form form_for(const Operation& operation) {
+  if (operation.anchoring == Anchoring::kAtStart) return Form::kAtStart;
+  if (operation.anchoring == Anchoring::kWholeRow) return Form::kWholeRow;
+  if (operation.query.asks_only_presence()) return Form::kAnywhere;
+  return operation.query.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
+}
+
+std::string describe(const Query& query) {
+  if (query.asks_only_presence()) return "whether a row matches";
+  if (!query.wants_spans()) return "how many matches a row has";
+  std::string text = query.wants_all() ? "where every match is" : "where the first match is";
+  if (!query.groups.empty()) text += ", and " + std::to_string(query.groups.size()) + " of its groups";
+  return text;
+}
+
+std::string describe(const std::vector<Stage>& stages) {
+  std::string text;
+  for (const Stage& stage : stages) {
+    std::string name(kMatchers[index_of(stage.matcher)].name);
+    name.resize(13, ' ');
+    text += "  " + name + std::string(stage.reason) + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+Choice choose(const Program& program, const Operation& operation, Device device,
+              std::optional<MatcherId> preferred) {
+  const Plan& plan = program.plan(form_for(operation));
+  Choice choice{.device = resolve_device(device), .plan = &plan, .query = operation.query};
+  if (plan.facts().anchored && !plan.facts().nullable) choice.query.scope = Query::Scope::kFirst;
+
+  const auto refusal_of = [&](MatcherId matcher) {
+    const auto refuse = kMatchers[index_of(matcher)].refuse;
+    return refuse != nullptr ? refuse(plan, choice.query) : std::nullopt;
+  };
+  choice.is_forced = preferred && !refusal_of(*preferred);
+  for (std::size_t i = 0; i < kMatchers.size(); ++i) {
+    const auto matcher = static_cast<MatcherId>(i);
+    Verdict verdict{};
+    if (choice.is_forced && matcher <= preferred) {
+      verdict = {matcher == preferred, matcher == preferred ? "preferred" : "another is preferred"};
+    } else if (matcher == MatcherId::kDfa && !choice.stages.empty()) {
+      // Its alphabet is costly to build and rarely needed, so it is asked only once rows reach it.
+      verdict = weigh(matcher, plan, choice.query);
+    } else if (const auto refusal = refusal_of(matcher)) {
+      verdict = {false, refusal->reason};
+    } else {
+      verdict = weigh(matcher, plan, choice.query);
+    }
+    (verdict.use ? choice.stages : choice.passed_over).push_back({matcher, verdict.reason});
+  }
+  return choice;
+}
+
+std::string describe(const Choice& choice) {
+  std::string text = "question: " + describe(choice.query) + "\ndevice: cpu, " +
+                     std::to_string(threads()) + (threads() == 1 ? " thread" : " threads") +
+                     "\nmatchers, in order:\n" + describe(choice.stages);
+  if (!choice.passed_over.empty()) text += "not used:\n" + describe(choice.passed_over);
+  return text;
+}
+
+}  // namespace harrow::regex

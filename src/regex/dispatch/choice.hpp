@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "regex/dispatch/matcher_list.hpp"
+#include "regex/ops/operation.hpp"
+
+namespace harrow::regex {
+
+struct Stage {
+  MatcherId matcher;
+  std::string_view reason;
+};
+
+/// What the dispatcher decided for one operation.
+struct Choice {
+  Device device;
+  const Plan* plan;
+  Query query;
+  /// Each takes the rows that those before it leave. The last is the backtracker.
+  std::vector<Stage> stages;
+  std::vector<Stage> passed_over;
+  /// Whether the first stage was asked for, and so stays even where it does badly.
+  bool is_forced = false;
+};
+
+Choice choose(const Program& program, const Operation& operation, Device device,
+              std::optional<MatcherId> preferred);
+
+std::string describe(const Choice& choice);
+
+}  // namespace harrow::regex

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "regex/match/matcher.hpp"
+
+namespace harrow::regex {
+
+/// In the order in which rows pass through them.
+enum class MatcherId : std::uint8_t { kLiteralScan, kStepProgram, kBitStreams, kDfa, kBacktracker };
+
+struct MatcherEntry {
+  std::string_view name;
+  std::optional<Refusal> (*refuse)(const Plan&, const Query&);
+  std::unique_ptr<Matcher> (*make)(const Plan&, const Query&);
+  /// While it defers more than this share of the text, it costs more than it saves.
+  double most_deferred;
+  /// The batch size that suits it when it comes first.
+  std::size_t batch_bytes;
+};
+
+inline constexpr std::array<MatcherEntry, 5> kMatchers = {{
+    {"literal", refuse_literal_scan, make_literal_scan, 0.5, 96 << 10},
+    {"steps", refuse_step_program, make_step_program, 0.3, 24 << 10},
+    {"bitstreams", refuse_bit_streams, make_bit_streams, 1.0, 24 << 10},
+    {"dfa", refuse_dfa, make_dfa, 0.9, 32 << 10},
+    {"backtracker", nullptr, make_backtracker, 1.0, 32 << 10},
+}};
+
+constexpr std::size_t index_of(MatcherId id) { return static_cast<std::size_t>(id); }
+
+}  // namespace harrow::regex

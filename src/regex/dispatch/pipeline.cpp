@@ -1,0 +1,85 @@
+#include "regex/dispatch/pipeline.hpp"
+
+#include <algorithm>
+
+#include "regex/dispatch/settings.hpp"
+
+namespace harrow::regex {
+namespace {
+
+constexpr std::size_t kLongestPause = 256;
+
+std::size_t bytes_in(const Batch& batch, const RowList& rows) {
+  std::size_t bytes = 0;
+  for (const std::uint32_t row : rows) bytes += batch.offsets[row + 1] - batch.offsets[row];
+  return bytes;
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
+  stations_.reserve(choice.stages.size());
+  for (const Stage& stage : choice.stages) {
+    stations_.push_back({.id = stage.matcher, .table = MatchTable(choice.query)});
+  }
+}
+
+Pipeline::~Pipeline() {
+  for (const Station& station : stations_) tally_rows(station.id, station.rows_answered);
+}
+
+std::size_t Pipeline::batch_bytes() const {
+  return kMatchers[index_of(std::ranges::find(stations_, 0U, &Station::pause)->id)].batch_bytes;
+}
+
+MatchTable& Pipeline::run(const Batch& batch) {
+  MatchTable& table = run_from(0, batch);
+  // A null row is empty, so only a pattern that matches nothing can have matched it.
+  if (choice_.plan->facts().nullable) table.drop_null_rows(batch);
+  return table;
+}
+
+bool Pipeline::is_ready(Station& station) const {
+  if (station.pause > 0) {
+    --station.pause;
+    return false;
+  }
+  if (station.matcher) return true;
+  const MatcherEntry& entry = kMatchers[index_of(station.id)];
+  if (entry.refuse != nullptr && entry.refuse(*choice_.plan, choice_.query)) {
+    station.pause = SIZE_MAX;
+    return false;
+  }
+  station.matcher = entry.make(*choice_.plan, choice_.query);
+  return true;
+}
+
+/// Each bad batch in a row makes the pause longer. A single one costs nothing.
+void Pipeline::judge(Station& station, bool did_well) const {
+  if (choice_.is_forced && &station == &stations_.front()) return;
+  station.pause = did_well ? 0 : station.last_pause;
+  station.last_pause = did_well ? 0 : std::min(kLongestPause, 3 * station.pause + 1);
+}
+
+MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
+  Station& station = stations_[index];
+  if (!is_ready(station)) return run_from(index + 1, batch);
+  RowList& deferred = station.deferred;
+  deferred.clear();
+  station.table.reset(batch.rows);
+  if (station.matcher->run(batch, station.table, deferred) == Outcome::kDeclined ||
+      deferred.size() == batch.rows) {
+    judge(station, false);
+    return run_from(index + 1, batch);
+  }
+  station.rows_answered += batch.rows - deferred.size();
+  judge(station,
+        bytes_in(batch, deferred) <= kMatchers[index_of(station.id)].most_deferred * batch.bytes());
+  if (!deferred.empty()) {
+    const Batch rest = station.deferred_batch.select(batch, deferred.span());
+    station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
+  }
+  return station.table;
+}
+
+}  // namespace harrow::regex

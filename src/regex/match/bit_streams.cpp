@@ -1,0 +1,222 @@
+// Turns the batch into one bit stream for each class, and runs the pattern backwards over them to
+// find every position at which a match starts. That answers whether a row matches. For spans, the
+// matches are then walked from their starts. Where one match can start inside another, that takes
+// rounds: every row's first match, then the first after it, and so on.
+#include <algorithm>
+#include <numeric>
+
+#include "regex/match/matcher.hpp"
+#include "regex/simd/guided_walk.hpp"
+#include "regex/simd/stream_inputs.hpp"
+#include "regex/simd/stream_ops.hpp"
+#include "regex/simd/stream_readers.hpp"
+#include "regex/simd/utf8_streams.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// A giant row that needs more than this is left to a matcher that keeps no streams.
+constexpr std::size_t kMostStreamBytes = std::size_t{64} << 20;
+/// A loop runs until its longest repetition in the batch is covered. Past these many operations the
+/// next matcher is faster: the DFA, or the much slower backtracker where groups are wanted.
+constexpr std::size_t kMostRepeatedOps = 600;
+constexpr std::size_t kMostRepeatedOpsForGroups = 6000;
+
+class BitStreams final : public Matcher {
+ public:
+  BitStreams(const Plan& plan, const Query& query)
+      : plan_(*plan.streams()),
+        query_(query),
+        nullable_(plan.facts().nullable),
+        needs_rounds_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
+        has_ends_(query.wants_all() && query.groups.empty() && plan_.steps().is_one_run),
+        needs_characters_(nullable_ || std::ranges::any_of(classes(), [](const CharClass* set) {
+                            return !set->set().is_ascii();
+                          })) {}
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+    if (!compute_streams(batch)) return Outcome::kDeclined;
+    const std::uint32_t most = query_.wants_all() && !needs_rounds_ ? kUnbounded : 1;
+    std::uint32_t* counts = table.counts().data();
+    const std::uint32_t total = count_bits_by_row(starts(), batch, most, positions_, counts);
+    if (nullable_) add_row_ends(batch, counts, deferred);
+    if (needs_rounds_ || (query_.wants_spans() && !query_.wants_all())) {
+      walk_in_rounds(batch, table);
+    } else if (query_.wants_spans() && total > 0) {
+      table.resize(total);
+      has_ends_ ? read_spans(table) : walk_all_starts(batch, table);
+    }
+    return Outcome::kAnswered;
+  }
+
+ private:
+  const std::vector<const CharClass*>& classes() const { return plan_.classes().classes; }
+  const std::uint64_t* starts() const { return streams_[program_->starts.before_byte]; }
+
+  bool reserve_streams(std::size_t count) {
+    if (count * streams_.words() * sizeof(std::uint64_t) > kMostStreamBytes) return false;
+    streams_.resize(count);
+    return true;
+  }
+
+  bool compute_streams(const Batch& batch) {
+    const Register high = kFirstClass + classes().size();
+    streams_.reset(batch.bytes());
+    if (!reserve_streams(high + 1)) return false;
+    mark_rows(batch, streams_);
+    StreamVariant variant{.guides = needs_rounds_ || query_.wants_spans()};
+    if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high) && needs_characters_) {
+      variant.decoded = true;
+      mark_characters(batch.text, high, streams_, blocks_);
+      const std::vector<Utf8Table>& tables = plan_.utf8_tables();
+      for (std::size_t i = 0; i < classes().size(); ++i) {
+        const CharClass& set = *classes()[i];
+        variant.multibyte[i] =
+            !set.set().is_ascii() &&
+            mark_non_ascii_members(batch.text, set, tables[i], kFirstClass + i, streams_, blocks_);
+      }
+    }
+    if (program_ == nullptr || variant != variant_) program_ = &plan_.program(variant);
+    variant_ = variant;
+    return reserve_streams(program_->register_count) &&
+           run_stream_program(*program_, streams_,
+                              query_.groups.empty() ? kMostRepeatedOps : kMostRepeatedOpsForGroups);
+  }
+
+  /// Adds the rows that match only at their end. An empty row has no bit to tell by.
+  void add_row_ends(const Batch& batch, std::uint32_t* counts, RowList& deferred) const {
+    const std::uint64_t* at_end = streams_[program_->starts.at_end];
+    for (std::uint32_t row = 0; row < batch.rows; ++row) {
+      if (batch.offsets[row] == batch.offsets[row + 1]) {
+        deferred.push_back(row);
+      } else if (has_bit(at_end, batch.offsets[row + 1] - 1)) {
+        counts[row] = 1;
+      }
+    }
+  }
+
+  void walk(Lanes lanes, MatchTable& table) {
+    walk_matches({plan_, variant_, *program_, streams_}, lanes, spare_lanes_.resize(lanes.size()),
+                 table);
+  }
+
+  const std::uint32_t* list_positions(Register stream, std::uint32_t added, std::size_t count) {
+    list_bits(streams_[stream], streams_.blocks(), added, positions_.resize(count));
+    return positions_.data();
+  }
+
+  void read_starts(MatchTable& table) {
+    const SpanView spans = table.spans(0);
+    const std::uint32_t* from = list_positions(program_->starts.before_byte, 0, spans.size());
+    for (std::size_t i = 0, count = spans.size(); i < count; ++i) spans[i].start = from[i];
+  }
+
+  void read_spans(MatchTable& table) {
+    read_starts(table);
+    const SpanView spans = table.spans(0);
+    const std::uint32_t* from = list_positions(program_->last_bytes, 1, spans.size());
+    for (std::size_t i = 0, count = spans.size(); i < count; ++i) spans[i].end = from[i];
+  }
+
+  void walk_all_starts(const Batch& batch, MatchTable& table) {
+    read_starts(table);
+    const std::uint32_t total = table.size();
+    // Each row's end goes to its first match and is carried on from there, with no branch by row.
+    std::uint32_t* ends = rows_.assign(total + 1, 0);
+    const std::uint32_t* counts = table.counts().data();
+    for (std::uint32_t row = 0, rows = batch.rows, match = 0; row < rows; match += counts[row++]) {
+      ends[match] = batch.offsets[row + 1];
+    }
+    Lane* lanes = lanes_.resize(total);
+    const std::uint32_t* from = positions_.data();
+    for (std::uint32_t match = 0, end = 0; match < total; ++match) {
+      end = std::max(end, ends[match]);
+      lanes[match].at = from[match];
+      lanes[match].end = end;
+      lanes[match].id = match;
+    }
+    walk({lanes, total}, table);
+  }
+
+  /// A lane at the start of each row that has a match. It takes the counts back to zero.
+  Lanes open_lanes(const Batch& batch, std::uint32_t* counts) {
+    Lane* next = lanes_.resize(batch.rows);
+    for (std::uint32_t row = 0, rows = batch.rows; row < rows; ++row) {
+      *next = {batch.offsets[row], batch.offsets[row + 1], 0, row};
+      next += std::exchange(counts[row], 0);
+    }
+    return {lanes_.data(), next};
+  }
+
+  void walk_in_rounds(const Batch& batch, MatchTable& table) {
+    std::uint32_t* counts = table.counts().data();
+    Lanes lanes = open_lanes(batch, counts);
+    rows_.clear();  // of each match, in the order found
+    std::size_t rounds = 0;
+    for (; rounds == 0 || query_.wants_all(); ++rounds) {
+      lanes = lanes.first(seek_starts(starts(), streams_[program_->starts.at_end], lanes));
+      if (lanes.empty()) break;
+      const std::uint32_t first = rows_.size();
+      std::uint32_t* rows = rows_.extend(lanes.size());
+      std::uint32_t* from = positions_.resize(lanes.size());
+      for (std::uint32_t i = 0; i < lanes.size(); ++i) {
+        lanes[i].id = first + i;
+        from[i] = lanes[i].at;
+        ++counts[rows[i] = lanes[i].row];
+      }
+      table.resize(rows_.size());
+      save_positions(lanes, 0, 0, table);
+      walk(lanes, table);
+      if (nullable_) {
+        // An empty match is the only one that starts there, or a longer one would have been taken.
+        for (Lane& lane : lanes) lane.at += lane.at == from[lane.id - first] ? 1 : 0;
+      }
+      if (!query_.wants_spans()) rows_.clear();
+    }
+    if (rounds > 1 && query_.wants_spans()) sort_by_row(table);
+  }
+
+  void sort_by_row(MatchTable& table) {
+    const std::span<const std::uint32_t> counts = table.counts();
+    std::uint32_t* next_place = positions_.resize(counts.size());
+    std::exclusive_scan(counts.begin(), counts.end(), next_place, std::uint32_t{0});
+    std::uint32_t* order = order_.resize(rows_.size());
+    for (std::uint32_t i = 0; i < rows_.size(); ++i) order[next_place[rows_[i]]++] = i;
+    table.select(order_.span());
+  }
+
+  const StreamPlan& plan_;
+  const Query& query_;
+  bool nullable_;
+  bool needs_rounds_;
+  bool has_ends_;
+  bool needs_characters_;
+  Streams streams_;
+  Utf8Blocks blocks_;
+  StreamVariant variant_;
+  const StreamProgram* program_ = nullptr;
+  columns::Buffer<Lane> lanes_;
+  columns::Buffer<Lane> spare_lanes_;
+  columns::Buffer<std::uint32_t> positions_;
+  columns::Buffer<std::uint32_t> rows_;
+  columns::Buffer<std::uint32_t> order_;
+};
+
+}  // namespace
+
+std::optional<Refusal> refuse_bit_streams(const Plan& plan, const Query& query) {
+  if (plan.facts().has_empty_loop && !query.asks_only_presence()) {
+    return Refusal{"a loop's body can match nothing"};
+  }
+  if (query.wants_all() && !plan.facts().prefers_non_empty) {
+    return Refusal{"an empty match can be followed by a longer one at the same place"};
+  }
+  if (!plan.streams()) return plan.streams().refusal();
+  return std::nullopt;
+}
+
+std::unique_ptr<Matcher> make_bit_streams(const Plan& plan, const Query& query) {
+  return std::make_unique<BitStreams>(plan, query);
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,262 @@
+// Runs the lazy DFA. Whether rows match is found for several rows at a time, since one row's next
+// lookup has to wait for its last. In the rows that do, a forward run finds each match's end and a
+// backward run its start. Groups are left to the next matcher.
+#include <algorithm>
+#include <array>
+#include <exception>
+
+#include "regex/match/lazy_dfa.hpp"
+#include "regex/match/matcher.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using State = LazyDfa::State;
+using EmptyMatch = LazyDfa::EmptyMatch;
+
+constexpr std::size_t kInterleavedRows = 4;
+/// A DFA that fills its memory with fewer bytes read for each state is slower than backtracking.
+constexpr std::size_t kLeastBytesPerState = 16;
+/// A search can read far past its match. A row read more often than this goes to the backtracker,
+/// which remembers what failed and so stays linear.
+constexpr std::size_t kMostReadings = 16;
+
+struct Row {
+  const std::uint8_t* begin;
+  const std::uint8_t* end;
+  const std::uint8_t* closing_break;  // or `end`
+};
+
+struct Read {
+  Symbol symbol;
+  std::uint32_t length;
+};
+
+/// Takes a DFA from the plan's shelf when first needed, and puts it back.
+class BorrowedDfa {
+ public:
+  BorrowedDfa(const Plan& plan, Direction direction) : plan_(plan), direction_(direction) {}
+  BorrowedDfa(const BorrowedDfa&) = delete;
+  BorrowedDfa& operator=(const BorrowedDfa&) = delete;
+  ~BorrowedDfa() {
+    // An exception may have left a state half built.
+    if (dfa_ && std::uncaught_exceptions() == 0) plan_.dfas(direction_).put(std::move(dfa_));
+  }
+
+  LazyDfa& get() {
+    if (!dfa_) dfa_ = plan_.dfas(direction_).take();
+    if (!dfa_) dfa_ = std::make_shared<LazyDfa>(plan_, direction_);
+    return *dfa_;
+  }
+
+ private:
+  const Plan& plan_;
+  Direction direction_;
+  std::shared_ptr<LazyDfa> dfa_;
+};
+
+class Dfa final : public Matcher {
+ public:
+  Dfa(const Plan& plan, const Query& query)
+      : alphabet_(*plan.alphabet()),
+        newlines_(plan.syntax().newlines),
+        query_(query),
+        forward_(plan, Direction::kForward),
+        backward_(plan, Direction::kBackward) {
+    byte_symbols_.fill(alphabet_.meanings.size());
+    std::copy_n(alphabet_.direct.begin(), 128, byte_symbols_.begin());
+  }
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+    if (gave_up_) return Outcome::kDeclined;
+    const std::span<std::uint32_t> counts = table.counts();
+    find_matching_rows(batch, counts.data());
+    if (!query_.asks_only_presence()) {
+      for (std::uint32_t row = 0; row < batch.rows && full_ == nullptr; ++row) {
+        if (std::exchange(counts[row], 0) == 0) continue;
+        if (query_.groups.empty() && find_matches(batch, row, table)) continue;
+        table.drop_matches(row);
+        deferred.push_back(row);
+      }
+    }
+    if (full_ == nullptr) {
+      bytes_since_clear_ += batch.bytes();
+      return Outcome::kAnswered;
+    }
+    // The first overflow may be of states that earlier calls built.
+    gave_up_ = std::exchange(has_cleared_, true) &&
+               bytes_since_clear_ < kLeastBytesPerState * full_->state_count();
+    bytes_since_clear_ = 0;
+    std::exchange(full_, nullptr)->clear();
+    return Outcome::kDeclined;
+  }
+
+ private:
+  struct Scan {
+    Row row;
+    const std::uint8_t* at;
+    State state;
+    std::uint32_t index;
+  };
+
+  Row row_of(const Batch& batch, std::uint32_t index) const {
+    const std::uint8_t* begin = batch.text + batch.offsets[index];
+    const std::uint8_t* end = batch.text + batch.offsets[index + 1];
+    return {begin, end, alphabet_.sees_closing_break ? closing_break(begin, end, newlines_) : end};
+  }
+
+  Read symbol_of(Character character, const std::uint8_t* at, const Row& row) const {
+    return {at == row.closing_break ? alphabet_.closing_symbol_of(character.point)
+                                    : alphabet_.symbol_of(character.point),
+            character.length};
+  }
+  Read read_after(const std::uint8_t* at, const Row& row) const {
+    return at == row.end ? Read{alphabet_.edge, 0} : symbol_of(decode(at, row.end), at, row);
+  }
+  Read read_before(const std::uint8_t* at, const Row& row) const {
+    if (at == row.begin) return {alphabet_.edge, 0};
+    const Character character = decode_before(row.begin, at);
+    return symbol_of(character, at - character.length, row);
+  }
+  Neighbour neighbour(Read read) const { return alphabet_.meanings[read.symbol].neighbour; }
+
+  /// Steps at least once, and on while `more` holds. Returns whether the row is settled.
+  template <class More>
+  bool step_alone(LazyDfa& dfa, Scan& scan, std::uint32_t* counts, More more) {
+    while ((scan.state & LazyDfa::kFlags) == 0) {
+      const Read read = read_after(scan.at, scan.row);
+      scan.state = dfa.next(scan.state, read.symbol);
+      scan.at += read.length;
+      if ((scan.state & LazyDfa::kFlags) == 0 && !more()) return false;
+    }
+    if (scan.state == LazyDfa::kMissing) full_ = &dfa;
+    counts[scan.index] = (scan.state & LazyDfa::kMatched) != 0 ? 1 : 0;
+    return true;
+  }
+
+  /// Steps all scans until one ends, or meets anything but a known, plain transition on ASCII.
+  void step_together(const State* table, std::array<Scan, kInterleavedRows>& scans) const {
+    std::ptrdiff_t most = PTRDIFF_MAX;
+    std::array<State, kInterleavedRows> states;
+    for (std::size_t i = 0; i < scans.size(); ++i) {
+      most = std::min(most, scans[i].row.closing_break - scans[i].at);
+      states[i] = scans[i].state;
+    }
+    std::ptrdiff_t done = 0;
+    for (; done < most; ++done) {
+      std::array<State, kInterleavedRows> next;
+      State flags = 0;
+      for (std::size_t i = 0; i < scans.size(); ++i) {
+        flags |= next[i] = (table + byte_symbols_[scans[i].at[done]])[states[i]];
+      }
+      if ((flags & LazyDfa::kFlags) != 0) break;
+      states = next;
+    }
+    for (std::size_t i = 0; i < scans.size(); ++i) {
+      scans[i].at += done;
+      scans[i].state = states[i];
+    }
+  }
+
+  void find_matching_rows(const Batch& batch, std::uint32_t* counts) {
+    LazyDfa& dfa = forward_.get();
+    const State start = dfa.start(neighbour({alphabet_.edge, 0}), EmptyMatch::kAllowed);
+    std::uint32_t next_row = 0;
+    const auto open = [&] {
+      const Row row = row_of(batch, next_row);
+      return Scan{row, row.begin, start, next_row++};
+    };
+    const auto always = [] { return true; };
+    if (batch.rows >= kInterleavedRows && start != LazyDfa::kMissing) {
+      std::array<Scan, kInterleavedRows> scans;
+      for (Scan& scan : scans) scan = open();
+      while (batch.rows - next_row >= kInterleavedRows && full_ == nullptr) {
+        step_together(dfa.table(), scans);
+        for (Scan& scan : scans) {
+          const auto is_unusual = [&] { return scan.at >= scan.row.closing_break || *scan.at >= 0x80; };
+          if (step_alone(dfa, scan, counts, is_unusual)) scan = open();
+        }
+      }
+      for (Scan& scan : scans) step_alone(dfa, scan, counts, always);
+    }
+    while (next_row < batch.rows && full_ == nullptr) {
+      Scan scan = open();
+      step_alone(dfa, scan, counts, always);
+    }
+  }
+
+  /// The end of the first match from `from` on, or null. Adds the bytes read to `work`.
+  const std::uint8_t* find_end(const Row& row, const std::uint8_t* from, EmptyMatch empty_match,
+                               std::size_t& work) {
+    LazyDfa& dfa = forward_.get();
+    const std::uint8_t* end = nullptr;
+    const std::uint8_t* at = from;
+    State state = dfa.start(neighbour(read_before(from, row)), empty_match);
+    while ((state & LazyDfa::kDead) == 0) {
+      const Read read = read_after(at, row);
+      state = dfa.next(state, read.symbol);
+      if ((state & LazyDfa::kMatched) != 0) end = at;
+      at += read.length;
+    }
+    work += at - from;
+    if (state == LazyDfa::kMissing) full_ = &dfa;
+    return full_ == nullptr ? end : nullptr;
+  }
+
+  const std::uint8_t* find_start(const Row& row, const std::uint8_t* from, const std::uint8_t* end) {
+    LazyDfa& dfa = backward_.get();
+    const std::uint8_t* start = end;
+    State state = dfa.start(neighbour(read_after(end, row)), EmptyMatch::kAllowed);
+    for (const std::uint8_t* at = end; at >= from && (state & LazyDfa::kDead) == 0;) {
+      const Read read = read_before(at, row);
+      state = dfa.next(state, read.symbol);
+      if ((state & LazyDfa::kMatched) != 0) start = at;
+      at -= read.length;
+    }
+    if (state == LazyDfa::kMissing) full_ = &dfa;
+    return start;
+  }
+
+  /// Returns false if that takes too long.
+  bool find_matches(const Batch& batch, std::uint32_t index, MatchTable& table) {
+    const Row row = row_of(batch, index);
+    const std::size_t budget = kMostReadings * (row.end - row.begin + 1);
+    std::size_t work = 0;
+    EmptyMatch empty_match = EmptyMatch::kAllowed;
+    for (const std::uint8_t* from = row.begin; work <= budget;) {
+      const std::uint8_t* end = find_end(row, from, empty_match, work);
+      if (end == nullptr) return true;
+      const std::uint8_t* start = find_start(row, from, end);
+      table.add_match(index, {static_cast<std::uint32_t>(start - batch.text),
+                              static_cast<std::uint32_t>(end - batch.text)});
+      if (!query_.wants_all()) return true;
+      empty_match = start == end ? EmptyMatch::kForbidden : EmptyMatch::kAllowed;
+      from = end;
+    }
+    return false;
+  }
+
+  const Alphabet& alphabet_;
+  Newlines newlines_;
+  const Query& query_;
+  BorrowedDfa forward_;
+  BorrowedDfa backward_;
+  std::array<Symbol, 256> byte_symbols_{};  // beyond ASCII: the entry that is always missing
+  LazyDfa* full_ = nullptr;
+  std::size_t bytes_since_clear_ = 0;
+  bool has_cleared_ = false;
+  bool gave_up_ = false;
+};
+
+}  // namespace
+
+std::optional<Refusal> refuse_dfa(const Plan& plan, const Query& /*query*/) {
+  if (!plan.alphabet()) return plan.alphabet().refusal();
+  return std::nullopt;
+}
+
+std::unique_ptr<Matcher> make_dfa(const Plan& plan, const Query& query) {
+  return std::make_unique<Dfa>(plan, query);
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,101 @@
+#include "regex/match/lazy_dfa.hpp"
+
+#include <algorithm>
+
+namespace harrow::regex {
+namespace {
+
+constexpr std::size_t kMemoryBudget = std::size_t{16} << 20;
+constexpr std::size_t kBytesPerMapEntry = 80;
+
+constexpr char32_t kNeighbourBits = 0xFF;
+constexpr char32_t kAfterMatch = 0x100;
+constexpr char32_t kIgnoresMatch = 0x200;
+
+}  // namespace
+
+LazyDfa::LazyDfa(const Plan& plan, Direction direction)
+    : nfa_(plan.nfa(direction)),
+      alphabet_(*plan.alphabet()),
+      classes_(plan.syntax().classes),
+      direction_(direction),
+      stride_(alphabet_.meanings.size() + 1),
+      visited_(nfa_.instructions.size()) {
+  clear();
+}
+
+void LazyDfa::clear() {
+  table_.clear();
+  starts_.fill(kMissing);
+  states_.clear();
+  keys_.clear();
+  memory_bytes_ = 0;
+}
+
+LazyDfa::State LazyDfa::build_start(Neighbour behind, EmptyMatch empty_match) {
+  return intern({behind | (empty_match == EmptyMatch::kForbidden ? kIgnoresMatch : 0),
+                 static_cast<char32_t>(nfa_.search_start)});
+}
+
+/// Adds to `next` where the thread is after the character ahead. Returns whether it matches before
+/// that. Forwards, that ends the less preferred paths.
+bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& ahead, Key& next) {
+  using Op = Instruction::Op;
+  Neighbour left = header & kNeighbourBits;
+  Neighbour right = ahead.neighbour;
+  if (direction_ == Direction::kBackward) std::swap(left, right);
+  bool matched = false;
+  pending_.assign(1, thread);
+  while (!pending_.empty() && !(matched && direction_ == Direction::kForward)) {
+    const Address address = pending_.back();
+    pending_.pop_back();
+    if (std::exchange(visited_[address], transition_) == transition_) continue;
+    const Instruction& instruction = nfa_.instructions[address];
+    switch (instruction.op) {
+      case Op::kMatch: matched = (header & kIgnoresMatch) == 0; break;
+      case Op::kAnyCharacter: next += instruction.next; break;
+      case Op::kClass:
+        if (classes_[instruction.index].contains(ahead.example)) next += instruction.next;
+        break;
+      case Op::kSplit: pending_.insert(pending_.end(), {instruction.other, instruction.next}); break;
+      case Op::kSave: pending_.push_back(instruction.next); break;
+      case Op::kAssert:
+        if (holds(instruction.assertion, left, right)) pending_.push_back(instruction.next);
+    }
+  }
+  return matched;
+}
+
+LazyDfa::State LazyDfa::build_next(State state, Symbol symbol) {
+  const std::size_t row = state & ~kFlags;
+  const Key& from = *keys_[row / stride_];
+  const Alphabet::Meaning& ahead = alphabet_.meanings[symbol];
+  Key next{ahead.neighbour};
+  ++transition_;
+  for (const Address thread : std::span(from).subspan(1)) {
+    if (!follow(thread, from[0], ahead, next)) continue;
+    next[0] |= kAfterMatch;
+    if (direction_ == Direction::kForward) break;
+  }
+  ++transition_;
+  const auto is_repeated = [&](Address thread) {
+    return symbol == alphabet_.edge || std::exchange(visited_[thread], transition_) == transition_;
+  };
+  next.erase(std::remove_if(next.begin() + 1, next.end(), is_repeated), next.end());
+  if (direction_ == Direction::kBackward) std::sort(next.begin() + 1, next.end());
+  const State built = intern(next);
+  return table_[row + symbol] = built;
+}
+
+LazyDfa::State LazyDfa::intern(const Key& key) {
+  if (const auto found = states_.find(key); found != states_.end()) return found->second;
+  memory_bytes_ += (key.size() + stride_) * sizeof(State) + kBytesPerMapEntry;
+  if (memory_bytes_ > kMemoryBudget) return kMissing;
+  const State state = table_.size() | ((key[0] & kAfterMatch) != 0 ? kMatched : 0) |
+                      (key.size() == 1 ? kDead : 0);
+  table_.resize(table_.size() + stride_, kMissing);
+  keys_.push_back(&states_.emplace(key, state).first->first);
+  return state;
+}
+
+}  // namespace harrow::regex

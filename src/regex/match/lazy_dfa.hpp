@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "regex/plan/plan.hpp"
+
+namespace harrow::regex {
+
+/// A DFA whose states and transitions are built when the text first needs them.
+///
+/// A state is where its row starts in the table, with flags in the top bits. A match shows one
+/// symbol late, since assertions need to see the character after it.
+class LazyDfa {
+ public:
+  using State = std::uint32_t;
+  static constexpr State kMatched = 1U << 31;  // a match ended before the symbol that led here
+  static constexpr State kDead = 1U << 30;     // no further match can follow
+  static constexpr State kFlags = kMatched | kDead;
+  /// In the table: not built yet. From `start` and `next`: there is no memory left to build it.
+  static constexpr State kMissing = UINT32_MAX;
+
+  enum class EmptyMatch : std::uint8_t { kAllowed, kForbidden };
+
+  /// Forwards it finds the end of the leftmost-first match. Backwards from such an end, its last
+  /// match is the start.
+  LazyDfa(const Plan& plan, Direction direction);
+
+  /// `behind` is the character just passed, in the direction of travel.
+  State start(Neighbour behind, EmptyMatch empty_match) {
+    State& state = starts_[2 * behind + static_cast<std::size_t>(empty_match)];
+    return state != kMissing ? state : state = build_start(behind, empty_match);
+  }
+
+  State next(State state, Symbol symbol) {
+    const State known = table_[(state & ~kFlags) + symbol];
+    return known != kMissing ? known : build_next(state, symbol);
+  }
+
+  /// Valid until a state is built. Each row ends with one more entry, which stays `kMissing`.
+  const State* table() const { return table_.data(); }
+  std::size_t state_count() const { return keys_.size(); }
+  void clear();
+
+ private:
+  /// A header of flags and the neighbour behind, then the NFA's threads in order of preference.
+  using Key = std::u32string;
+
+  State build_start(Neighbour behind, EmptyMatch empty_match);
+  State build_next(State state, Symbol symbol);
+  bool follow(Address thread, char32_t header, const Alphabet::Meaning& ahead, Key& next);
+  State intern(const Key& key);
+
+  const Nfa& nfa_;
+  const Alphabet& alphabet_;
+  const ClassTable& classes_;
+  Direction direction_;
+  std::size_t stride_;
+  std::vector<State> table_;
+  std::array<State, 256> starts_{};
+  std::unordered_map<Key, State> states_;
+  std::vector<const Key*> keys_;
+  std::size_t memory_bytes_ = 0;
+  std::vector<std::uint64_t> visited_;  // by address: the transition that last reached it
+  std::uint64_t transition_ = 0;
+  std::vector<Address> pending_;
+};
+
+}  // namespace harrow::regex

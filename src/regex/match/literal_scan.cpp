@@ -1,0 +1,110 @@
+// Searches the batch as one text for the literals that every match contains, and then finds each
+// hit's row. Rows without a hit have no match. If the literals are the whole pattern, the others
+// are answered too; otherwise they go to the next matcher.
+#include <bit>
+
+#include "regex/match/matcher.hpp"
+#include "regex/simd/probe_scan.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// With more comparisons than one for this many bytes, a matcher that reads every byte is faster.
+constexpr std::size_t kBytesPerComparison = 16;
+constexpr std::size_t kFreeComparisons = 256;
+
+bool is_at(const Needle& needle, const std::uint8_t* text) {
+  std::uint64_t differences = 0;
+  for (std::size_t word = 0; word * 8 < needle.length; ++word) {
+    const auto bytes = columns::load_unaligned<std::uint64_t>(text + word * 8);
+    differences |= (bytes & needle.masks[word]) ^ needle.values[word];
+  }
+  return differences == 0;
+}
+
+/// The row that holds `position`, which is not before `row`.
+std::uint32_t find_row(const std::uint32_t* offsets, std::uint32_t row, std::uint32_t position) {
+  constexpr std::uint32_t kStride = columns::kOffsetSentinels;
+  while (offsets[row + kStride] <= position) row += kStride;
+  std::uint32_t passed = 0;
+  for (std::uint32_t i = 1; i <= kStride; ++i) passed += (offsets + row)[i] <= position ? 1 : 0;
+  return row + passed;
+}
+
+class LiteralScan final : public Matcher {
+ public:
+  LiteralScan(const LiteralPlan& plan, const Query& query)
+      : plan_(plan), query_(query), answers_(literal_scan_answers(plan, query)) {}
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+    BlockHits* blocks = hits_.resize(batch.bytes() / 64 + 1);
+    const std::size_t block_count = scan_probes(plan_, batch.text, batch.bytes(), blocks);
+    const std::size_t budget = batch.bytes() / kBytesPerComparison + kFreeComparisons;
+    comparisons_ = 0;
+    row_ = 0;
+    resume_ = 0;
+    for (const BlockHits& block : std::span(blocks, block_count)) {
+      for (std::uint64_t bits = block.bits; bits != 0; bits &= bits - 1) {
+        const std::uint32_t position = block.position + std::countr_zero(bits);
+        if (position >= resume_ && position < batch.bytes()) visit(position, batch, table, deferred);
+      }
+      if (comparisons_ > budget) return Outcome::kDeclined;
+    }
+    return Outcome::kAnswered;
+  }
+
+ private:
+  unsigned buckets_at(const std::uint8_t* position) const {
+    if (plan_.needle_count == 1) return 1;
+    unsigned buckets = 0xFF;
+    for (const Probe& probe : plan_.probes) {
+      const std::uint8_t byte = position[probe.offset];
+      buckets &= probe.low_buckets[byte & 15] & probe.high_buckets[byte >> 4];
+    }
+    return buckets;
+  }
+
+  void visit(std::uint32_t position, const Batch& batch, MatchTable& table, RowList& deferred) {
+    for (unsigned buckets = buckets_at(batch.text + position); buckets != 0; buckets &= buckets - 1) {
+      for (const Needle& needle : plan_.buckets[std::countr_zero(buckets)]) {
+        ++comparisons_;
+        const Span span{position - needle.anchor, position - needle.anchor + needle.length};
+        if (position < needle.anchor || !is_at(needle, batch.text + span.start)) continue;
+        row_ = find_row(batch.offsets, row_, position);
+        const std::uint32_t row_end = batch.offsets[row_ + 1];
+        if (span.start < batch.offsets[row_] || span.end > row_end) continue;
+        const bool is_match = answers_ && needle.proves_match;
+        is_match ? table.add_match(row_, span) : deferred.push_back(row_);
+        resume_ = is_match && query_.wants_all() ? span.end + needle.anchor : row_end;
+        return;
+      }
+    }
+  }
+
+  const LiteralPlan& plan_;
+  const Query& query_;
+  bool answers_;
+  columns::Buffer<BlockHits> hits_;
+  std::size_t comparisons_ = 0;
+  std::uint32_t row_ = 0;
+  std::uint32_t resume_ = 0;  // hits before here overlap a match, or are in a settled row
+};
+
+}  // namespace
+
+bool literal_scan_answers(const LiteralPlan& literals, const Query& query) {
+  // The hits of several needles do not come in the order of their starts.
+  return literals.exact && query.groups.empty() &&
+         (query.asks_only_presence() || literals.needle_count == 1);
+}
+
+std::optional<Refusal> refuse_literal_scan(const Plan& plan, const Query& /*query*/) {
+  if (!plan.literals()) return plan.literals().refusal();
+  return std::nullopt;
+}
+
+std::unique_ptr<Matcher> make_literal_scan(const Plan& plan, const Query& query) {
+  return std::make_unique<LiteralScan>(*plan.literals(), query);
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,31 @@
+// What several operations have in common.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "regex/ops/operation.hpp"
+
+namespace harrow::regex {
+
+using GroupList = std::vector<std::uint32_t>;
+
+/// From 1 on.
+GroupList all_groups(const Syntax& syntax);
+
+/// Asks for the spans of the whole matches and of `groups`, which may repeat and may include 0.
+Query span_query(Query::Scope scope, GroupList groups);
+
+/// A struct with a text field for each group, under its name or else its number.
+ArrayData struct_of_groups(const Syntax& syntax, const GroupList& groups, TextType type);
+
+/// Appends a list of `count` items for each count.
+void append_lists(std::span<const std::uint32_t> counts, ArrayData& lists);
+
+/// Appends a string for each span, and a null for each unset one.
+void append_pieces_or_nulls(const Batch& batch, ConstSpanView spans, ArrayData& strings);
+
+/// The number of characters in `[begin, end)`, which starts and ends between characters.
+std::uint32_t count_characters(const std::uint8_t* begin, const std::uint8_t* end);
+
+}  // namespace harrow::regex

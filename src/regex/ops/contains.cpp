@@ -1,0 +1,15 @@
+// contains, match and fullmatch.
+#include "regex/ops/operation.hpp"
+#include "regex/simd/output.hpp"
+
+namespace harrow::regex {
+
+Operation contains_operation(Anchoring anchoring) {
+  return {.anchoring = anchoring,
+          .result = ArrayData::of_booleans(),
+          .make_writer = every_thread([](const Batch&, MatchTable& table, ArrayData& result) {
+            append_nonzero(table.counts(), result.booleans);
+          })};
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,86 @@
+// extract and extract_all.
+#include <algorithm>
+
+#include "regex/ops/building_blocks.hpp"
+#include "regex/simd/output.hpp"
+#include "regex/syntax/cursor.hpp"
+
+namespace harrow::regex {
+namespace {
+
+std::uint32_t number_of(const Group& group, const std::vector<std::string>& names) {
+  if (const int* number = std::get_if<int>(&group)) {
+    if (*number >= 0 && *number <= std::ssize(names)) return *number;
+    throw Error("the pattern has no group " + std::to_string(*number));
+  }
+  const auto& name = std::get<std::string>(group);
+  const auto found = std::ranges::find(names, name);
+  if (name.empty() || found == names.end()) {
+    throw Error("the pattern has no group named '" + printable(name) + "'");
+  }
+  return found - names.begin() + 1;
+}
+
+GroupList chosen_groups(const Syntax& syntax, const ExtractOptions& options) {
+  if (options.groups.empty() && syntax.group_names.empty()) {
+    throw Error("the pattern has no group to extract: put (...) round the parts that you want");
+  }
+  GroupList groups;
+  for (const Group& group : options.groups) {
+    groups.push_back(number_of(group, syntax.group_names));
+    if (std::ranges::count(groups, groups.back()) > 1) {
+      throw Error("group " + std::to_string(groups.back()) + " is chosen twice");
+    }
+  }
+  return groups.empty() ? all_groups(syntax) : groups;
+}
+
+/// Gives each row a span: its match's, or an unset one.
+void spread_over_rows(std::span<const std::uint32_t> counts, ConstSpanView matches, SpanView rows) {
+  for (std::size_t row = 0, match = 0; row < counts.size(); match += counts[row++]) {
+    const std::uint32_t unset = counts[row] - 1;
+    rows[row] = Span{matches[match].start | unset, matches[match].end | unset};
+  }
+}
+
+struct FirstMatchWriter {
+  void operator()(const Batch& batch, MatchTable& table, ArrayData& result) {
+    append_nonzero(table.counts(), result.validity);
+    by_row.resize(batch.rows);
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      const SpanColumn& matches = table.column(table.column_of(groups[i]));
+      const bool all_match = table.size() == batch.rows;
+      if (!all_match) spread_over_rows(table.counts(), matches.padded_view(), by_row.view());
+      append_pieces_or_nulls(batch, (all_match ? matches : by_row).view(), result.children[i]);
+    }
+  }
+
+  GroupList groups;
+  SpanColumn by_row;
+};
+
+}  // namespace
+
+Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
+  const GroupList groups = chosen_groups(syntax, options);
+  return {.query = span_query(Query::Scope::kFirst, groups),
+          .result = struct_of_groups(syntax, groups, type),
+          .make_writer = every_thread(FirstMatchWriter{groups})};
+}
+
+Operation extract_all_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
+  const GroupList groups = chosen_groups(syntax, options);
+  const auto write = [groups](const Batch& batch, MatchTable& table, ArrayData& result) {
+    append_lists(table.counts(), result);
+    ArrayData& items = result.children[0];
+    items.validity.append_ones(table.size());
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      append_pieces_or_nulls(batch, table.spans(table.column_of(groups[i])), items.children[i]);
+    }
+  };
+  return {.query = span_query(Query::Scope::kAll, groups),
+          .result = ArrayData::list_of(struct_of_groups(syntax, groups, type)),
+          .make_writer = every_thread(write)};
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "columns/array_data.hpp"
+#include "harrow/regex/pattern.hpp"
+#include "regex/match/match_table.hpp"
+#include "regex/syntax/tree.hpp"
+
+namespace harrow::regex {
+
+using columns::ArrayData;
+using columns::Batch;
+using columns::TextType;
+
+/// Where a match may lie.
+enum class Anchoring : std::uint8_t { kAnywhere, kAtStart, kWholeRow };
+
+/// What an operation asks about each row, and how it turns the answer into values.
+struct Operation {
+  /// Appends a value for each row of the batch. Null rows have no match, and the caller marks them
+  /// null if this does not. Each thread has its own, which may keep scratch.
+  using Writer = std::function<void(const Batch&, MatchTable&, ArrayData&)>;
+
+  Anchoring anchoring = Anchoring::kAnywhere;
+  Query query;
+  /// An array of the result's type, without rows.
+  ArrayData result;
+  std::function<Writer()> make_writer;
+};
+
+/// For writers without scratch.
+inline std::function<Operation::Writer()> every_thread(Operation::Writer writer) {
+  return [writer = std::move(writer)] { return writer; };
+}
+
+Operation contains_operation(Anchoring anchoring);
+Operation count_operation();
+Operation find_operation();
+Operation findall_operation(const Syntax& syntax, TextType type);
+Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);
+Operation extract_all_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);
+Operation spans_operation(const Syntax& syntax);
+Operation replace_operation(const Syntax& syntax, TextType type, std::string_view replacement,
+                            const ReplaceOptions& options);
+Operation split_operation(const Syntax& syntax, TextType type, std::size_t maxsplit,
+                          MatchTable::End kept);
+
+}  // namespace harrow::regex

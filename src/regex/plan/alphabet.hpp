@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "regex/plan/feasible.hpp"
+#include "regex/plan/nfa.hpp"
+
+namespace harrow::regex {
+
+using Symbol = std::uint16_t;
+
+/// The DFA's input: characters that no class or assertion of the pattern tells apart share a
+/// symbol. The row's edge has one too, and so has each line break where it closes the row.
+struct Alphabet {
+  struct Meaning {
+    char32_t example;
+    Neighbour neighbour;
+  };
+
+  std::vector<Meaning> meanings;  // by symbol
+  Symbol edge = 0;
+  /// Whether the pattern has a `$` that looks for a closing line break.
+  bool sees_closing_break = false;
+  std::vector<Symbol> direct;  // the first code points, ASCII at least
+  std::vector<char32_t> interval_starts;
+  std::vector<Symbol> interval_symbols;
+
+  Symbol symbol_of(char32_t point) const {
+    if (point < direct.size()) return direct[point];
+    const auto after = std::ranges::upper_bound(interval_starts, point);
+    return interval_symbols[after - interval_starts.begin() - 1];
+  }
+  Symbol closing_symbol_of(char32_t line_break) const {
+    return edge + 1 + (std::ranges::find(kExtendedBreaks, line_break) - kExtendedBreaks);
+  }
+};
+
+Feasible<Alphabet> build_alphabet(const Nfa& nfa, const Syntax& syntax);
+
+}  // namespace harrow::regex

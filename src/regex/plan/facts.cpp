@@ -1,0 +1,82 @@
+#include "regex/plan/facts.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace harrow::regex {
+namespace {
+
+using Kind = Node::Kind;
+
+/// Whether it matches the empty text at every position, with no assertion in the way.
+bool is_optional(const Node& node) {
+  if (!node.nullable() || node.kind == Kind::kAssertion) return false;
+  if (node.kind == Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
+  if (node.kind == Kind::kRepeat && node.min == 0) return true;
+  return std::ranges::all_of(node.children, is_optional);
+}
+
+Node trim_sequence(std::vector<Node> items, Side side) {
+  if (side == Side::kFront) std::ranges::reverse(items);
+  while (is_optional(items.back())) items.pop_back();
+  items.back() = trim_for_presence(std::move(items.back()), side);
+  if (side == Side::kFront) std::ranges::reverse(items);
+  return make_sequence(std::move(items));
+}
+
+}  // namespace
+
+bool is_anchored(const Node& node) {
+  switch (node.kind) {
+    case Kind::kClass: return false;
+    case Kind::kAssertion: return node.assertion == Assertion::kTextStart;
+    case Kind::kAlternation: return std::ranges::all_of(node.children, is_anchored);
+    case Kind::kRepeat: return node.min > 0 && is_anchored(node.body());
+    default: return std::ranges::any_of(node.children, is_anchored);
+  }
+}
+
+bool has_empty_loop(const Node& node) {
+  if (node.kind == Kind::kRepeat && node.max - node.min > 1 && node.body().nullable()) return true;
+  return std::ranges::any_of(node.children, has_empty_loop);
+}
+
+bool prefers_non_empty(const Node& node) {
+  if (!node.nullable() || node.max_width == 0) return true;
+  if (node.kind == Kind::kRepeat && node.greed == Greed::kLazy) return false;
+  if (node.kind == Kind::kAlternation) {
+    const auto first_nullable = std::ranges::find_if(node.children, &Node::nullable);
+    const auto can_consume = [](const Node& arm) { return arm.max_width > 0; };
+    if (std::any_of(first_nullable + 1, node.children.end(), can_consume)) return false;
+  }
+  return std::ranges::all_of(node.children, prefers_non_empty);
+}
+
+Node without_groups(const Node& node) {
+  std::vector<Node> children;
+  children.reserve(node.children.size());
+  for (const Node& child : node.children) children.push_back(without_groups(child));
+  switch (node.kind) {
+    case Kind::kGroup: return std::move(children[0]);
+    case Kind::kSequence: return make_sequence(std::move(children));
+    case Kind::kAlternation: return make_alternation(std::move(children));
+    case Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed);
+    default: return node;
+  }
+}
+
+Node trim_for_presence(Node node, Side side) {
+  if (is_optional(node)) return {};
+  switch (node.kind) {
+    case Kind::kSequence: return trim_sequence(std::move(node.children), side);
+    case Kind::kAlternation:
+      for (Node& arm : node.children) arm = trim_for_presence(std::move(arm), side);
+      return make_alternation(std::move(node.children));
+    case Kind::kRepeat:
+      if (node.min == 1) return trim_for_presence(std::move(node.children[0]), side);
+      return make_repeat(std::move(node.children[0]), node.min, node.min, Greed::kGreedy);
+    default: return node;
+  }
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,25 @@
+// What the planner can tell from a tree, and rewrites that keep the answer to one question.
+#pragma once
+
+#include "regex/syntax/tree.hpp"
+
+namespace harrow::regex {
+
+/// Whether every match starts at the row's start.
+bool is_anchored(const Node& node);
+
+/// Whether a repeat can run an iteration that matches nothing and go on to another.
+bool has_empty_loop(const Node& node);
+
+/// Whether an empty match is taken only where no longer one starts.
+bool prefers_non_empty(const Node& node);
+
+Node without_groups(const Node& node);
+
+enum class Side : std::uint8_t { kFront, kBack };
+
+/// A tree without groups that finds a match in the same rows, with nothing at one side that a
+/// match can do without: `.*a+b` at its front becomes `ab`.
+Node trim_for_presence(Node node, Side side);
+
+}  // namespace harrow::regex

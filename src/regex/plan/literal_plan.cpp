@@ -1,0 +1,147 @@
+#include "regex/plan/literal_plan.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+namespace harrow::regex {
+namespace {
+
+using Offsets = std::array<std::uint32_t, 3>;
+
+/// Past its end, a literal accepts any byte.
+ByteTest test_at(const Literal& literal, std::size_t at) {
+  return at < literal.size() ? literal[at] : ByteTest{};
+}
+
+double frequency_at(const Literal& literal, std::size_t anchor, const Offsets& offsets) {
+  double frequency = 1;
+  for (const std::uint32_t offset : offsets) {
+    if (anchor + offset < literal.size()) frequency *= literal[anchor + offset].frequency();
+  }
+  return frequency;
+}
+
+std::uint32_t best_anchor(const Literal& literal, const Offsets& offsets) {
+  std::vector<double> frequencies(literal.size());
+  for (std::size_t i = 0; i < literal.size(); ++i) {
+    frequencies[i] = frequency_at(literal, i, offsets);
+  }
+  return std::ranges::min_element(frequencies) - frequencies.begin();
+}
+
+Needle make_needle(const Literal& literal, std::uint32_t anchor, bool proves_match) {
+  Needle needle{.length = static_cast<std::uint32_t>(literal.size()),
+                .anchor = anchor,
+                .proves_match = proves_match};
+  for (std::size_t i = 0; i < literal.size(); ++i) {
+    needle.masks[i / 8] |= std::uint64_t{literal[i].mask} << (i % 8 * 8);
+    needle.values[i / 8] |= std::uint64_t{literal[i].value} << (i % 8 * 8);
+  }
+  return needle;
+}
+
+void add_needle(LiteralPlan& plan, std::size_t bucket, const Literal& literal, std::uint32_t anchor,
+                bool proves_match) {
+  plan.buckets[bucket].push_back(make_needle(literal, anchor, proves_match));
+  ++plan.needle_count;
+  for (Probe& probe : plan.probes) {
+    probe.test = test_at(literal, anchor + probe.offset);
+    for (unsigned nibble = 0; nibble < 16; ++nibble) {
+      if (probe.test.accepts((probe.test.value & 0xF0) | nibble)) {
+        probe.low_buckets[nibble] |= 1U << bucket;
+      }
+      if (probe.test.accepts((probe.test.value & 0x0F) | nibble << 4)) {
+        probe.high_buckets[nibble] |= 1U << bucket;
+      }
+    }
+  }
+}
+
+/// The share of positions that pass the probes for one bucket, whose needles' nibbles mix.
+double bucket_hit_rate(const LiteralPlan& plan, std::size_t bucket, std::size_t probe_count) {
+  double rate = 1;
+  for (const Probe& probe : std::span(plan.probes).first(probe_count)) {
+    double share = 0;
+    for (unsigned high = 0; high < 16; ++high) {
+      if ((probe.high_buckets[high] >> bucket & 1) == 0) continue;
+      for (unsigned low = 0; low < 16; ++low) {
+        if ((probe.low_buckets[low] >> bucket & 1) == 0) continue;
+        share += ByteTest{0xFF, static_cast<std::uint8_t>(high << 4 | low)}.frequency();
+      }
+    }
+    rate *= std::min(share, 1.0);
+  }
+  return rate;
+}
+
+/// A single literal is probed at its rarest bytes, wherever they are.
+LiteralPlan plan_one(const LiteralSet& set) {
+  const Literal& literal = set.literals[0];
+  std::vector<std::uint32_t> places(literal.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::stable_sort(places, {}, [&](std::uint32_t i) { return literal[i].frequency(); });
+  places.resize(std::min<std::size_t>(places.size(), 3));
+  std::ranges::sort(places);
+  LiteralPlan plan;
+  for (std::size_t i = 0; i < places.size(); ++i) plan.probes[i].offset = places[i] - places[0];
+  add_needle(plan, 0, literal, places[0], set.exact);
+  plan.hit_rate = bucket_hit_rate(plan, 0, places.size());
+  return plan;
+}
+
+/// Several literals share the distances between the probes, and each slides to its rarest place.
+LiteralPlan plan_many(const LiteralSet& set, const Offsets& offsets) {
+  LiteralPlan plan;
+  for (std::size_t i = 0; i < offsets.size(); ++i) plan.probes[i].offset = offsets[i];
+  // Neighbours in this order share a bucket, since like bytes mix into few false combinations.
+  std::vector<std::pair<Literal, const Literal*>> by_probed_bytes;
+  for (const Literal& literal : set.literals) {
+    const Literal probed(literal.begin() + best_anchor(literal, offsets), literal.end());
+    by_probed_bytes.emplace_back(probed, &literal);
+  }
+  std::ranges::sort(by_probed_bytes);
+  const std::size_t buckets = LiteralPlan::kBuckets - (set.odd_characters.empty() ? 0 : 1);
+  for (std::size_t i = 0; i < by_probed_bytes.size(); ++i) {
+    const auto& [probed, literal] = by_probed_bytes[i];
+    add_needle(plan, i * buckets / by_probed_bytes.size(), *literal,
+               literal->size() - probed.size(), set.exact);
+  }
+  for (std::size_t i = 0; i < buckets; ++i) plan.hit_rate += bucket_hit_rate(plan, i, 3);
+
+  for (const CharRange range : set.odd_characters.ranges()) {
+    for (char32_t point = range.first; point <= range.last; ++point) {
+      std::string bytes;
+      append_utf8(bytes, point);
+      Literal literal;
+      for (const char byte : bytes) literal.push_back({0xFF, static_cast<std::uint8_t>(byte)});
+      add_needle(plan, buckets, literal, 0, false);
+    }
+  }
+  return plan;
+}
+
+LiteralPlan plan_probes(const LiteralSet& set) {
+  if (set.literals.size() == 1 && set.odd_characters.empty()) return plan_one(set);
+  // In other scripts, only every second or third byte tells characters apart.
+  constexpr Offsets kSpacings[] = {{0, 1, 3}, {0, 2, 4}, {0, 3, 6}};
+  LiteralPlan best = plan_many(set, {0, 1, 2});
+  for (const Offsets& offsets : kSpacings) {
+    LiteralPlan other = plan_many(set, offsets);
+    if (other.hit_rate < best.hit_rate) best = std::move(other);
+  }
+  return best;
+}
+
+}  // namespace
+
+Feasible<LiteralPlan> build_literal_plan(const Node& root, const ClassTable& classes) {
+  const std::optional<LiteralSet> set = find_required_literals(root, classes);
+  if (!set) return Refusal{"no short list of literals is in every match"};
+  LiteralPlan plan = plan_probes(*set);
+  plan.literal_count = set->literals.size();
+  plan.exact = set->exact;
+  return plan;
+}
+
+}  // namespace harrow::regex

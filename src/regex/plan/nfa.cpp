@@ -1,0 +1,170 @@
+// `re` ends a loop after an iteration that matched nothing. Backtrackers check that at run time,
+// which makes the future of an (instruction, position) pair depend on how it was reached, and the
+// textbook automaton ignores it and so finds other spans. Here the rule is compiled away. A node is
+// built for two continuations: one to take once something has been consumed in the current
+// iteration, and one to take while nothing has. A loop passes itself as the first and its exit as
+// the second. Only the instructions reachable without consuming are built twice.
+#include "regex/plan/nfa.hpp"
+
+#include <map>
+#include <tuple>
+
+#include "regex/plan/facts.hpp"
+#include "regex/syntax/parser.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using Op = Instruction::Op;
+
+struct Continuation {
+  Address consumed;
+  Address empty;
+};
+
+class NfaBuilder {
+ public:
+  NfaBuilder(const Node& root, Direction direction, const ClassTable& classes,
+             std::size_t compiled_bytes)
+      : direction_(direction),
+        shares_(has_empty_loop(root)),
+        classes_(classes),
+        compiled_bytes_(compiled_bytes) {
+    const Address match = emit({.op = Op::kMatch});
+    nfa_.start = build(root, {match, match});
+    nfa_.search_start = nfa_.start;
+    if (direction == Direction::kForward && !is_anchored(root)) {
+      nfa_.search_start = emit({.op = Op::kSplit, .next = nfa_.start});
+      const Address skip = emit({.op = Op::kAnyCharacter, .next = nfa_.search_start});
+      nfa_.instructions[nfa_.search_start].other = skip;
+    }
+  }
+
+  Nfa finish() && { return std::move(nfa_); }
+
+ private:
+  Address emit(const Instruction& instruction) {
+    check_compiled_size(nfa_.instructions.size() + built_.size(), classes_, compiled_bytes_);
+    nfa_.instructions.push_back(instruction);
+    return nfa_.instructions.size() - 1;
+  }
+
+  static Instruction choice(Greed greed, Address body, Address exit) {
+    if (greed == Greed::kLazy) std::swap(body, exit);
+    return {.op = Op::kSplit, .next = body, .other = exit};
+  }
+
+  Address build(const Node& node, Continuation then) {
+    if (!node.nullable()) then.empty = then.consumed;
+    if (!shares_) return build_anew(node, then);
+    const std::tuple key{&node, then.consumed, then.empty};
+    if (const auto found = built_.find(key); found != built_.end()) return found->second;
+    const Address entry = build_anew(node, then);
+    built_.emplace(key, entry);
+    return entry;
+  }
+
+  /// The continuations of whatever comes just before `node`.
+  Continuation prepend(const Node& node, Continuation then) {
+    const Address consumed = build(node, {then.consumed, then.consumed});
+    return {consumed, then.empty == then.consumed ? consumed : build(node, then)};
+  }
+
+  Address build_anew(const Node& node, Continuation then) {
+    switch (node.kind) {
+      case Node::Kind::kClass:
+        return emit({.op = Op::kClass, .index = node.index, .next = then.consumed});
+      case Node::Kind::kAssertion:
+        return emit({.op = Op::kAssert, .assertion = node.assertion, .next = then.empty});
+      case Node::Kind::kGroup: return build_group(node, then);
+      case Node::Kind::kAlternation: return build_alternation(node, then);
+      case Node::Kind::kRepeat: return build_repeat(node, then);
+      case Node::Kind::kSequence: break;
+    }
+    const std::size_t count = node.children.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      then = prepend(node.children[direction_ == Direction::kForward ? count - 1 - i : i], then);
+    }
+    return then.empty;
+  }
+
+  Address build_group(const Node& node, Continuation then) {
+    const auto close = [&](Address next) {
+      const auto [entry, is_new] = closers_.try_emplace({node.index, next});
+      if (is_new) entry->second = emit({.op = Op::kSave, .index = 2 * node.index + 1, .next = next});
+      return entry->second;
+    };
+    const Address body = build(node.body(), {close(then.consumed), close(then.empty)});
+    return emit({.op = Op::kSave, .index = 2 * node.index, .next = body});
+  }
+
+  Address build_alternation(const Node& node, Continuation then) {
+    Address rest = build(node.children.back(), then);
+    for (std::size_t i = node.children.size() - 1; i-- > 0;) {
+      rest = emit(choice(Greed::kGreedy, build(node.children[i], then), rest));
+    }
+    return rest;
+  }
+
+  Address build_repeat(const Node& node, Continuation then) {
+    std::uint32_t required = node.min;
+    if (node.max > node.min) {
+      const auto [again, first] = build_optional_iterations(node, then.consumed);
+      if (node.max == kUnbounded && required > 0 && !node.body().nullable()) {
+        // The loop's own body serves as the last required iteration.
+        const Instruction& loop = nfa_.instructions[first];
+        then.consumed = then.empty = node.greed == Greed::kGreedy ? loop.next : loop.other;
+        --required;
+      } else if (then.empty == then.consumed) {
+        then = {first, first};
+      } else {
+        const Address body = build(node.body(), {again, then.empty});
+        then = {first, emit(choice(node.greed, body, then.empty))};
+      }
+    }
+    for (; required > 0; --required) then = prepend(node.body(), then);
+    return then.empty;
+  }
+
+  struct Iterations {
+    Address again;  // where the first optional iteration goes on, if it consumed something
+    Address first;
+  };
+
+  Iterations build_optional_iterations(const Node& node, Address exit) {
+    if (const auto found = iterations_.find({&node, exit}); found != iterations_.end()) {
+      return found->second;
+    }
+    Iterations built{exit, exit};
+    if (node.max == kUnbounded) {
+      built.again = built.first = emit({});
+      const Address body = build(node.body(), {built.again, exit});
+      nfa_.instructions[built.first] = choice(node.greed, body, exit);
+    } else {
+      for (std::uint32_t i = node.min; i < node.max; ++i) {
+        built.again = built.first;
+        built.first = emit(choice(node.greed, build(node.body(), {built.again, exit}), exit));
+      }
+    }
+    if (shares_) iterations_.emplace(std::pair(&node, exit), built);
+    return built;
+  }
+
+  Direction direction_;
+  bool shares_;  // without an empty loop, no node is built twice for one continuation
+  const ClassTable& classes_;
+  std::size_t compiled_bytes_;
+  Nfa nfa_;
+  std::map<std::tuple<const Node*, Address, Address>, Address> built_;
+  std::map<std::pair<const Node*, Address>, Iterations> iterations_;
+  std::map<std::pair<std::uint32_t, Address>, Address> closers_;
+};
+
+}  // namespace
+
+Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
+              std::size_t compiled_bytes) {
+  return NfaBuilder(root, direction, classes, compiled_bytes).finish();
+}
+
+}  // namespace harrow::regex

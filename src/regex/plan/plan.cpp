@@ -1,0 +1,79 @@
+#include "regex/plan/plan.hpp"
+
+#include "regex/plan/facts.hpp"
+#include "regex/syntax/parser.hpp"
+
+namespace harrow::regex {
+namespace {
+
+Node tree_for(Form form, const Node& root) {
+  if (form == Form::kWithGroups) return root;
+  Node tree = without_groups(root);
+  if (form == Form::kWithoutGroups) return tree;
+  if (form != Form::kWholeRow) tree = trim_for_presence(std::move(tree), Side::kBack);
+  if (form == Form::kAnywhere) return trim_for_presence(std::move(tree), Side::kFront);
+  std::vector<Node> items;
+  items.push_back(make_assertion(Assertion::kTextStart));
+  items.push_back(std::move(tree));
+  if (form == Form::kWholeRow) items.push_back(make_assertion(Assertion::kTextEnd));
+  return make_sequence(std::move(items));
+}
+
+}  // namespace
+
+Plan::Plan(Node root, const Syntax& syntax, std::size_t compiled_bytes)
+    : root_(std::move(root)),
+      syntax_(syntax),
+      compiled_bytes_(compiled_bytes),
+      facts_{.anchored = is_anchored(root_),
+             .nullable = root_.nullable(),
+             .has_empty_loop = has_empty_loop(root_),
+             .prefers_non_empty = prefers_non_empty(root_)} {}
+
+const Feasible<LiteralPlan>& Plan::literals() const {
+  return literals_.get([&] { return build_literal_plan(root_, syntax_.classes); });
+}
+
+const Feasible<StepPlan>& Plan::steps() const {
+  return steps_.get([&] { return build_step_plan(root_, syntax_); });
+}
+
+const Feasible<StreamPlan>& Plan::streams() const {
+  return streams_.get([&]() -> Feasible<StreamPlan> {
+    if (!steps()) return steps().refusal();
+    const Feasible<StreamClasses> classes = collect_stream_classes(*steps(), syntax_);
+    if (!classes) return classes.refusal();
+    return std::make_unique<StreamPlan>(*steps(), syntax_, *classes);
+  });
+}
+
+const Nfa& Plan::nfa(Direction direction) const {
+  return nfas_[static_cast<int>(direction)].get(
+      [&] { return build_nfa(root_, direction, syntax_.classes, compiled_bytes_); });
+}
+
+const Feasible<Alphabet>& Plan::alphabet() const {
+  return alphabet_.get([&] { return build_alphabet(nfa(Direction::kForward), syntax_); });
+}
+
+const BacktrackTables& Plan::backtrack_tables() const {
+  return backtrack_tables_.get(
+      [&] { return build_backtrack_tables(nfa(Direction::kForward), syntax_.classes); });
+}
+
+Program::Program(std::string_view pattern, Flags flags, std::size_t compiled_bytes)
+    : pattern_(pattern),
+      flags_(flags),
+      compiled_bytes_(compiled_bytes),
+      syntax_(parse(pattern, flags, compiled_bytes)) {
+  // Empty loops make the automaton larger than the tree shows. Meet the limit now, not in a call.
+  if (has_empty_loop(syntax_.root)) plan(Form::kWithGroups).nfa(Direction::kForward);
+}
+
+const Plan& Program::plan(Form form) const {
+  if (form == Form::kWithoutGroups && syntax_.group_names.empty()) form = Form::kWithGroups;
+  return plans_[static_cast<int>(form)].get(
+      [&] { return Plan(tree_for(form, syntax_.root), syntax_, compiled_bytes_); });
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,94 @@
+// A pattern as structured steps. The step program runs them optimistically on the text, and the
+// bit streams run them backwards over whole batches and then forwards without a wrong turn.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "columns/buffer.hpp"
+#include "regex/plan/byte_set.hpp"
+#include "regex/plan/feasible.hpp"
+#include "regex/syntax/tree.hpp"
+
+namespace harrow::regex {
+
+/// A quick test that must pass at a position for the rest of the pattern to match from there.
+struct Guard {
+  FirstBytes bytes;
+  bool at_end = false;
+  std::uint64_t prefix = 0;  // up to eight bytes that must come next
+  std::uint64_t prefix_mask = 0;
+
+  bool admits(const std::uint8_t* text, std::uint32_t at, std::uint32_t end) const {
+    if (at == end) return at_end;
+    if (prefix_mask == 0) return bytes.has(text[at]);
+    return (columns::load_unaligned<std::uint64_t>(text + at) & prefix_mask) == prefix;
+  }
+};
+
+struct Step;
+using Steps = std::vector<Step>;
+
+/// Numbers a place in the steps at which a path is chosen.
+using ChoiceId = std::uint32_t;
+
+struct Arm {
+  Steps steps;
+  ChoiceId entry = 0;
+  Guard guard;
+  Guard later_arms;
+};
+
+struct Step {
+  enum class Kind : std::uint8_t { kLiteral, kRun, kAssertion, kSave, kBranch, kLoop };
+
+  Kind kind{};
+
+  // kLiteral
+  std::string bytes;
+  std::vector<ClassId> characters;
+
+  // kRun: from `min` to `max` characters of one class
+  ClassId set = 0;
+  std::uint32_t min = 0;
+  std::uint32_t max = 0;
+  Greed greed{};  // also kLoop
+  /// Whether only the longest run can lead to the match.
+  bool possessive = false;
+  ChoiceId exit = 0;
+  Guard follow;
+  StopBytes outside;       // bytes that may not be members
+  StopBytes follow_stops;  // bytes that what follows may begin with
+  StopBytes outside_or_follow;
+
+  Assertion assertion{};   // kAssertion
+  std::uint32_t slot = 0;  // kSave: twice the group, plus one for its end
+
+  /// In order of preference. A loop has two: its body, and an empty one to leave by.
+  std::vector<Arm> arms;
+  std::size_t body_index() const { return greed == Greed::kGreedy ? 0 : 1; }
+};
+
+/// Whether one match can start inside another, which decides how all of a row's are found.
+enum class Overlap : std::uint8_t {
+  kPossible,
+  kNever,
+  kInFirstRun,  // only inside the class run that begins the pattern, as in `\d+%`
+};
+
+struct StepPlan {
+  Steps steps;
+  std::uint32_t choice_count = 0;
+  Overlap overlap = Overlap::kPossible;
+  ClassId first_run = 0;  // for Overlap::kInFirstRun
+  /// Whether the matches are simply the longest runs of that class, as for `\s+` and `\b\w+\b`.
+  bool is_one_run = false;
+  Guard start;
+  StopBytes start_stops;
+};
+
+/// An empty loop is written as a plain one, so then the steps only tell whether there is a match.
+Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax);
+
+}  // namespace harrow::regex

@@ -1,0 +1,44 @@
+#include "regex/plan/stream_plan.hpp"
+
+namespace harrow::regex {
+namespace {
+
+constexpr std::size_t kMostSpecialPrograms = 16;
+
+}  // namespace
+
+StreamPlan::StreamPlan(const StepPlan& steps, const Syntax& syntax, StreamClasses classes)
+    : steps_(steps), syntax_(syntax), classes_(std::move(classes)) {
+  for (ClassId id = 0; id < syntax.classes.size(); ++id) {
+    registers_.push_back(classes_.register_of(syntax.classes[id]));
+  }
+  for (const CharClass* set : classes_.classes) {
+    ascii_tables_.push_back(NibbleTable::of(set->ascii()));
+  }
+}
+
+const std::vector<Utf8Table>& StreamPlan::utf8_tables() const {
+  return utf8_tables_.get([&] {
+    std::vector<Utf8Table> tables;
+    tables.reserve(classes_.classes.size());
+    for (const CharClass* set : classes_.classes) tables.push_back(build_utf8_table(set->set()));
+    return tables;
+  });
+}
+
+const StreamProgram& StreamPlan::program(StreamVariant variant) const {
+  const std::scoped_lock lock(mutex_);
+  const auto find = [&] {
+    return std::ranges::find(programs_, variant, &decltype(programs_)::value_type::first);
+  };
+  if (find() == programs_.end() && programs_.size() >= kMostSpecialPrograms && variant.decoded) {
+    for (std::size_t i = 0; i < classes_.classes.size(); ++i) {
+      variant.multibyte[i] = !classes_.classes[i]->set().is_ascii();
+    }
+  }
+  if (const auto found = find(); found != programs_.end()) return found->second;
+  return programs_.emplace_back(variant, build_stream_program(steps_, syntax_, classes_, variant))
+      .second;
+}
+
+}  // namespace harrow::regex

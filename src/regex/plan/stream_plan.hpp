@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "regex/plan/stream_program.hpp"
+#include "regex/plan/utf8_table.hpp"
+
+namespace harrow::regex {
+
+/// All that the bit streams need for one pattern. Programs are built as batches ask for them.
+class StreamPlan {
+ public:
+  StreamPlan(const StepPlan& steps, const Syntax& syntax, StreamClasses classes);
+
+  const StepPlan& steps() const { return steps_; }
+  const StreamClasses& classes() const { return classes_; }
+  /// For a class that the steps use.
+  Register register_of(ClassId id) const { return registers_[id]; }
+  const std::vector<NibbleTable>& ascii_tables() const { return ascii_tables_; }
+  const std::vector<Utf8Table>& utf8_tables() const;
+
+  /// A program that is right for the variant, if not always the one special to it.
+  const StreamProgram& program(StreamVariant variant) const;
+
+ private:
+  const StepPlan& steps_;
+  const Syntax& syntax_;
+  StreamClasses classes_;
+  std::vector<Register> registers_;
+  std::vector<NibbleTable> ascii_tables_;
+  Lazy<std::vector<Utf8Table>> utf8_tables_;
+  mutable std::mutex mutex_;
+  mutable std::deque<std::pair<StreamVariant, StreamProgram>> programs_;
+};
+
+}  // namespace harrow::regex

@@ -1,0 +1,258 @@
+// The pattern is run backwards on all positions at once. Every position can end a match; each step,
+// last to first, turns the positions from which the rest matches into those from which it and the
+// rest do. A character is a shift and an AND, a class run fills back through its class, and an
+// alternation is an OR. What comes out at the front is where matches start.
+#include "regex/plan/stream_program.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <ranges>
+
+#include "regex/plan/stream_assembler.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// A run of multibyte characters costs operations in proportion to its count.
+constexpr std::size_t kMostCountedCharacters = 1024;
+
+/// The class that an assertion looks at, if any.
+const CharClass* class_of(Assertion assertion) {
+  static const CharClass line_feed(CharSet::of('\n'));
+  const Neighbour parts = neighbour_parts(assertion);
+  if ((parts & kWord) != 0) return &word_class(Repertoire::kUnicode);
+  if ((parts & kAsciiWord) != 0) return &word_class(Repertoire::kAscii);
+  return (parts & kLineBreak) != 0 ? &line_feed : nullptr;
+}
+
+auto find_class(const std::vector<const CharClass*>& classes, const CharClass& set) {
+  return std::ranges::find_if(classes,
+                              [&](const CharClass* known) { return known->set() == set.set(); });
+}
+
+struct ClassCollector {
+  void add(const CharClass& set) {
+    if (find_class(found.classes, set) == found.classes.end()) found.classes.push_back(&set);
+  }
+
+  void add(const Steps& steps) {
+    for (const Step& step : steps) {
+      for (const ClassId character : step.characters) add(syntax.classes[character]);
+      for (const Arm& arm : step.arms) add(arm.steps);
+      if (step.kind == Step::Kind::kRun) {
+        add(syntax.classes[step.set]);
+        if (!syntax.classes[step.set].set().is_ascii()) {
+          counted_characters += step.max == kUnbounded ? step.min : step.max;
+        }
+      } else if (step.kind == Step::Kind::kAssertion) {
+        if (const CharClass* set = class_of(step.assertion)) add(*set);
+        sees_line_breaks |= (neighbour_parts(step.assertion) & kLineBreak) != 0;
+      }
+    }
+  }
+
+  const Syntax& syntax;
+  StreamClasses found;
+  std::size_t counted_characters = 0;
+  bool sees_line_breaks = false;
+};
+
+class StreamCompiler {
+ public:
+  StreamCompiler(const Syntax& syntax, const StreamClasses& classes, const StreamVariant& variant)
+      : syntax_(syntax),
+        classes_(classes),
+        variant_(variant),
+        ops_(kFirstClass + classes.classes.size()) {}
+
+  StreamProgram compile(const StepPlan& plan) && {
+    program_.guides.resize(plan.choice_count);
+    program_.starts = before(plan.steps, {variant_.decoded ? kCharFirst : kOnes, kRowLast});
+    if (plan.overlap == Overlap::kInFirstRun) {
+      const Register inside_run = ops_.behind(stream_of(plan.first_run), kRowFirst);
+      program_.starts.before_byte = ops_.without(program_.starts.before_byte, inside_run);
+    }
+    if (plan.is_one_run && variant_.guides) {
+      const Register set = stream_of(plan.first_run);
+      program_.last_bytes = ops_.without(set, ops_.ahead(set, kRowInner, set, 1));
+    }
+    if (!variant_.guides) program_.guides.clear();
+    ops_.finish(program_);
+    return std::move(program_);
+  }
+
+ private:
+  Register stream_of(ClassId id) const { return classes_.register_of(syntax_.classes[id]); }
+  bool is_multibyte(Register set) const { return variant_.multibyte[set - kFirstClass]; }
+
+  Positions either(Positions a, Positions b) {
+    return {ops_.either(a.before_byte, b.before_byte), ops_.either(a.at_end, b.at_end)};
+  }
+
+  Positions before(const Steps& steps, Positions rest) {
+    for (const Step& step : steps | std::views::reverse) {
+      switch (step.kind) {
+        case Step::Kind::kLiteral:
+          for (const ClassId character : step.characters | std::views::reverse) {
+            rest = before_character(stream_of(character), rest);
+          }
+          break;
+        case Step::Kind::kRun: rest = before_run(step, rest); break;
+        case Step::Kind::kAssertion: rest = before_assertion(step.assertion, rest); break;
+        case Step::Kind::kBranch: rest = before_branch(step, rest); break;
+        case Step::Kind::kLoop: rest = before_loop(step, rest); break;
+        case Step::Kind::kSave: break;
+      }
+    }
+    return rest;
+  }
+
+  /// The last bytes of the members of `set` that `rest` follows.
+  Register last_bytes(Register set, Positions rest) {
+    if (rest.before_byte == kOnes && rest.at_end == kRowLast) return set;
+    return ops_.either(ops_.ahead(set, kRowInner, rest.before_byte, 1), ops_.both(set, rest.at_end));
+  }
+
+  Positions before_character(Register set, Positions rest) {
+    const Register last = last_bytes(set, rest);
+    if (!is_multibyte(set)) return {last};
+    return {ops_.both(ops_.fill_back(kCharInner, kCharInner, last), kCharFirst)};
+  }
+
+  Positions before_one_or_more(Register set, Positions rest) {
+    const Register last = last_bytes(set, rest);
+    const Register bytes = last == set ? set : ops_.fill_back(set, kRowInner, last);
+    return {is_multibyte(set) ? ops_.both(bytes, kCharFirst) : bytes};
+  }
+
+  /// Where `length` bytes of the class come next and the row goes on. `length` is a power of two.
+  Register stretch(Register set, std::uint32_t length) {
+    if (length == 1) return ops_.both(set, kRowInner);
+    const Register half = stretch(set, length / 2);
+    return ops_.ahead(half, half, half, length / 2);
+  }
+
+  Register before_bytes(Register set, std::uint32_t count, Register rest) {
+    for (; count > 0; count &= count - 1) {
+      const std::uint32_t length = 1U << std::countr_zero(count);
+      const Register run = stretch(set, length);
+      rest = ops_.ahead(run, run, rest, length);
+    }
+    return rest;
+  }
+
+  Positions before_exactly(Register set, std::uint32_t count, Positions rest) {
+    for (; count > 0 && (is_multibyte(set) || rest.at_end != kZeros || count == 1); --count) {
+      rest = before_character(set, rest);
+    }
+    return {before_bytes(set, count, rest.before_byte), rest.at_end};
+  }
+
+  /// Single bytes double the lengths covered with each operation.
+  Positions before_up_to(Register set, std::uint32_t most, Positions rest) {
+    if (most == 0) return rest;
+    Register some = before_character(set, rest).before_byte;
+    for (std::uint32_t covered = 1; covered < most;) {
+      if (is_multibyte(set)) {
+        some = ops_.either(some, before_character(set, {some}).before_byte);
+        ++covered;
+      } else {
+        const std::uint32_t length = std::bit_floor(std::min(covered, most - covered));
+        some = ops_.either(some, before_bytes(set, length, some));
+        covered += length;
+      }
+    }
+    return either(rest, {some});
+  }
+
+  Positions before_run(const Step& run, Positions rest) {
+    const Register set = stream_of(run.set);
+    if (!run.possessive) program_.guides[run.exit] = rest;
+    if (run.max != kUnbounded) {
+      return before_exactly(set, run.min, before_up_to(set, run.max - run.min, rest));
+    }
+    const Positions some = before_one_or_more(set, rest);
+    return run.min == 0 ? either(rest, some) : before_exactly(set, run.min - 1, some);
+  }
+
+  Positions before_assertion(Assertion assertion, Positions rest) {
+    const CharClass* looked_at = class_of(assertion);
+    const Register set = looked_at != nullptr ? classes_.register_of(*looked_at) : kZeros;
+    const auto only = [&](Register before_byte, Register at_end) {
+      return Positions{ops_.both(rest.before_byte, before_byte), ops_.both(rest.at_end, at_end)};
+    };
+    switch (assertion) {
+      case Assertion::kTextStart: return only(kRowFirst, kZeros);
+      case Assertion::kTextEnd: return only(kZeros, kOnes);
+      case Assertion::kLastLineEnd: return only(ops_.both(set, kRowLast), kOnes);
+      case Assertion::kLineEnd: return only(set, kOnes);
+      case Assertion::kLineStart: return only(ops_.either(kRowFirst, ops_.behind(set, kRowFirst)), set);
+      case Assertion::kWordBoundary:
+      case Assertion::kAsciiWordBoundary: return only(word_edges(set), set);
+      case Assertion::kNotWordBoundary:
+      case Assertion::kNotAsciiWordBoundary: break;
+    }
+    return {ops_.without(rest.before_byte, word_edges(set)), ops_.without(rest.at_end, set)};
+  }
+
+  Register word_edges(Register word) { return ops_.differ(word, ops_.behind(word, kRowFirst)); }
+
+  Positions before_branch(const Step& branch, Positions rest) {
+    Positions any;
+    for (const Arm& arm : branch.arms) {
+      const Positions own = before(arm.steps, rest);
+      if (&arm != &branch.arms.back()) program_.guides[arm.entry] = own;
+      any = either(any, own);
+    }
+    return any;
+  }
+
+  Positions before_loop(const Step& loop, Positions rest) {
+    const Steps& body = loop.arms[loop.body_index()].steps;
+    Positions& guide = program_.guides[loop.arms[0].entry];
+    if (rest.before_byte == kOnes) {
+      const Positions once = before(body, rest);
+      guide = loop.greed == Greed::kGreedy ? once : rest;
+      return rest;
+    }
+    const Positions total{ops_.begin_loop(rest.before_byte), rest.at_end};
+    const Positions again = before(body, total);
+    ops_.end_loop(total.before_byte, again.before_byte);
+    guide = loop.greed == Greed::kGreedy ? again : rest;
+    return total;
+  }
+
+  const Syntax& syntax_;
+  const StreamClasses& classes_;
+  const StreamVariant& variant_;
+  StreamAssembler ops_;
+  StreamProgram program_;
+};
+
+}  // namespace
+
+Register StreamClasses::register_of(const CharClass& set) const {
+  return kFirstClass + (find_class(classes, set) - classes.begin());
+}
+
+Feasible<StreamClasses> collect_stream_classes(const StepPlan& plan, const Syntax& syntax) {
+  ClassCollector collector{.syntax = syntax};
+  collector.add(plan.steps);
+  if (collector.found.classes.size() > kMostStreamClasses) {
+    return Refusal{"the pattern has too many distinct classes"};
+  }
+  if (collector.counted_characters > kMostCountedCharacters) {
+    return Refusal{"the pattern counts too many characters that may be beyond ASCII"};
+  }
+  if (collector.sees_line_breaks && syntax.newlines == Newlines::kExtended) {
+    return Refusal{"the pattern has anchors that look for extended newlines"};
+  }
+  return std::move(collector.found);
+}
+
+StreamProgram build_stream_program(const StepPlan& plan, const Syntax& syntax,
+                                   const StreamClasses& classes, const StreamVariant& variant) {
+  return StreamCompiler(syntax, classes, variant).compile(plan);
+}
+
+}  // namespace harrow::regex

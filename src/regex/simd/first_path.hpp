@@ -1,0 +1,22 @@
+#pragma once
+
+#include "columns/batch.hpp"
+#include "regex/simd/lanes.hpp"
+
+namespace harrow::regex {
+
+struct FirstPathRun {
+  const StepPlan& plan;
+  const Syntax& syntax;
+  const columns::Batch& batch;
+  bool anchored;
+  Lane* scratch;          // room for every lane
+  std::uint8_t* doubted;  // by row: set once another path than the one taken could have matched
+  MatchTable& table;
+};
+
+/// Follows each lane's first plausible path from its row's start. Those that reach the end, whose
+/// number is returned, come first in `lanes` and have their spans in the table.
+std::size_t follow_first_path(const FirstPathRun& run, Lanes lanes);
+
+}  // namespace harrow::regex

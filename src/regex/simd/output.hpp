@@ -1,0 +1,43 @@
+// The loops that turn a match table into Arrow buffers. All text that they read is padded.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "columns/array_data.hpp"
+#include "columns/batch.hpp"
+#include "regex/match/match_table.hpp"
+
+namespace harrow::regex {
+
+/// Appends a bit for each count: whether it is above zero.
+void append_nonzero(std::span<const std::uint32_t> counts, columns::Bitmap& bits);
+
+/// Appends a bit for each span: whether it is set.
+void append_is_set(ConstSpanView spans, columns::Bitmap& bits);
+
+/// Appends a string for each span of the batch's text. An unset span gives an empty one.
+void append_pieces(const columns::Batch& batch, ConstSpanView spans, columns::ArrayData& strings);
+
+/// For each row but null ones, the spans before, between and after its matches. `gaps` is padded.
+void list_gaps(const columns::Batch& batch, const MatchTable& table, SpanView gaps);
+
+/// A replacement whose groups are columns of the match table.
+struct Substitution {
+  struct Piece {
+    std::uint32_t text_offset;
+    std::uint32_t text_length;
+    std::uint32_t column;  // follows the text; the last piece has none
+  };
+
+  columns::Buffer<std::uint8_t> texts;
+  std::vector<Piece> pieces;
+};
+
+/// Appends each row with its matches replaced. `growth` is scratch.
+void append_replaced(const columns::Batch& batch, const MatchTable& table,
+                     const Substitution& substitution, columns::Buffer<std::uint32_t>& growth,
+                     columns::ArrayData& strings);
+
+}  // namespace harrow::regex

@@ -1,0 +1,107 @@
+#include "regex/simd/stream_readers.hpp"
+
+#include "regex/simd/bit_search.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "regex/simd/stream_readers.cpp"
+#include <hwy/foreach_target.h>
+
+#include "regex/simd/block-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace harrow::regex::HWY_NAMESPACE {
+namespace {
+
+std::uint32_t count_bits_by_row_kernel(const std::uint64_t* stream, const columns::Batch& batch,
+                                       std::uint32_t most, columns::Buffer<std::uint32_t>& scratch,
+                                       std::uint32_t* HWY_RESTRICT counts) {
+  const std::size_t words = batch.bytes() / 64 + 1;
+  std::uint32_t* HWY_RESTRICT bits_before = scratch.resize(words);
+  std::uint32_t running = 0;
+  for (std::size_t i = 0; i < words; ++i) {
+    bits_before[i] = running;
+    running += std::popcount(stream[i]);
+  }
+  const std::uint32_t* ends = batch.offsets + 1;
+  std::uint32_t previous = 0;
+  std::uint32_t total = 0;
+  for (std::uint32_t row = 0, rows = batch.rows; row < rows; ++row) {
+    const std::uint32_t word = ends[row] / 64;
+    const std::uint32_t rank =
+        bits_before[word] + std::popcount(stream[word] & columns::low_bits(ends[row] % 64));
+    total += counts[row] = std::min(rank - previous, most);
+    previous = rank;
+  }
+  return total;
+}
+
+/// Each round writes `kRound` positions whether or not there are as many, to spare the branches.
+template <int kRound>
+HWY_INLINE void list_bits_in_rounds(const std::uint64_t* stream, std::size_t words,
+                                    std::uint32_t base, std::uint32_t* HWY_RESTRICT positions) {
+  for (std::size_t i = 0; i < words; ++i, base += 64) {
+    std::uint64_t bits = stream[i];
+    std::uint32_t* next = positions;
+    positions += std::popcount(bits);
+    do {
+      for (int k = 0; k < kRound; ++k) {
+        next[k] = base + std::countr_zero(bits);
+        bits &= bits - 1;
+        asm volatile("" : : : "memory");  // packing these into a vector is slower than storing them
+      }
+      next += kRound;
+    } while (bits != 0);
+  }
+}
+
+void list_bits_kernel(const std::uint64_t* stream, std::size_t words, std::uint32_t added,
+                      std::uint32_t* positions) {
+  const std::size_t sampled = std::min<std::size_t>(words, 64);
+  std::size_t bits = 0;
+  for (std::size_t i = 0; i < sampled; ++i) bits += std::popcount(stream[i]);
+  if (2 * bits < sampled) return list_bits_in_rounds<2>(stream, words, added, positions);
+  if (bits < 2 * sampled) return list_bits_in_rounds<4>(stream, words, added, positions);
+  if (bits < 5 * sampled) return list_bits_in_rounds<8>(stream, words, added, positions);
+  list_bits_in_rounds<16>(stream, words, added, positions);
+}
+
+std::size_t seek_starts_kernel(const std::uint64_t* starts, const std::uint64_t* at_end,
+                               Lanes lanes) {
+  Lane* kept = lanes.data();
+  for (Lane lane : lanes) {
+    const bool is_past_end = lane.at > lane.end;
+    lane.at = next_bit<true>(starts, lane.at, lane.end);
+    *kept = lane;
+    kept += (lane.at < lane.end) | (has_bit(at_end, lane.end - 1) & !is_past_end);
+  }
+  return kept - lanes.data();
+}
+
+}  // namespace
+}  // namespace harrow::regex::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace harrow::regex {
+
+HWY_EXPORT(count_bits_by_row_kernel);
+HWY_EXPORT(list_bits_kernel);
+HWY_EXPORT(seek_starts_kernel);
+
+std::uint32_t count_bits_by_row(const std::uint64_t* stream, const columns::Batch& batch,
+                                std::uint32_t most, columns::Buffer<std::uint32_t>& scratch,
+                                std::uint32_t* counts) {
+  return HWY_DYNAMIC_DISPATCH(count_bits_by_row_kernel)(stream, batch, most, scratch, counts);
+}
+
+void list_bits(const std::uint64_t* stream, std::size_t words, std::uint32_t added,
+               std::uint32_t* positions) {
+  HWY_DYNAMIC_DISPATCH(list_bits_kernel)(stream, words, added, positions);
+}
+
+std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, Lanes lanes) {
+  return HWY_DYNAMIC_DISPATCH(seek_starts_kernel)(starts, at_end, lanes);
+}
+
+}  // namespace harrow::regex
+#endif

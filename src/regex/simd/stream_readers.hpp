@@ -1,0 +1,24 @@
+// From bit streams back to rows and positions.
+#pragma once
+
+#include <cstdint>
+
+#include "columns/batch.hpp"
+#include "regex/simd/lanes.hpp"
+
+namespace harrow::regex {
+
+/// Sets each row's count to the stream's bits in it, up to `most`. Returns the sum of the counts.
+std::uint32_t count_bits_by_row(const std::uint64_t* stream, const columns::Batch& batch,
+                                std::uint32_t most, columns::Buffer<std::uint32_t>& scratch,
+                                std::uint32_t* counts);
+
+/// Writes the position of each bit in `words` words, plus `added`. `kPadding` may be overwritten.
+void list_bits(const std::uint64_t* stream, std::size_t words, std::uint32_t added,
+               std::uint32_t* positions);
+
+/// Moves each lane on to its row's next start, and drops those that have none. A row's end is a
+/// start if its last byte has a bit in `at_end`. Returns how many are left.
+std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, Lanes lanes);
+
+}  // namespace harrow::regex
