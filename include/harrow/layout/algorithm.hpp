@@ -22,7 +22,7 @@ HARROW_HOST_DEVICE HARROW_LOOP void for_each(Records&& records, Visit visit) {
   constexpr bool kIndependent = kTraits.independent;
   detail::for_each_run(view, view, [&](std::size_t first, std::size_t, std::size_t count) {
     detail::walk<kStep, kIndependent>(first, count, [&](std::size_t group, std::size_t lane) {
-      visit(view.template at_slot<kStep>(group, lane));
+      detail::call(visit, view.template at_slot<kStep>(group, lane));
     });
   });
 }
@@ -50,7 +50,7 @@ constexpr std::size_t streaming_step(Traits from, Traits to) {
 }
 
 // Computes each group's values in registers and streams them out as whole lines.
-template <std::size_t kStep, class From, class To, class Compute>
+template <std::size_t kStep, std::size_t kVectorBytes, class From, class To, class Compute>
 HARROW_HOST_INLINE void stream_run(const From& from, std::size_t from_slot, const To& to,
                                    std::size_t to_slot, std::size_t count, Compute& compute) {
   using T = typename To::value_type;
@@ -65,8 +65,8 @@ HARROW_HOST_INLINE void stream_run(const From& from, std::size_t from_slot, cons
   };
   const auto whole = [&](std::size_t group) {
     alignas(kCacheLine) T lines[kStep];
-    count_up<true>(0, kStep, [&](std::size_t lane) { lines[lane] = value(group, lane); });
-    stream_lines(&to.template at_slot<kStep>(group, 0), lines, sizeof(lines));
+    count_lanes<true, kStep>([&](std::size_t lane) { lines[lane] = value(group, lane); });
+    stream_lines<kVectorBytes>(&to.template at_slot<kStep>(group, 0), lines, sizeof(lines));
   };
   for_each_group<kStep>(to_slot, count, whole, part);
 }
@@ -78,7 +78,8 @@ HARROW_INLINE T fold(T* values, Combine& combine) {
     return values[0];
   } else {
     constexpr std::size_t kKept = (kCount + 1) / 2;
-    for (std::size_t i = 0; i < kCount / 2; ++i) values[i] = combine(values[i], values[kKept + i]);
+    for (std::size_t i = 0; i < kCount / 2; ++i)
+      values[i] = detail::call(combine, values[i], values[kKept + i]);
     return fold<kKept>(values, combine);
   }
 }
@@ -86,8 +87,9 @@ HARROW_INLINE T fold(T* values, Combine& combine) {
 }  // namespace detail
 
 // Stores compute(record) at the same index of the target, which may be a field() of the source.
-// Large outputs of scalars go past the cache, unless `stores` says otherwise.
-template <class Source, class Target, class Compute>
+// Large outputs of scalars go past the cache, unless `stores` says otherwise. A caller with
+// a target attribute, which the preprocessor does not see, can name its vector width.
+template <std::size_t kVectorBytes = kNativeVectorBytes, class Source, class Target, class Compute>
 HARROW_LOOP void transform(Source&& source, Target&& target, Compute compute,
                            Stores stores = Stores::kAutomatic) {
   const auto from = source.view().as_const();
@@ -109,7 +111,7 @@ HARROW_LOOP void transform(Source&& source, Target&& target, Compute compute,
   detail::for_each_run(from, to, [&](std::size_t from_slot, std::size_t to_slot, std::size_t n) {
     if constexpr (kStep != 0) {
       if (streaming && from_slot % kStep == to_slot % kStep) {
-        return detail::stream_run<kStep>(from, from_slot, to, to_slot, n, compute);
+        return detail::stream_run<kStep, kVectorBytes>(from, from_slot, to, to_slot, n, compute);
       }
     }
     detail::walk_pairs(from, from_slot, to, to_slot, n, [&](auto&& record, auto&& result) {
@@ -139,11 +141,13 @@ HARROW_HOST_DEVICE HARROW_LOOP T transform_reduce(Records&& records, T identity,
   T partial[kPartials];
   for (T& each : partial) each = identity;
   const auto add = [&](std::size_t index, std::size_t group, std::size_t lane) {
-    partial[index] =
-        combine(partial[index], static_cast<T>(compute(view.template at_slot<kStep>(group, lane))));
+    partial[index] = detail::call(
+        combine, partial[index],
+        static_cast<T>(detail::call(compute, view.template at_slot<kStep>(group, lane))));
   };
   const auto whole = [&](std::size_t round) {
     for (std::size_t group = 0; group < kGroups; ++group) {
+      HARROW_UNROLL_AT_MOST(16)
       for (std::size_t lane = 0; lane < kStep; ++lane) {
         add(group * kStep + lane, round * kGroups + group, lane);
       }
@@ -153,13 +157,14 @@ HARROW_HOST_DEVICE HARROW_LOOP T transform_reduce(Records&& records, T identity,
   T ends = identity;
   const auto part = [&](std::size_t round, std::size_t first, std::size_t last) {
     for (std::size_t slot = round * kPartials + first; slot < round * kPartials + last; ++slot) {
-      ends = combine(ends, static_cast<T>(compute(view.template at_slot<1>(slot, 0))));
+      ends = detail::call(combine, ends,
+                          static_cast<T>(detail::call(compute, view.template at_slot<1>(slot, 0))));
     }
   };
   detail::for_each_run(view, view, [&](std::size_t first, std::size_t, std::size_t count) {
     detail::for_each_group<kPartials>(first, count, whole, part);
   });
-  return combine(detail::fold<kPartials>(partial, combine), ends);
+  return detail::call(combine, detail::fold<kPartials>(partial, combine), ends);
 }
 
 }  // namespace harrow::layout

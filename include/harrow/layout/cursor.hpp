@@ -102,9 +102,8 @@ struct Cursor {
   template <class T, std::size_t kLeaf>
   HARROW_INLINE Reference<T, kLeaf> leaf() const {
     if constexpr (PlainLeaf<M, kLeaf>) {
-      const Location location = M::template locate<kLeaf>(place);
       return static_cast<Reference<T, kLeaf>>(
-          *reinterpret_cast<Qualified<T>*>(blocks.items[location.block] + location.offset));
+          *reinterpret_cast<Qualified<T>*>(leaf_address<M, kLeaf>(blocks.items, place)));
     } else if constexpr (kIsString<T>) {
       return M::template load<kLeaf>(blocks.items, place);
     } else {

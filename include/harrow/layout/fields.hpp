@@ -190,6 +190,17 @@ constexpr void for_each_leaf(Visit visit) {
   detail::visit_indices(visit, std::make_index_sequence<Fields::kCount>{});
 }
 
+// Calls visit(leaf, element) for each column of a record.
+template <class Fields, class Visit>
+void for_each_column(Visit visit) {
+  for_each_leaf<Fields>([&](auto leaf) {
+    for (std::size_t element = 0; element < Leaf<Fields, decltype(leaf)::value>::kElements;
+         ++element) {
+      visit(leaf, element);
+    }
+  });
+}
+
 // The same leaves under other types. Change::Type<Fields, leaf> is a scalar or a C array of one.
 template <class Fields, class Change>
 struct Retyped {

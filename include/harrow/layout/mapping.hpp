@@ -20,9 +20,14 @@ struct Place {
   HARROW_INLINE constexpr std::size_t index() const { return group * kStep + lane; }
 };
 
+// A value lies tile + offset bytes into its block. The two are added to the pointer one after the
+// other, as tiles[t].x[lane] would add them, and so become the same instructions.
 struct Location {
   std::size_t block;
-  std::size_t offset;  // in bytes
+  std::size_t offset;
+  std::size_t tile = 0;
+
+  HARROW_INLINE constexpr std::size_t byte() const { return tile + offset; }
 };
 
 // Bits that hold a value or a part of one.
@@ -108,7 +113,7 @@ inline constexpr Traits kTraitsOf<M> = M::kTraits;
 template <class M, std::size_t kLeaf>
 HARROW_INLINE std::byte* leaf_address(Blocks blocks, auto place) {
   const Location location = M::template locate<kLeaf>(place);
-  return blocks[location.block] + location.offset;
+  return blocks[location.block] + location.tile + location.offset;
 }
 
 template <class M, std::size_t kLeaf, class T>
@@ -135,7 +140,7 @@ template <class M, std::size_t kLeaf, class T>
 HARROW_INLINE void leaf_footprint(auto place, auto&& mark) {
   if constexpr (PlainLeaf<M, kLeaf>) {
     const Location location = M::template locate<kLeaf>(place);
-    mark(BitRange{location.block, 8 * location.offset, 8 * sizeof(T)});
+    mark(BitRange{location.block, 8 * location.byte(), 8 * sizeof(T)});
   } else {
     M::template footprint<kLeaf>(place, mark);
   }

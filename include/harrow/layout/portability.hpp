@@ -26,3 +26,13 @@
 #else
 #define HARROW_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
+
+#if defined(__CUDACC__) || defined(__clang__)
+#define HARROW_UNROLL_AT_MOST(count)
+#define HARROW_LEAVE_OUTER_LOOP()
+#else
+#define HARROW_PRAGMA(text) _Pragma(#text)
+#define HARROW_UNROLL_AT_MOST(count) HARROW_PRAGMA(GCC unroll count)
+// Keeps GCC from fusing or vectorising the iterations of a loop around the one that matters.
+#define HARROW_LEAVE_OUTER_LOOP() asm("")
+#endif

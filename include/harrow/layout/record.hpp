@@ -97,10 +97,7 @@ struct Misspelt {
   static constexpr const char* kNames = "";
   static void assign(auto&, const auto&);
   template <class Cursor, std::size_t>
-  struct Reference : T {
-    explicit Reference(const Cursor&);
-    const Reference& operator=(const T&) const;
-  };
+  using Reference = T&;
 };
 
 template <class T, class Cursor, std::size_t kLeaf>

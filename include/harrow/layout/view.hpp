@@ -42,6 +42,7 @@ class View {
   using Mapping =
       MappingOf<std::conditional_t<Fields::kHasStrings, detail::WithStrings<Layout>, Layout>,
                 Fields>;
+  using AccessPolicy = Access;
   using BlockTable = detail::Table<std::byte*, Mapping::kBlocks>;
   static constexpr std::size_t kRank = Shape::kRank;
   static constexpr bool kReadOnly = std::is_const_v<Record>;

@@ -13,6 +13,15 @@
 
 namespace harrow::layout::detail {
 
+// The loops serve host and device, but nvcc must let host code give them host functions.
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
+template <class Function, class... Arguments>
+HARROW_INLINE decltype(auto) call(Function& function, Arguments&&... arguments) {
+  return function(static_cast<Arguments&&>(arguments)...);
+}
+
 template <class View>
 inline constexpr Traits kViewTraits = kTraitsOf<typename View::Mapping>;
 
@@ -31,42 +40,76 @@ HARROW_INLINE bool is_dense(const View& view) {
          (kHasLines<typename Shape::Order> || view.size() == view.shape().capacity());
 }
 
+template <std::size_t kRank>
+HARROW_INLINE Index<kRank> reversed(Index<kRank> index) {
+  Index<kRank> result{};
+  for (std::size_t axis = 0; axis < kRank; ++axis) result[axis] = index[kRank - 1 - axis];
+  return result;
+}
+
 // Calls visit(from_slot, to_slot, count) for runs that pair the records of equal index in two
-// views of equal extents.
+// views of equal extents. It covers the steps from `first` to `last` of a walk over all of them,
+// which follows the target's memory.
 template <class From, class To, class Visit>
-HARROW_INLINE void for_each_run(const From& from, const To& to, Visit&& visit) {
+HARROW_INLINE void for_each_run(const From& from, const To& to, std::size_t first, std::size_t last,
+                                Visit&& visit) {
   using Order = typename ShapeOf<To>::Order;
   constexpr std::size_t kRank = To::kRank;
   constexpr bool kSameOrder = std::is_same_v<Order, typename ShapeOf<From>::Order>;
-  if constexpr (kRank == 1 && kSameOrder && kHasLines<Order>) {
-    visit(from.shape().slot({{0}}), to.shape().slot({{0}}), to.size());
+  constexpr bool kByLines = kSameOrder && kHasLines<Order>;
+  if constexpr (kRank == 1 && kByLines) {
+    detail::call(visit, from.shape().slot({{first}}), to.shape().slot({{first}}), last - first);
   } else {
-    // Step through the target in the order of its memory, by whole lines where both have them.
     constexpr bool kReversed = std::is_same_v<Order, ColumnMajor>;
+    constexpr std::size_t kFastest = kReversed ? 0 : kRank - 1;
     const Index<kRank> extents = to.extents();
-    const std::size_t size = to.size();
-    std::size_t run = kSameOrder && kHasLines<Order> ? extents[kReversed ? 0 : kRank - 1] : 1;
-    if (kSameOrder && is_dense(from) && is_dense(to)) run = size;
+    const bool dense = kSameOrder && is_dense(from) && is_dense(to);
     Index<kRank> index{};
-    for (std::size_t done = 0; done < size; done += run) {
-      visit(from.shape().slot(index), to.shape().slot(index), run);
-      for (std::size_t step = run, i = 0; i < kRank; ++i, step = 1) {
-        const std::size_t axis = kReversed ? i : kRank - 1 - i;
-        index[axis] += step;
-        if (index[axis] < extents[axis]) break;
-        index[axis] = 0;
+    for (std::size_t run = 0, step = first; step < last; step += run) {
+      index[kFastest] += run;
+      if (step == first || index[kFastest] == extents[kFastest]) {
+        index = kReversed ? reversed(index_at(reversed(extents), step)) : index_at(extents, step);
       }
+      run = last - step;
+      if (!dense && run > extents[kFastest] - index[kFastest]) {
+        run = extents[kFastest] - index[kFastest];
+      }
+      if (!dense && !kByLines) run = 1;
+      detail::call(visit, dense ? step : from.shape().slot(index),
+                   dense ? step : to.shape().slot(index), run);
     }
   }
+}
+
+template <class From, class To, class Visit>
+HARROW_INLINE void for_each_run(const From& from, const To& to, Visit&& visit) {
+  for_each_run(from, to, 0, to.size(), visit);
 }
 
 template <bool kIndependent, class Visit>
 HARROW_INLINE void count_up(std::size_t first, std::size_t last, Visit&& visit) {
   if constexpr (kIndependent) {
     HARROW_INDEPENDENT_ITERATIONS
-    for (std::size_t i = first; i < last; ++i) visit(i);
+    for (std::size_t i = first; i < last; ++i) detail::call(visit, i);
   } else {
-    for (std::size_t i = first; i < last; ++i) visit(i);
+    for (std::size_t i = first; i < last; ++i) detail::call(visit, i);
+  }
+}
+
+// GCC unrolls a short loop before it vectorises, and forgets the promise of independence with the
+// loop. Allowing it less than the loop's length puts the unrolling after the vectorising.
+template <bool kIndependent, std::size_t kCount, class Visit>
+HARROW_INLINE void count_lanes(Visit&& visit) {
+  if constexpr (!kIndependent) {
+    count_up<false>(0, kCount, visit);
+  } else if constexpr (kCount > 4) {
+    HARROW_INDEPENDENT_ITERATIONS
+    HARROW_UNROLL_AT_MOST(4)
+    for (std::size_t lane = 0; lane < kCount; ++lane) detail::call(visit, lane);
+  } else {
+    HARROW_INDEPENDENT_ITERATIONS
+    HARROW_UNROLL_AT_MOST(2)
+    for (std::size_t lane = 0; lane < kCount; ++lane) detail::call(visit, lane);
   }
 }
 
@@ -78,23 +121,39 @@ HARROW_INLINE void for_each_group(std::size_t first, std::size_t count, Whole&& 
   const std::size_t last = first + count;
   std::size_t group = first / kStep;
   if (first % kStep != 0) {
-    part(group, first % kStep, group == last / kStep ? last % kStep : kStep);
+    detail::call(part, group, first % kStep, group == last / kStep ? last % kStep : kStep);
     if (group++ == last / kStep) return;
   }
-  for (; group < last / kStep; ++group) whole(group);
-  if (last % kStep != 0) part(last / kStep, 0, last % kStep);
+  for (; group < last / kStep; ++group) {
+    HARROW_LEAVE_OUTER_LOOP();
+    detail::call(whole, group);
+  }
+  if (last % kStep != 0) detail::call(part, last / kStep, 0, last % kStep);
 }
 
 // Calls visit(group, lane) for each slot of a run.
 template <std::size_t kStep, bool kIndependent, class Visit>
 HARROW_INLINE void walk(std::size_t first, std::size_t count, Visit&& visit) {
   if constexpr (kStep == 1) {
-    count_up<kIndependent>(first, first + count, [&](std::size_t slot) { visit(slot, 0); });
+    // At -O2, GCC vectorises only loops whose length it knows.
+    constexpr std::size_t kStrip = 32;
+    const std::size_t last = first + count;
+    if constexpr (kIndependent) {
+      for (std::size_t strips = count / kStrip; strips > 0; --strips, first += kStrip) {
+        HARROW_LEAVE_OUTER_LOOP();
+        count_lanes<true, kStrip>([&](std::size_t i) { detail::call(visit, first + i, 0); });
+      }
+    }
+    count_up<kIndependent>(first, last, [&](std::size_t slot) { detail::call(visit, slot, 0); });
   } else {
     const auto part = [&](std::size_t group, std::size_t first_lane, std::size_t last_lane) {
-      count_up<kIndependent>(first_lane, last_lane, [&](std::size_t lane) { visit(group, lane); });
+      count_up<kIndependent>(first_lane, last_lane,
+                             [&](std::size_t lane) { detail::call(visit, group, lane); });
     };
-    for_each_group<kStep>(first, count, [&](std::size_t group) { part(group, 0, kStep); }, part);
+    const auto whole = [&](std::size_t group) {
+      count_lanes<kIndependent, kStep>([&](std::size_t lane) { detail::call(visit, group, lane); });
+    };
+    for_each_group<kStep>(first, count, whole, part);
   }
 }
 
@@ -107,12 +166,13 @@ HARROW_INLINE void walk_pairs(const From& from, std::size_t from_slot, const To&
   if (from_slot % kStep == to_slot % kStep) {
     const std::size_t shift = from_slot / kStep - to_slot / kStep;
     walk<kStep, kIndependent>(to_slot, count, [&](std::size_t group, std::size_t lane) {
-      visit(from.template at_slot<kStep>(group + shift, lane),
-            to.template at_slot<kStep>(group, lane));
+      detail::call(visit, from.template at_slot<kStep>(group + shift, lane),
+                   to.template at_slot<kStep>(group, lane));
     });
   } else if constexpr (kStep > 1) {
     for (std::size_t i = 0; i < count; ++i) {
-      visit(from.template at_slot<1>(from_slot + i, 0), to.template at_slot<1>(to_slot + i, 0));
+      detail::call(visit, from.template at_slot<1>(from_slot + i, 0),
+                   to.template at_slot<1>(to_slot + i, 0));
     }
   }
 }

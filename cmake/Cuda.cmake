@@ -1,0 +1,43 @@
+# Enables CUDA where a toolkit with C++20 (12.0 or later) is installed, and sets HARROW_HAS_CUDA.
+include_guard(GLOBAL)
+option(HARROW_CUDA "Build the CUDA code if the toolkit is installed" ON)
+
+set(HARROW_HAS_CUDA OFF)
+if(HARROW_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(HARROW_CUDA AND CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Machine code for Hopper, and PTX that the driver compiles for any card from Turing on.
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+  endif()
+  enable_language(CUDA)
+  if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    set(HARROW_HAS_CUDA ON)
+  endif()
+endif()
+if(NOT HARROW_HAS_CUDA)
+  message(STATUS "Building without CUDA")
+  return()
+endif()
+
+# CMake before 3.25.2 does not know that nvcc has C++20.
+if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+if(NOT CMAKE_CUDA_COMPILER_LAUNCHER)
+  set(CMAKE_CUDA_COMPILER_LAUNCHER "${CMAKE_CXX_COMPILER_LAUNCHER}")
+endif()
+
+# nvcc does not know the host compiler's -f options, such as the sanitizers'.
+get_directory_property(host_options COMPILE_OPTIONS)
+list(TRANSFORM host_options REPLACE "^(-f.*)$" "$<$<COMPILE_LANGUAGE:CXX>:\\1>")
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "${host_options}")
+if(HARROW_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+endif()
