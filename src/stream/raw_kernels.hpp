@@ -1,6 +1,6 @@
 // The CPU kernels as one would write them by hand for each layout, with every trick that the views
-// use: no aliasing, many partial sums, and non-temporal stores of the widest vector. They are the
-// bar that `--compare` holds the views to.
+// use: no aliasing, unrolling, many partial sums, and non-temporal stores of the widest vector.
+// They are the bar that `--compare` holds the views to.
 #pragma once
 
 #include <cstddef>

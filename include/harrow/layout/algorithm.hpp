@@ -56,7 +56,7 @@ HARROW_HOST_INLINE void stream_run(const From& from, std::size_t from_slot, cons
   using T = typename To::value_type;
   const std::size_t shift = from_slot / kStep - to_slot / kStep;
   const auto value = [&](std::size_t group, std::size_t lane) {
-    return static_cast<T>(compute(from.template at_slot<kStep>(group + shift, lane)));
+    return static_cast<T>(detail::call(compute, from.template at_slot<kStep>(group + shift, lane)));
   };
   const auto part = [&](std::size_t group, std::size_t first, std::size_t last) {
     for (std::size_t lane = first; lane < last; ++lane) {
@@ -65,7 +65,8 @@ HARROW_HOST_INLINE void stream_run(const From& from, std::size_t from_slot, cons
   };
   const auto whole = [&](std::size_t group) {
     alignas(kCacheLine) T lines[kStep];
-    count_lanes<true, kStep>([&](std::size_t lane) { lines[lane] = value(group, lane); });
+    count_lanes<true, kStep>(
+        [&](std::size_t lane) { lines[lane] = detail::call(value, group, lane); });
     stream_lines<kVectorBytes>(&to.template at_slot<kStep>(group, 0), lines, sizeof(lines));
   };
   for_each_group<kStep>(to_slot, count, whole, part);
@@ -115,7 +116,7 @@ HARROW_LOOP void transform(Source&& source, Target&& target, Compute compute,
       }
     }
     detail::walk_pairs(from, from_slot, to, to_slot, n, [&](auto&& record, auto&& result) {
-      result = static_cast<T>(compute(record));
+      result = static_cast<T>(detail::call(compute, record));
     });
   });
   if (streaming) detail::finish_streaming();
@@ -149,7 +150,7 @@ HARROW_HOST_DEVICE HARROW_LOOP T transform_reduce(Records&& records, T identity,
     for (std::size_t group = 0; group < kGroups; ++group) {
       HARROW_UNROLL_AT_MOST(16)
       for (std::size_t lane = 0; lane < kStep; ++lane) {
-        add(group * kStep + lane, round * kGroups + group, lane);
+        detail::call(add, group * kStep + lane, round * kGroups + group, lane);
       }
     }
   };

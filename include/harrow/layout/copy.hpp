@@ -28,8 +28,8 @@ struct CopyOptions {
 namespace detail {
 
 template <std::size_t kLeaf, class View>
-HARROW_HOST_INLINE std::byte* column_at(const View& view, std::size_t element, std::size_t slot) {
-  return leaf_address<typename View::Mapping, kLeaf>(
+HARROW_HOST_INLINE void* column_at(const View& view, std::size_t element, std::size_t slot) {
+  return leaf_address<typename View::Mapping, kLeaf, LeafType<typename View::Fields, kLeaf>>(
       view.blocks().items, Place<>{slot, 0, element, view.shape().capacity()});
 }
 
@@ -44,11 +44,13 @@ HARROW_LOOP void copy_records(From from, std::size_t from_slot, To to, std::size
   });
 }
 
-// The fewest records, from 16 up, that are whole groups of lanes and whole lines of the target.
+inline constexpr std::size_t kSmallestBatch = 16;
+
+// The fewest records that are whole groups of lanes and whole lines of the target.
 template <class M, class Fields>
 constexpr std::size_t batch_for(std::size_t lanes) {
-  std::size_t batch = 16;
-  while (batch % lanes != 0 || batch % kTraitsOf<M>.lanes != 0) batch += 16;
+  std::size_t batch = kSmallestBatch;
+  while (batch % lanes != 0 || batch % kTraitsOf<M>.lanes != 0) batch += kSmallestBatch;
   if constexpr (kTraitsOf<M>.tiled) {
     while (M::block_bytes(0, batch) % kCacheLine != 0) batch *= 2;
   } else {
@@ -176,28 +178,30 @@ class Copier {
   }
 
   HARROW_HOST_INLINE static void fill(Buffer buffer, const From& from, std::size_t slot) {
-    if constexpr (kViewTraits<From>.tiled) {
-      // The processor's own prefetching falls behind while many columns are written.
-      constexpr std::size_t kAhead = 2048;
-      using Source = typename From::Mapping;
-      const std::size_t first = Source::block_bytes(0, slot) + kAhead;
-      constexpr std::size_t kBytes = Source::block_bytes(0, kBatch);
-      if (first + kBytes <= from.block_bytes(0)) {
-        for (std::size_t i = 0; i < kBytes; i += kCacheLine)
-          __builtin_prefetch(from.block(0) + first + i);
-      }
-    }
-    constexpr std::size_t kStep = kLanes > 1 ? kLanes : kBatch;
+    constexpr std::size_t kStep = kLanes > 1 ? kLanes : kSmallestBatch;
     for (std::size_t group = 0; group < kBatch / kStep; ++group) {
+      prefetch<kStep>(from, slot + group * kStep);
       count_lanes<true, kStep>([&](std::size_t lane) {
+        auto&& target = buffer.template at_slot<kStep>(group, lane);
         if constexpr (kLanes > 1) {
-          detail::assign<Record>(buffer.template at_slot<kStep>(group, lane),
-                                 from.template at_slot<kStep>(slot / kStep + group, lane));
-        } else {
-          detail::assign<Record>(buffer.template at_slot<1>(lane, 0),
-                                 from.template at_slot<1>(slot + lane, 0));
+          detail::assign<Record>(target, from.template at_slot<kStep>(slot / kStep + group, lane));
+        } else {  // the source's slot need not begin a group
+          detail::assign<Record>(target, from.template at_slot<1>(slot + group * kStep + lane, 0));
         }
       });
+    }
+  }
+
+  // The processor's own prefetching falls behind while many columns are being written.
+  template <std::size_t kCount>
+  HARROW_HOST_INLINE static void prefetch(const From& from, std::size_t slot) {
+    if constexpr (kViewTraits<From>.tiled) {
+      constexpr std::size_t kAhead = 2048;
+      constexpr std::size_t kBytes = From::Mapping::block_bytes(0, kCount);
+      const std::size_t first = From::Mapping::block_bytes(0, slot) + kAhead;
+      if (first + kBytes > from.block_bytes(0)) return;
+      for (std::size_t i = 0; i < kBytes; i += kCacheLine)
+        __builtin_prefetch(from.block(0) + first + i);
     }
   }
 

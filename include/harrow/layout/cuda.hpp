@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -46,9 +47,12 @@ struct CudaAllocator {
                "cannot allocate CUDA memory");
     return memory;
   }
-  // A destructor cannot throw. An error here stays with the runtime, for the next check to find.
   void deallocate(void* memory, std::size_t) const {
-    static_cast<void>(kind == CudaMemory::kPinned ? cudaFreeHost(memory) : cudaFree(memory));
+    const cudaError_t code = kind == CudaMemory::kPinned ? cudaFreeHost(memory) : cudaFree(memory);
+    // A destructor cannot throw. At exit, the runtime may be gone before a static Array is.
+    if (code != cudaSuccess && code != cudaErrorCudartUnloading) {
+      std::fprintf(stderr, "cannot free CUDA memory: %s\n", cudaGetErrorString(code));
+    }
   }
   void clear(void* memory, std::size_t bytes) const {
     check_cuda(cudaMemset(memory, 0, bytes), "cannot clear CUDA memory");

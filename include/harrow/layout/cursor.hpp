@@ -103,7 +103,7 @@ struct Cursor {
   HARROW_INLINE Reference<T, kLeaf> leaf() const {
     if constexpr (PlainLeaf<M, kLeaf>) {
       return static_cast<Reference<T, kLeaf>>(
-          *reinterpret_cast<Qualified<T>*>(leaf_address<M, kLeaf>(blocks.items, place)));
+          *leaf_address<M, kLeaf, Qualified<T>>(blocks.items, place));
     } else if constexpr (kIsString<T>) {
       return M::template load<kLeaf>(blocks.items, place);
     } else {

@@ -20,14 +20,12 @@ struct Place {
   HARROW_INLINE constexpr std::size_t index() const { return group * kStep + lane; }
 };
 
-// A value lies tile + offset bytes into its block. The two are added to the pointer one after the
-// other, as tiles[t].x[lane] would add them, and so become the same instructions.
+// A value is number `index` of an array of its type that begins `offset` bytes into a block. Saying
+// it as a programmer would, and not in bytes alone, gets the same instructions from the compiler.
 struct Location {
   std::size_t block;
   std::size_t offset;
-  std::size_t tile = 0;
-
-  HARROW_INLINE constexpr std::size_t byte() const { return tile + offset; }
+  std::size_t index = 0;
 };
 
 // Bits that hold a value or a part of one.
@@ -110,16 +108,16 @@ inline constexpr Traits kTraitsOf<M> = M::kTraits;
 
 // For mappings that wrap another: these reach a leaf of either kind.
 
-template <class M, std::size_t kLeaf>
-HARROW_INLINE std::byte* leaf_address(Blocks blocks, auto place) {
+template <class M, std::size_t kLeaf, class T>
+HARROW_INLINE T* leaf_address(Blocks blocks, auto place) {
   const Location location = M::template locate<kLeaf>(place);
-  return blocks[location.block] + location.tile + location.offset;
+  return reinterpret_cast<T*>(blocks[location.block] + location.offset) + location.index;
 }
 
 template <class M, std::size_t kLeaf, class T>
 HARROW_INLINE T load_leaf(Blocks blocks, auto place) {
   if constexpr (PlainLeaf<M, kLeaf>) {
-    return *reinterpret_cast<const T*>(leaf_address<M, kLeaf>(blocks, place));
+    return *leaf_address<M, kLeaf, T>(blocks, place);
   } else {
     return M::template load<kLeaf>(blocks, place);
   }
@@ -128,7 +126,7 @@ HARROW_INLINE T load_leaf(Blocks blocks, auto place) {
 template <class M, std::size_t kLeaf, class T>
 HARROW_INLINE void store_leaf(Blocks blocks, auto place, T value) {
   if constexpr (PlainLeaf<M, kLeaf>) {
-    *reinterpret_cast<T*>(leaf_address<M, kLeaf>(blocks, place)) = value;
+    *leaf_address<M, kLeaf, T>(blocks, place) = value;
   } else {
     M::template store<kLeaf>(blocks, place, value);
   }
@@ -140,7 +138,8 @@ template <class M, std::size_t kLeaf, class T>
 HARROW_INLINE void leaf_footprint(auto place, auto&& mark) {
   if constexpr (PlainLeaf<M, kLeaf>) {
     const Location location = M::template locate<kLeaf>(place);
-    mark(BitRange{location.block, 8 * location.byte(), 8 * sizeof(T)});
+    mark(BitRange{location.block, 8 * (location.offset + location.index * sizeof(T)),
+                  8 * sizeof(T)});
   } else {
     M::template footprint<kLeaf>(place, mark);
   }

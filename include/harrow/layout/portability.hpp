@@ -18,6 +18,13 @@
 // Marks a loop over records: it is compiled together with the function that it calls.
 #define HARROW_LOOP __attribute__((flatten)) inline
 
+// Clang flattens only one level of calls, so it needs this at each of the others.
+#if defined(__clang__) && __clang_major__ >= 15 && !defined(__CUDACC__) && defined(__OPTIMIZE__)
+#define HARROW_INLINE_CALL [[clang::always_inline]]
+#else
+#define HARROW_INLINE_CALL
+#endif
+
 // Promises that the iterations of the next loop do not depend on each other through memory.
 #if defined(__CUDACC__)
 #define HARROW_INDEPENDENT_ITERATIONS

@@ -49,6 +49,7 @@ void relocate(Blocks from, std::size_t from_capacity, Blocks to, std::size_t to_
   } else {
     for_each_leaf<Fields>([&](auto leaf) {
       constexpr std::size_t kLeaf = decltype(leaf)::value;
+      using T = LeafType<Fields, kLeaf>;
       using Info = Leaf<Fields, kLeaf>;
       for (std::size_t element = 0; element < Info::kElements; ++element) {
         Place<> source{0, 0, element, from_capacity};
@@ -57,13 +58,12 @@ void relocate(Blocks from, std::size_t from_capacity, Blocks to, std::size_t to_
           // As bytes, because the records may never have been initialised.
           const std::size_t run = kTraitsOf<M>.adjacent && kTraitsOf<M>.lanes == 1 ? count : 1;
           for (; source.group < count; source.group += run, target.group += run) {
-            std::memcpy(leaf_address<M, kLeaf>(to, target), leaf_address<M, kLeaf>(from, source),
-                        run * Info::kSize);
+            std::memcpy(leaf_address<M, kLeaf, T>(to, target),
+                        leaf_address<M, kLeaf, T>(from, source), run * Info::kSize);
           }
         } else {
           for (; source.group < count; ++source.group, ++target.group) {
-            store_leaf<M, kLeaf>(to, target,
-                                 load_leaf<M, kLeaf, LeafType<Fields, kLeaf>>(from, source));
+            store_leaf<M, kLeaf>(to, target, load_leaf<M, kLeaf, T>(from, source));
           }
         }
       }

@@ -19,7 +19,7 @@ namespace harrow::layout::detail {
 #endif
 template <class Function, class... Arguments>
 HARROW_INLINE decltype(auto) call(Function& function, Arguments&&... arguments) {
-  return function(static_cast<Arguments&&>(arguments)...);
+  HARROW_INLINE_CALL return function(static_cast<Arguments&&>(arguments)...);
 }
 
 template <class View>

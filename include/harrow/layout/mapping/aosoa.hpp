@@ -26,8 +26,7 @@ struct AoSoA {
         constexpr std::size_t kSteps = kLanes / kStep;
         constexpr std::size_t kOffset = kTile.leaves.items[kLeaf].offset;
         const std::size_t lane = place.group % kSteps * kStep + place.lane;
-        return {0, kOffset + (place.element * kLanes + lane) * Leaf<Fields, kLeaf>::kSize,
-                place.group / kSteps * kTileBytes};
+        return {0, place.group / kSteps * kTileBytes + kOffset, place.element * kLanes + lane};
       } else {
         return locate<kLeaf>(Place<>{place.index(), 0, place.element, place.capacity});
       }

@@ -21,7 +21,7 @@ struct SoA {
     }
     template <std::size_t kLeaf>
     HARROW_INLINE static constexpr Location locate(auto place) {
-      return {kLeaf, (place.element * place.capacity + place.index()) * Leaf<Fields, kLeaf>::kSize};
+      return {kLeaf, 0, place.element * place.capacity + place.index()};
     }
   };
 };
@@ -40,7 +40,7 @@ struct SingleBlockSoA {
     HARROW_INLINE static constexpr Location locate(auto place) {
       using Info = Leaf<Fields, kLeaf>;
       const std::size_t columns_before = Info::kBytesBefore + place.element * Info::kSize;
-      return {0, columns_before * column_length(place.capacity) + place.index() * Info::kSize};
+      return {0, columns_before * column_length(place.capacity), place.index()};
     }
 
    private:

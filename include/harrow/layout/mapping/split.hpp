@@ -83,7 +83,7 @@ struct Split {
       requires PlainLeaf<typename S::M, S::kNumber>
     HARROW_INLINE static constexpr Location locate(auto place) {
       const Location location = S::M::template locate<S::kNumber>(place);
-      return {S::kBlock + location.block, location.offset, location.tile};
+      return {S::kBlock + location.block, location.offset, location.index};
     }
     template <std::size_t kLeaf, class S = Side<kLeaf>>
     HARROW_INLINE static LeafType<Fields, kLeaf> load(Blocks blocks, auto place) {

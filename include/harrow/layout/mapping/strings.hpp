@@ -77,11 +77,12 @@ struct WithStrings {
     HARROW_INLINE static auto& text_offset(Blocks blocks, std::size_t index, std::size_t capacity) {
       static_assert(Leaf<Fields, kLeaf>::kElements == 1, "a string cannot stand in an array field");
       static_assert(PlainLeaf<Inner, kLeaf>, "a string field needs a plain layout, such as SoA");
-      static_assert(Inner::template locate<kLeaf>(Place<>{0, 0, 0, 2}).byte() !=
-                        Inner::template locate<kLeaf>(Place<>{1, 0, 0, 2}).byte(),
+      constexpr Location kFirst = Inner::template locate<kLeaf>(Place<>{0, 0, 0, 2});
+      constexpr Location kSecond = Inner::template locate<kLeaf>(Place<>{1, 0, 0, 2});
+      static_assert(kFirst.offset != kSecond.offset || kFirst.index != kSecond.index,
                     "records cannot share a string field");
-      return *reinterpret_cast<typename T<kLeaf>::Offset*>(
-          leaf_address<Inner, kLeaf>(blocks, Place<>{index, 0, 0, capacity + 1}));
+      return *leaf_address<Inner, kLeaf, typename T<kLeaf>::Offset>(
+          blocks, Place<>{index, 0, 0, capacity + 1});
     }
 
    private:

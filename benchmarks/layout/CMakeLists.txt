@@ -1,0 +1,5 @@
+if(TARGET harrow_stream)
+  add_executable(layout_bandwidth bandwidth.cpp)
+  harrow_own_target(layout_bandwidth)
+  target_link_libraries(layout_bandwidth PRIVATE harrow_stream)
+endif()

@@ -1,0 +1,14 @@
+foreach(example nbody pictures)
+  add_executable(layout_${example} ${example}.cpp)
+  harrow_own_target(layout_${example})
+  target_link_libraries(layout_${example} PRIVATE Harrow::layout)
+endforeach()
+# A square root that may set errno cannot be vectorised.
+target_compile_options(layout_nbody PRIVATE -fno-math-errno)
+add_test(NAME layout_nbody COMMAND layout_nbody)
+
+# The pictures in the documentation are what the code draws.
+set(drawn "${CMAKE_CURRENT_BINARY_DIR}/pictures")
+file(MAKE_DIRECTORY "${drawn}")
+add_test(NAME layout_pictures COMMAND sh -c [["$0" "$1" && diff -r "$1" "$2"]]
+         $<TARGET_FILE:layout_pictures> "${drawn}" "${PROJECT_SOURCE_DIR}/docs/images/layout")
