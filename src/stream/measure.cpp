@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <numeric>
+#include <utility>
 
 #include "stream/validation.hpp"
 
@@ -42,15 +43,17 @@ Contest hold_contest(Workload& workload, const Problem& problem, Kernel kernel,
   const std::size_t bytes = 3 * problem.elements * size_of(problem.precision);
   const std::size_t passes = std::clamp<std::size_t>(kSampleBytes / bytes, 1, 4096);
   const std::size_t samples = repetitions * (passes > 1 ? kShortSamples : 1);
-  std::vector<double> view;
-  std::vector<double> raw;
-  for (std::size_t sample = 0; sample < 2 * samples; ++sample) {
-    // View, raw, raw, view: neither always runs in the other's wake.
-    const Code code = (sample + 1) / 2 % 2 == 0 ? Code::kView : Code::kRaw;
-    const double seconds = seconds_of([&] { workload.run(kernel, code, passes); });
-    (code == Code::kView ? view : raw).push_back(seconds / passes);
+  const auto time = [&](Code code) {
+    return seconds_of([&] { workload.run(kernel, code, passes); }) / passes;
+  };
+  std::vector<Round> rounds(samples);
+  for (std::size_t i = 0; i < samples; ++i) {
+    // They take turns to go first, so that neither always runs in the other's wake.
+    if (i % 2 == 0) rounds[i].view_seconds = time(Code::kView);
+    rounds[i].raw_seconds = time(Code::kRaw);
+    if (i % 2 == 1) rounds[i].view_seconds = time(Code::kView);
   }
-  return {kernel, problem, summarize(kernel, view).least, summarize(kernel, raw).least};
+  return {kernel, problem, typical_round(std::move(rounds))};
 }
 
 }  // namespace
@@ -60,6 +63,16 @@ Timing summarize(Kernel kernel, const std::vector<double>& seconds) {
   const auto [least, greatest] = std::minmax_element(first, seconds.end());
   return {kernel, *least, *greatest,
           std::accumulate(first, seconds.end(), 0.0) / (seconds.size() - 1)};
+}
+
+// The two least times may come from different moments, and one lucky moment would then decide the
+// ratio. Within a round, both versions meet the same machine.
+Round typical_round(std::vector<Round> rounds) {
+  rounds.erase(rounds.begin());
+  std::ranges::sort(rounds, {}, [](Round round) { return round.view_seconds * round.raw_seconds; });
+  rounds.resize((rounds.size() + 1) / 2);
+  std::ranges::sort(rounds, {}, [](Round round) { return round.view_seconds / round.raw_seconds; });
+  return rounds[rounds.size() / 2];
 }
 
 Results<Timing> measure(Workload& workload, const Problem& problem,

@@ -14,11 +14,16 @@ struct Timing {
   double least, greatest, mean;
 };
 
-// One cell of the comparison: the least seconds that a pass over the arrays took.
+// What a pass over the arrays took for both versions of a kernel, one right after the other.
+struct Round {
+  double view_seconds, raw_seconds;
+};
+
+// One cell of the comparison.
 struct Contest {
   Kernel kernel;
   Problem problem;
-  double view_seconds, raw_seconds;
+  Round round;
 };
 
 template <class Row>
@@ -28,6 +33,9 @@ struct Results {
 };
 
 Timing summarize(Kernel kernel, const std::vector<double>& seconds);
+
+// Without the first round, and of the faster half, the round with the median ratio.
+Round typical_round(std::vector<Round> rounds);
 
 // BabelStream: the kernels in turn, `repetitions` times (at least twice).
 Results<Timing> measure(Workload& workload, const Problem& problem,

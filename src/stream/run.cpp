@@ -78,9 +78,9 @@ void print_rows(const std::vector<Contest>& rows, const Options& options, std::o
   }
   double log_sum = 0;
   double lowest = INFINITY;
-  for (const auto& [kernel, problem, view_seconds, raw_seconds] : rows) {
-    const double view = unit.rate(kernel, problem, view_seconds);
-    const double raw = unit.rate(kernel, problem, raw_seconds);
+  for (const auto& [kernel, problem, round] : rows) {
+    const double view = unit.rate(kernel, problem, round.view_seconds);
+    const double raw = unit.rate(kernel, problem, round.raw_seconds);
     log_sum += std::log(view / raw);
     lowest = std::min(lowest, view / raw);
     if (options.csv) {

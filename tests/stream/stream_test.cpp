@@ -99,6 +99,13 @@ TEST(Timing, DropsTheFirstRepetition) {
   EXPECT_EQ(timing.mean, 2);
 }
 
+TEST(Timing, ComparesByATypicalUndisturbedRound) {
+  const Round round =
+      typical_round({{1, 1}, {90, 10}, {11, 10}, {5, 10}, {10, 70}, {12, 10}, {80, 80}});
+  EXPECT_EQ(round.view_seconds, 11);
+  EXPECT_EQ(round.raw_seconds, 10);
+}
+
 struct Faults {
   std::function<bool(Kernel, Code)> skips = [](Kernel, Code) { return false; };
   double sum_factor = 1;

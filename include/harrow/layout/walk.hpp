@@ -137,14 +137,16 @@ HARROW_INLINE void walk(std::size_t first, std::size_t count, Visit&& visit) {
   if constexpr (kStep == 1) {
     // At -O2, GCC vectorises only loops whose length it knows.
     constexpr std::size_t kStrip = 32;
-    const std::size_t last = first + count;
+    const std::size_t strips = kIndependent ? count / kStrip : 0;
     if constexpr (kIndependent) {
-      for (std::size_t strips = count / kStrip; strips > 0; --strips, first += kStrip) {
+      for (std::size_t strip = 0; strip < strips; ++strip) {
         HARROW_LEAVE_OUTER_LOOP();
-        count_lanes<true, kStrip>([&](std::size_t i) { detail::call(visit, first + i, 0); });
+        count_lanes<true, kStrip>(
+            [&](std::size_t i) { detail::call(visit, first + strip * kStrip + i, 0); });
       }
     }
-    count_up<kIndependent>(first, last, [&](std::size_t slot) { detail::call(visit, slot, 0); });
+    count_up<kIndependent>(first + strips * kStrip, first + count,
+                           [&](std::size_t slot) { detail::call(visit, slot, 0); });
   } else {
     const auto part = [&](std::size_t group, std::size_t first_lane, std::size_t last_lane) {
       count_up<kIndependent>(first_lane, last_lane,
