@@ -7,3 +7,12 @@ function(harrow_add_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(layout)
+if(TARGET harrow_stream)
+  add_subdirectory(stream)
+endif()
+if(HARROW_REGEX)
+  harrow_add_test(regex_test LIBRARIES Harrow::regex
+    SOURCES regex/pattern_test.cpp regex/buffer_edge_test.cpp regex/thread_pool_test.cpp
+            columns/arrow_test.cpp)
+endif()

@@ -2,7 +2,22 @@
 
 from harrow import _core, tuning
 from harrow._errors import LimitError, PatternError
-from harrow._functions import compile, contains, count, extract, extract_all, find, findall, fullmatch, match, release_memory, replace, rsplit, spans, split
+from harrow._functions import (
+    compile,
+    contains,
+    count,
+    extract,
+    extract_all,
+    find,
+    findall,
+    fullmatch,
+    match,
+    release_memory,
+    replace,
+    rsplit,
+    spans,
+    split,
+)
 from harrow._pattern import Pattern, natural
 
 __version__ = _core.VERSION
@@ -27,4 +42,38 @@ def threads() -> int:
     return _core.threads()
 
 
-__all__ = ['A', 'ASCII', 'DOTALL', 'EXT_NEWLINE', 'I', 'IGNORECASE', 'M', 'MULTILINE', 'S', 'U', 'UNICODE', 'VERBOSE', 'X', 'LimitError', 'Pattern', 'PatternError', 'compile', 'contains', 'count', 'extract', 'extract_all', 'find', 'findall', 'fullmatch', 'match', 'release_memory', 'replace', 'rsplit', 'set_threads', 'spans', 'split', 'threads', 'tuning']
+__all__ = [
+    "ASCII",
+    "DOTALL",
+    "EXT_NEWLINE",
+    "IGNORECASE",
+    "MULTILINE",
+    "UNICODE",
+    "VERBOSE",
+    "A",
+    "I",
+    "LimitError",
+    "M",
+    "Pattern",
+    "PatternError",
+    "S",
+    "U",
+    "X",
+    "compile",
+    "contains",
+    "count",
+    "extract",
+    "extract_all",
+    "find",
+    "findall",
+    "fullmatch",
+    "match",
+    "release_memory",
+    "replace",
+    "rsplit",
+    "set_threads",
+    "spans",
+    "split",
+    "threads",
+    "tuning",
+]

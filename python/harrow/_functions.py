@@ -31,22 +31,30 @@ def release_memory() -> None:
     _core.release_memory()
 
 
-def contains(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto") -> Result:
+def contains(
+    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+) -> Result:
     """Whether the pattern matches anywhere in each row."""
     return compile(pattern, flags).contains(column, device=device)
 
 
-def match(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto") -> Result:
+def match(
+    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+) -> Result:
     """Whether the pattern matches at each row's start."""
     return compile(pattern, flags).match(column, device=device)
 
 
-def fullmatch(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto") -> Result:
+def fullmatch(
+    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+) -> Result:
     """Whether the pattern matches the whole of each row."""
     return compile(pattern, flags).fullmatch(column, device=device)
 
 
-def count(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto") -> Result:
+def count(
+    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+) -> Result:
     """The number of matches in each row."""
     return compile(pattern, flags).count(column, device=device)
 
@@ -56,36 +64,84 @@ def find(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device 
     return compile(pattern, flags).find(column, device=device)
 
 
-def findall(column: Column, pattern: AnyPattern, *, expand: bool = False, flags: int = 0, device: Device = "auto") -> Result:
+def findall(
+    column: Column,
+    pattern: AnyPattern,
+    *,
+    expand: bool = False,
+    flags: int = 0,
+    device: Device = "auto",
+) -> Result:
     """A list for each row, as `re.findall`."""
     return compile(pattern, flags).findall(column, expand=expand, device=device)
 
 
-def extract(column: Column, pattern: AnyPattern, groups: Groups = None, *, flags: int = 0, device: Device = "auto") -> Result:
+def extract(
+    column: Column,
+    pattern: AnyPattern,
+    groups: Groups = None,
+    *,
+    flags: int = 0,
+    device: Device = "auto",
+) -> Result:
     """A struct of the first match's groups for each row."""
     return compile(pattern, flags).extract(column, groups, device=device)
 
 
-def extract_all(column: Column, pattern: AnyPattern, groups: Groups = None, *, flags: int = 0, device: Device = "auto") -> Result:
+def extract_all(
+    column: Column,
+    pattern: AnyPattern,
+    groups: Groups = None,
+    *,
+    flags: int = 0,
+    device: Device = "auto",
+) -> Result:
     """A list for each row, with a struct of groups for each match."""
     return compile(pattern, flags).extract_all(column, groups, device=device)
 
 
-def spans(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto") -> Result:
+def spans(
+    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+) -> Result:
     """For each row, match and group, `{start, end}` or null."""
     return compile(pattern, flags).spans(column, device=device)
 
 
-def replace(column: Column, pattern: AnyPattern, replacement: str | bytes, count: int = 0, literal: bool = False, *, flags: int = 0, device: Device = "auto") -> Result:
+def replace(
+    column: Column,
+    pattern: AnyPattern,
+    replacement: str | bytes,
+    count: int = 0,
+    literal: bool = False,
+    *,
+    flags: int = 0,
+    device: Device = "auto",
+) -> Result:
     """Each row with its matches replaced, as by `re.sub`."""
     return compile(pattern, flags).replace(column, replacement, count, literal, device=device)
 
 
-def split(column: Column, pattern: AnyPattern, maxsplit: int = 0, *, expand: bool = False, flags: int = 0, device: Device = "auto") -> Result:
+def split(
+    column: Column,
+    pattern: AnyPattern,
+    maxsplit: int = 0,
+    *,
+    expand: bool = False,
+    flags: int = 0,
+    device: Device = "auto",
+) -> Result:
     """A list for each row, as `re.split`."""
     return compile(pattern, flags).split(column, maxsplit, expand=expand, device=device)
 
 
-def rsplit(column: Column, pattern: AnyPattern, maxsplit: int = 0, *, expand: bool = False, flags: int = 0, device: Device = "auto") -> Result:
+def rsplit(
+    column: Column,
+    pattern: AnyPattern,
+    maxsplit: int = 0,
+    *,
+    expand: bool = False,
+    flags: int = 0,
+    device: Device = "auto",
+) -> Result:
     """As `split`, but at the last `maxsplit` matches."""
     return compile(pattern, flags).rsplit(column, maxsplit, expand=expand, device=device)

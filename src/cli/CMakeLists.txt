@@ -1,0 +1,9 @@
+add_executable(harrow_cli main.cpp run_job.cpp transform.cpp)
+harrow_own_target(harrow_cli)
+target_link_libraries(harrow_cli PRIVATE harrow_files harrow_stream_command CLI11::CLI11)
+target_compile_definitions(harrow_cli PRIVATE HARROW_VERSION="${PROJECT_VERSION}")
+set_target_properties(harrow_cli PROPERTIES
+  OUTPUT_NAME harrow RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INSTALL_RPATH_USE_LINK_PATH ON)
+# Parsing arguments gains nothing from optimisation, and CLI11 is slow to optimise.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+install(TARGETS harrow_cli)

@@ -95,7 +95,8 @@ void append_rows(ArrayData& to, const ArrayData& from, std::span<const std::int6
     }
   }
   for (std::size_t i = 0; i < to.children.size(); ++i) {
-    append_rows(to.children[i], from.children[i], to.kind == ArrayKind::kList ? items.span() : rows);
+    append_rows(to.children[i], from.children[i],
+                to.kind == ArrayKind::kList ? items.span() : rows);
   }
 }
 

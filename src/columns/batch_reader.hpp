@@ -18,7 +18,8 @@ struct RowRange {
 /// Cuts the source into at most `most` ranges of similar work, none much under `least_bytes`.
 std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes);
 
-/// Reads a range of rows as batches, in place where it can, and checks offsets and views on the way.
+/// Reads a range of rows as batches, in place where it can, and checks offsets and views on the
+/// way.
 class BatchReader {
  public:
   BatchReader(const Source& source, RowRange range);

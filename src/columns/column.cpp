@@ -23,8 +23,13 @@ void require(bool condition, const char* problem) {
 
 std::string describe_type(std::string_view format) {
   constexpr std::pair<std::string_view, const char*> kPrefixes[] = {
-      {"b", "booleans"}, {"d", "decimals"}, {"t", "dates or times"},    {"+s", "structs"},
-      {"+m", "maps"},    {"+", "nested values"}, {"w", "fixed-size binary values"}};
+      {"b", "booleans"},
+      {"d", "decimals"},
+      {"t", "dates or times"},
+      {"+s", "structs"},
+      {"+m", "maps"},
+      {"+", "nested values"},
+      {"w", "fixed-size binary values"}};
   if (format.find_first_of(kIndexFormats) == 0) return "integers";
   if (format.find_first_of("efg") == 0) return "floating-point numbers";
   for (const auto& [prefix, name] : kPrefixes) {
@@ -119,7 +124,8 @@ class Importer {
       chunk.validity = import_validity(array, 3);
       chunk.entries = first_entry(array, sizeof(columns::StringView));
       chunk.view_buffers = {array.buffers + 2, static_cast<std::size_t>(array.n_buffers - 3)};
-      chunk.view_buffer_sizes = static_cast<const std::int64_t*>(array.buffers[array.n_buffers - 1]);
+      chunk.view_buffer_sizes =
+          static_cast<const std::int64_t*>(array.buffers[array.n_buffers - 1]);
       require(chunk.view_buffers.empty() || chunk.view_buffer_sizes != nullptr,
               "its buffers' sizes are missing");
     } else {

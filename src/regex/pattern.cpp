@@ -1,7 +1,7 @@
 #include "harrow/regex/pattern.hpp"
 
 #include "regex/dispatch/dispatcher.hpp"
-#include "regex/syntax/cursor.hpp"
+#include "regex/syntax/printable.hpp"
 
 namespace harrow {
 namespace {
@@ -79,8 +79,8 @@ Array Pattern::findall(const Column& column, const FindAllOptions& options, Devi
 }
 
 Array Pattern::extract(const Column& column, const ExtractOptions& options, Device device) const {
-  return run(*program_, extract_operation(program_->syntax(), column.source().type, options), column,
-             device);
+  return run(*program_, extract_operation(program_->syntax(), column.source().type, options),
+             column, device);
 }
 
 Array Pattern::extract_all(const Column& column, const ExtractOptions& options,
@@ -101,15 +101,17 @@ Array Pattern::replace(const Column& column, std::string_view replacement,
 }
 
 Array Pattern::split(const Column& column, const SplitOptions& options, Device device) const {
-  return run(*program_,
-             split_operation(program_->syntax(), column.source().type, options.maxsplit, End::kFirst),
-             column, device, shape_of(options.expand));
+  return run(
+      *program_,
+      split_operation(program_->syntax(), column.source().type, options.maxsplit, End::kFirst),
+      column, device, shape_of(options.expand));
 }
 
 Array Pattern::rsplit(const Column& column, const SplitOptions& options, Device device) const {
-  return run(*program_,
-             split_operation(program_->syntax(), column.source().type, options.maxsplit, End::kLast),
-             column, device, shape_of(options.expand));
+  return run(
+      *program_,
+      split_operation(program_->syntax(), column.source().type, options.maxsplit, End::kLast),
+      column, device, shape_of(options.expand));
 }
 
 std::string Pattern::explain(std::string_view operation, Device device) const {

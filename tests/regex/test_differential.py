@@ -61,7 +61,9 @@ def long_column(generator, piece):
     rng = generator.rng
     short = [row for row in generator.rows(piece, 60) if row is not None]
     rows = ["\n".join(rng.choices(short, k=rng.randint(1, 30))) for _ in range(250)]
-    rows += [rng.choice(generator.alphabet) * rng.randint(50, 700) + rng.choice(short) for _ in "12"]
+    rows += [
+        rng.choice(generator.alphabet) * rng.randint(50, 700) + rng.choice(short) for _ in "12"
+    ]
     rows += [" ".join(rng.choices(short, k=3000)) + "-" * 60_000 + rng.choice(short)]
     rng.shuffle(rows)
     return [*rows, None, *short]

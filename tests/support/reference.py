@@ -57,7 +57,9 @@ OPERATIONS = {
 
 
 def expected(pattern, operation, rows, *arguments):
-    return [None if row is None else OPERATIONS[operation](pattern, row, *arguments) for row in rows]
+    return [
+        None if row is None else OPERATIONS[operation](pattern, row, *arguments) for row in rows
+    ]
 
 
 def calls_for(pattern):
@@ -95,4 +97,6 @@ def assert_same_rows(result, want, rows, context):
         return
     assert len(got) == len(want), context
     i = next(i for i in range(len(want)) if got[i] != want[i])
-    raise AssertionError(f"{context}: row {i} {rows[i]!r:.200}: {got[i]!r:.300} != {want[i]!r:.300}")
+    raise AssertionError(
+        f"{context}: row {i} {rows[i]!r:.200}: {got[i]!r:.300} != {want[i]!r:.300}"
+    )

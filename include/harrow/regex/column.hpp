@@ -26,7 +26,8 @@ class Column {
   Column(std::span<const std::int64_t> offsets, std::string_view bytes,
          Encoding encoding = Encoding::kUtf8);
 
-  /// Any Arrow string or binary type, or a dictionary of one. The caller still releases the structs.
+  /// Any Arrow string or binary type, or a dictionary of one. The caller still releases the
+  /// structs.
   Column(const ArrowSchema& schema, const ArrowArray& array);
   Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks);
 

@@ -7,7 +7,8 @@
 namespace harrow::regex {
 namespace {
 
-/// Above this expected rate of hits, reading every byte as bit streams is faster than visiting hits.
+/// Above this expected rate of hits, reading every byte as bit streams is faster than visiting
+/// hits.
 constexpr double kMostLiteralHits = 1.0 / 100;
 /// Above this many operations, a DFA lookup for each byte is faster than the bit streams.
 constexpr std::size_t kMostStreamOps = 400;
@@ -77,7 +78,8 @@ std::string describe(const Query& query) {
   if (query.asks_only_presence()) return "whether a row matches";
   if (!query.wants_spans()) return "how many matches a row has";
   std::string text = query.wants_all() ? "where every match is" : "where the first match is";
-  if (!query.groups.empty()) text += ", and " + std::to_string(query.groups.size()) + " of its groups";
+  if (!query.groups.empty())
+    text += ", and " + std::to_string(query.groups.size()) + " of its groups";
   return text;
 }
 

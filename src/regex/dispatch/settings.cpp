@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "harrow/regex/error.hpp"
-#include "regex/syntax/cursor.hpp"
+#include "regex/syntax/printable.hpp"
 
 namespace harrow {
 namespace {

@@ -106,7 +106,8 @@ class Pool {
 
 }  // namespace
 
-void run_tasks(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& task) {
+void run_tasks(std::size_t count, std::size_t threads,
+               const std::function<void(std::size_t)>& task) {
   Job job(count, task);
   if (count > 1 && threads > 1) {
     Pool::instance().run(job, std::min(count, threads) - 1);

@@ -173,7 +173,9 @@ class Dfa final : public Matcher {
       while (batch.rows - next_row >= kInterleavedRows && full_ == nullptr) {
         step_together(dfa.table(), scans);
         for (Scan& scan : scans) {
-          const auto is_unusual = [&] { return scan.at >= scan.row.closing_break || *scan.at >= 0x80; };
+          const auto is_unusual = [&] {
+            return scan.at >= scan.row.closing_break || *scan.at >= 0x80;
+          };
           if (step_alone(dfa, scan, counts, is_unusual)) scan = open();
         }
       }
@@ -203,7 +205,8 @@ class Dfa final : public Matcher {
     return full_ == nullptr ? end : nullptr;
   }
 
-  const std::uint8_t* find_start(const Row& row, const std::uint8_t* from, const std::uint8_t* end) {
+  const std::uint8_t* find_start(const Row& row, const std::uint8_t* from,
+                                 const std::uint8_t* end) {
     LazyDfa& dfa = backward_.get();
     const std::uint8_t* start = end;
     State state = dfa.start(neighbour(read_after(end, row)), EmptyMatch::kAllowed);

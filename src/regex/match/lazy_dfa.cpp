@@ -57,7 +57,9 @@ bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& a
       case Op::kClass:
         if (classes_[instruction.index].contains(ahead.example)) next += instruction.next;
         break;
-      case Op::kSplit: pending_.insert(pending_.end(), {instruction.other, instruction.next}); break;
+      case Op::kSplit:
+        pending_.insert(pending_.end(), {instruction.other, instruction.next});
+        break;
       case Op::kSave: pending_.push_back(instruction.next); break;
       case Op::kAssert:
         if (holds(instruction.assertion, left, right)) pending_.push_back(instruction.next);
@@ -91,8 +93,8 @@ LazyDfa::State LazyDfa::intern(const Key& key) {
   if (const auto found = states_.find(key); found != states_.end()) return found->second;
   memory_bytes_ += (key.size() + stride_) * sizeof(State) + kBytesPerMapEntry;
   if (memory_bytes_ > kMemoryBudget) return kMissing;
-  const State state = table_.size() | ((key[0] & kAfterMatch) != 0 ? kMatched : 0) |
-                      (key.size() == 1 ? kDead : 0);
+  const State state =
+      table_.size() | ((key[0] & kAfterMatch) != 0 ? kMatched : 0) | (key.size() == 1 ? kDead : 0);
   table_.resize(table_.size() + stride_, kMissing);
   keys_.push_back(&states_.emplace(key, state).first->first);
   return state;

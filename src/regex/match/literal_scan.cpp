@@ -46,7 +46,8 @@ class LiteralScan final : public Matcher {
     for (const BlockHits& block : std::span(blocks, block_count)) {
       for (std::uint64_t bits = block.bits; bits != 0; bits &= bits - 1) {
         const std::uint32_t position = block.position + std::countr_zero(bits);
-        if (position >= resume_ && position < batch.bytes()) visit(position, batch, table, deferred);
+        if (position >= resume_ && position < batch.bytes())
+          visit(position, batch, table, deferred);
       }
       if (comparisons_ > budget) return Outcome::kDeclined;
     }
@@ -65,7 +66,8 @@ class LiteralScan final : public Matcher {
   }
 
   void visit(std::uint32_t position, const Batch& batch, MatchTable& table, RowList& deferred) {
-    for (unsigned buckets = buckets_at(batch.text + position); buckets != 0; buckets &= buckets - 1) {
+    for (unsigned buckets = buckets_at(batch.text + position); buckets != 0;
+         buckets &= buckets - 1) {
       for (const Needle& needle : plan_.buckets[std::countr_zero(buckets)]) {
         ++comparisons_;
         const Span span{position - needle.anchor, position - needle.anchor + needle.length};

@@ -59,7 +59,8 @@ void MatchTable::keep_by_row(End end, Kept kept) {
     counts_[row] = kept(row, had);
     if (columns_.empty()) continue;
     std::uint32_t* indices = order_.extend(counts_[row]);
-    std::iota(indices, indices + counts_[row], first + (end == End::kLast ? had - counts_[row] : 0));
+    std::iota(indices, indices + counts_[row],
+              first + (end == End::kLast ? had - counts_[row] : 0));
     first += had;
   }
   select(order_.span());

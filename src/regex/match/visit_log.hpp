@@ -54,7 +54,8 @@ class VisitLog {
 
   void cover(std::size_t word) {
     if (word >= kMostWords) {
-      throw LimitError("matching this pattern in so long a row is past the limit of 4 GiB of scratch");
+      throw LimitError(
+          "matching this pattern in so long a row is past the limit of 4 GiB of scratch");
     }
     const std::size_t added = word + kWordsAtOnce - words_.size();
     std::fill_n(words_.extend(added), added, 0);

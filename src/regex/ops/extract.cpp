@@ -3,7 +3,7 @@
 
 #include "regex/ops/building_blocks.hpp"
 #include "regex/simd/output.hpp"
-#include "regex/syntax/cursor.hpp"
+#include "regex/syntax/printable.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -68,7 +68,8 @@ Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOp
           .make_writer = every_thread(FirstMatchWriter{groups})};
 }
 
-Operation extract_all_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
+Operation extract_all_operation(const Syntax& syntax, TextType type,
+                                const ExtractOptions& options) {
   const GroupList groups = chosen_groups(syntax, options);
   const auto write = [groups](const Batch& batch, MatchTable& table, ArrayData& result) {
     append_lists(table.counts(), result);

@@ -23,8 +23,10 @@ Substitution substitution_for(const Replacement& replacement, const Query& query
 
 Operation replace_operation(const Syntax& syntax, TextType type, std::string_view replacement,
                             const ReplaceOptions& options) {
-  if (replacement.size() > INT32_MAX) throw LimitError("the replacement is past the limit of 2 GiB");
-  if (type.encoding == Encoding::kUtf8 && find_invalid_utf8(replacement) != std::string_view::npos) {
+  if (replacement.size() > INT32_MAX)
+    throw LimitError("the replacement is past the limit of 2 GiB");
+  if (type.encoding == Encoding::kUtf8 &&
+      find_invalid_utf8(replacement) != std::string_view::npos) {
     throw Error("the replacement is not valid UTF-8, which only a binary column can hold");
   }
   const Replacement parsed = options.literal ? Replacement{.texts = {std::string(replacement)}}

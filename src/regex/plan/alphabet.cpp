@@ -24,7 +24,8 @@ std::vector<CharSet> sets_in_use(const Nfa& nfa, const Syntax& syntax, Neighbour
   if ((parts & kWord) != 0) sets.push_back(word_class(Repertoire::kUnicode).set());
   if ((parts & kAsciiWord) != 0) sets.push_back(word_class(Repertoire::kAscii).set());
   if ((parts & kLineBreak) != 0) {
-    sets.insert(sets.end(), {line_break_set(syntax.newlines), CharSet::of('\n'), CharSet::of('\r')});
+    sets.insert(sets.end(),
+                {line_break_set(syntax.newlines), CharSet::of('\n'), CharSet::of('\r')});
   }
   return sets;
 }

@@ -91,7 +91,8 @@ class NfaBuilder {
   Address build_group(const Node& node, Continuation then) {
     const auto close = [&](Address next) {
       const auto [entry, is_new] = closers_.try_emplace({node.index, next});
-      if (is_new) entry->second = emit({.op = Op::kSave, .index = 2 * node.index + 1, .next = next});
+      if (is_new)
+        entry->second = emit({.op = Op::kSave, .index = 2 * node.index + 1, .next = next});
       return entry->second;
     };
     const Address body = build(node.body(), {close(then.consumed), close(then.empty)});

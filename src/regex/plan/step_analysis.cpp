@@ -34,7 +34,8 @@ Rest either(const Rest& a, const Rest& b) {
 const CharClass* boundary_class(const Step& step) {
   if (step.kind != Kind::kAssertion) return nullptr;
   if (step.assertion == Assertion::kWordBoundary) return &word_class(Repertoire::kUnicode);
-  return step.assertion == Assertion::kAsciiWordBoundary ? &word_class(Repertoire::kAscii) : nullptr;
+  return step.assertion == Assertion::kAsciiWordBoundary ? &word_class(Repertoire::kAscii)
+                                                         : nullptr;
 }
 
 Guard guard_of(const Rest& rest) {
@@ -167,9 +168,9 @@ void find_overlap(StepPlan& plan, const CharSet& first, const Syntax& syntax) {
     plan.overlap = Overlap::kInFirstRun;
     plan.first_run = run->set;
     plan.is_one_run = run->min == 1 && std::ranges::all_of(plan.steps, [&](const Step& step) {
-      const CharClass* word = boundary_class(step);
-      return &step == &*run || (word != nullptr && word->set() == first);
-    });
+                        const CharClass* word = boundary_class(step);
+                        return &step == &*run || (word != nullptr && word->set() == first);
+                      });
   }
 }
 

@@ -12,7 +12,8 @@ constexpr std::size_t kUnused = 0;
 constexpr std::size_t kToTheEnd = SIZE_MAX;
 
 std::vector<Register*> results_of(StreamProgram& program) {
-  std::vector<Register*> results{&program.starts.before_byte, &program.starts.at_end, &program.last_bytes};
+  std::vector<Register*> results{&program.starts.before_byte, &program.starts.at_end,
+                                 &program.last_bytes};
   for (Positions& guide : program.guides) {
     results.insert(results.end(), {&guide.before_byte, &guide.at_end});
   }
@@ -67,7 +68,8 @@ Register StreamAssembler::begin_loop(Register initial) { return emit({Kind::kCop
 
 void StreamAssembler::end_loop(Register total, Register added) {
   const auto after_copy = static_cast<std::uint32_t>(total - input_count_ + 1);
-  ops_.push_back({.kind = Kind::kRepeat, .a = added, .b = total, .amount = after_copy, .to = total});
+  ops_.push_back(
+      {.kind = Kind::kRepeat, .a = added, .b = total, .amount = after_copy, .to = total});
 }
 
 void StreamAssembler::finish(StreamProgram& program) {
@@ -86,7 +88,8 @@ void StreamAssembler::finish(StreamProgram& program) {
       // What was computed before a loop is read again in each of its rounds.
       const auto loop = std::ranges::find_if(
           loop_ends, [&](std::size_t end) { return source < input_count_ + ops_[end].amount; });
-      needed_until[source] = std::max(needed_until[source], (loop == loop_ends.end() ? i : *loop) + 1);
+      needed_until[source] =
+          std::max(needed_until[source], (loop == loop_ends.end() ? i : *loop) + 1);
     }
   }
 

@@ -110,7 +110,8 @@ class StreamCompiler {
   /// The last bytes of the members of `set` that `rest` follows.
   Register last_bytes(Register set, Positions rest) {
     if (rest.before_byte == kOnes && rest.at_end == kRowLast) return set;
-    return ops_.either(ops_.ahead(set, kRowInner, rest.before_byte, 1), ops_.both(set, rest.at_end));
+    return ops_.either(ops_.ahead(set, kRowInner, rest.before_byte, 1),
+                       ops_.both(set, rest.at_end));
   }
 
   Positions before_character(Register set, Positions rest) {
@@ -186,7 +187,8 @@ class StreamCompiler {
       case Assertion::kTextEnd: return only(kZeros, kOnes);
       case Assertion::kLastLineEnd: return only(ops_.both(set, kRowLast), kOnes);
       case Assertion::kLineEnd: return only(set, kOnes);
-      case Assertion::kLineStart: return only(ops_.either(kRowFirst, ops_.behind(set, kRowFirst)), set);
+      case Assertion::kLineStart:
+        return only(ops_.either(kRowFirst, ops_.behind(set, kRowFirst)), set);
       case Assertion::kWordBoundary:
       case Assertion::kAsciiWordBoundary: return only(word_edges(set), set);
       case Assertion::kNotWordBoundary:

@@ -95,7 +95,8 @@ class Follower {
     return lanes;
   }
 
-  /// Up to the first position that `guard` admits, over members of `set`, or anything if it is null.
+  /// Up to the first position that `guard` admits, over members of `set`, or anything if it is
+  /// null.
   Lanes up_to(const Guard guard, const StopBytes& stops, const CharClass* set, Lanes lanes) const {
     const std::uint8_t* text = text_;
     const Scanner scanner(text, stops.ascii, stops.non_ascii);

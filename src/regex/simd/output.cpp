@@ -16,7 +16,8 @@ namespace {
 
 /// Copies whole vectors, so a short piece costs one load and one store and no guess at its length.
 template <std::size_t kBytes>
-HWY_INLINE std::uint8_t* copy_piece(const std::uint8_t* from, std::size_t length, std::uint8_t* to) {
+HWY_INLINE std::uint8_t* copy_piece(const std::uint8_t* from, std::size_t length,
+                                    std::uint8_t* to) {
   constexpr hn::CappedTag<std::uint8_t, kBytes> kTag;
   const auto copy_round = [&](std::size_t at) HWY_ATTR {
     if constexpr (hn::MaxLanes(kTag) == 1) {
@@ -127,7 +128,8 @@ void check_row_sizes(const columns::Batch& batch, const MatchTable& table,
         return table.spans(column)[match].end - table.spans(column)[match].start;
       };
       bytes += substitution.texts.size() - length_in(0);
-      for (const auto& piece : std::span(substitution.pieces).first(substitution.pieces.size() - 1)) {
+      for (const auto& piece :
+           std::span(substitution.pieces).first(substitution.pieces.size() - 1)) {
         bytes += length_in(piece.column);
       }
     }
@@ -169,8 +171,8 @@ void write_replaced(const columns::Batch& batch, const MatchTable& table,
 }
 
 void append_replaced_kernel(const columns::Batch& batch, const MatchTable& table,
-                            const Substitution& substitution, columns::Buffer<std::uint32_t>& scratch,
-                            columns::ArrayData& strings) {
+                            const Substitution& substitution,
+                            columns::Buffer<std::uint32_t>& scratch, columns::ArrayData& strings) {
   const std::size_t kept = batch.bytes() - total_length(table.spans(0));
   std::size_t bytes = kept + table.size() * substitution.texts.size();
   for (std::size_t i = 0; i + 1 < substitution.pieces.size(); ++i) {

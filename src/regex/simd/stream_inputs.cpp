@@ -54,7 +54,8 @@ std::uint64_t mark_classes(const std::uint8_t* text, const NibbleTable* classes,
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
       const Bytes bytes = load_bytes(text + block * 64 + lane);
       const Nibbles nibbles(bytes);
-      for (std::size_t c = 0; c < kCount; ++c) bits[c] |= bits_of(nibbles.are_in(tables[c])) << lane;
+      for (std::size_t c = 0; c < kCount; ++c)
+        bits[c] |= bits_of(nibbles.are_in(tables[c])) << lane;
       if constexpr (kMarksHigh) high_bits |= bits_of(is_high(bytes)) << lane;
     }
     for (std::size_t c = 0; c < kCount; ++c) members[c][block] = bits[c];

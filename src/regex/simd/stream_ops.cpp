@@ -41,7 +41,8 @@ HWY_INLINE void look_ahead(Operands operands, std::uint32_t distance) {
   const std::uint64_t* c = operands.c;
   if (distance == 1) {
     return for_each_vector(operands, [c](Words a, Words b, std::size_t i) HWY_ATTR {
-      const Words ahead = hn::Or(hn::ShiftRight<1>(load(c + i)), hn::ShiftLeft<63>(load(c + i + 1)));
+      const Words ahead =
+          hn::Or(hn::ShiftRight<1>(load(c + i)), hn::ShiftLeft<63>(load(c + i + 1)));
       return hn::And(hn::And(a, b), ahead);
     });
   }

@@ -24,7 +24,9 @@ class Streams {
     storage_.clear();
   }
   /// Keeps the streams that are already there.
-  void resize(std::size_t count) { storage_.resize(count * (words_ + kVectorWords) + kVectorWords); }
+  void resize(std::size_t count) {
+    storage_.resize(count * (words_ + kVectorWords) + kVectorWords);
+  }
 
   std::size_t bytes() const { return bytes_; }
   /// The 64-byte blocks that hold text.

@@ -22,7 +22,8 @@ HWY_INLINE ByteMask starts_with(Bytes bytes, std::uint8_t mask, std::uint8_t val
   return hn::Eq(hn::And(bytes, splat(mask)), splat(value));
 }
 
-/// Leads that no valid character has, or whose second byte makes it overlong, a surrogate or too large.
+/// Leads that no valid character has, or whose second byte makes it overlong, a surrogate or too
+/// large.
 HWY_INLINE ByteMask is_bad_lead(const std::uint8_t* at) {
   const Bytes lead = load_bytes(at);
   const Bytes second = load_bytes(at + 1);
@@ -68,7 +69,8 @@ void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& st
         row_inner[block.index + 1];
     const std::uint64_t one = goes_on & ~test_block(at, is_bad_lead);
     const std::uint64_t two = one & (goes_on >> 1 | next_goes_on << 63);
-    const std::uint64_t four_bytes = having(0, 0xF0, 0xF0) & two & (goes_on >> 2 | next_goes_on << 62);
+    const std::uint64_t four_bytes =
+        having(0, 0xF0, 0xF0) & two & (goes_on >> 2 | next_goes_on << 62);
     const std::uint64_t longer = (having(0, 0xF0, 0xE0) & two) | four_bytes;
     block.leads = (having(0, 0xE0, 0xC0) & one) | longer;
     char_inner[block.index] = block.leads | longer << 1 | four_bytes << 2 | carried;
@@ -186,7 +188,8 @@ namespace harrow::regex {
 HWY_EXPORT(mark_characters_kernel);
 HWY_EXPORT(mark_non_ascii_members_kernel);
 
-void mark_characters(const std::uint8_t* text, Register high, Streams& streams, Utf8Blocks& blocks) {
+void mark_characters(const std::uint8_t* text, Register high, Streams& streams,
+                     Utf8Blocks& blocks) {
   HWY_DYNAMIC_DISPATCH(mark_characters_kernel)(text, high, streams, blocks);
 }
 

@@ -43,7 +43,4 @@ inline constexpr std::string_view kOctalDigits = "01234567";
 /// Saturates, so that a number too large for any limit stays too large.
 std::size_t parse_number(std::string_view digits, int base = 10);
 
-/// Shows control characters and invalid bytes as escapes, so that the text is safe on a terminal.
-std::string printable(std::string_view text);
-
 }  // namespace harrow::regex

@@ -128,10 +128,10 @@ std::optional<CharSet> property_set(std::string_view name) {
 std::optional<CharSet> posix_set(std::string_view name) {
   using std::string_view_literals::operator""sv;
   constexpr std::pair<std::string_view, std::u32string_view> kSets[] = {
-      {"alnum", U"09AZaz"}, {"alpha", U"AZaz"},     {"ascii", U"\0\x7F"sv},
-      {"blank", U"\t\t  "}, {"digit", U"09"},       {"cntrl", U"\0\x1F\x7F\x7F"sv},
-      {"graph", U"!~"},     {"lower", U"az"},       {"print", U" ~"},
-      {"space", U"\t\r  "}, {"punct", U"!/:@[`{~"}, {"upper", U"AZ"},
+      {"alnum", U"09AZaz"},  {"alpha", U"AZaz"},     {"ascii", U"\0\x7F"sv},
+      {"blank", U"\t\t  "},  {"digit", U"09"},       {"cntrl", U"\0\x1F\x7F\x7F"sv},
+      {"graph", U"!~"},      {"lower", U"az"},       {"print", U" ~"},
+      {"space", U"\t\r  "},  {"punct", U"!/:@[`{~"}, {"upper", U"AZ"},
       {"word", U"09AZ__az"}, {"xdigit", U"09AFaf"}};
   for (const auto& [known, bounds] : kSets) {
     if (known == name) return from_bounds(bounds);
@@ -157,8 +157,8 @@ CharSet fold_case(const CharSet& set, Repertoire repertoire) {
 
 bool is_identifier(std::string_view name) {
   static const CharSet start = category_set("L") | category_set("Nl") | CharSet::of('_');
-  static const CharSet rest = start | category_set("Mn") | category_set("Mc") |
-                              category_set("Nd") | category_set("Pc") | CharSet::of(U'·');
+  static const CharSet rest = start | category_set("Mn") | category_set("Mc") | category_set("Nd") |
+                              category_set("Pc") | CharSet::of(U'·');
   for (std::size_t at = 0; at < name.size();) {
     const Character character = decode(name, at);
     if (!(at == 0 ? start : rest).contains(character.point)) return false;

@@ -1,0 +1,53 @@
+# Each target installs what it is missing. CMAKE_FLAGS go to CMake's configure step.
+.PHONY: build demo test sanitize lint format bench configure clean
+.NOTPARALLEL:
+
+PYTHON_IN_VENV := .venv/bin/python
+PYTEST := $(PYTHON_IN_VENV) -m pytest -n auto
+JOBS ?= $(shell nproc)
+SITE_PACKAGES = $(shell $(PYTHON_IN_VENV) -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+
+build: configure
+	cmake --build --preset release -j $(JOBS) --target harrow_cli harrow_python
+	ln -sf ../../build/release/harrow .venv/bin/harrow
+	echo "$(CURDIR)/build/release/site" > "$(SITE_PACKAGES)/harrow.pth"
+
+configure:
+	scripts/setup build
+	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
+
+demo: build
+	PATH="$(CURDIR)/.venv/bin:$$PATH" examples/parse_access_log.sh build/access.parquet
+
+test: build
+	scripts/setup test
+	cmake --build --preset release -j $(JOBS)
+	ctest --preset release -j $(JOBS)
+	$(PYTEST)
+
+# The same tests under AddressSanitizer and UBSan.
+sanitize: build
+	scripts/setup test
+	cmake --preset sanitize --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset sanitize -j $(JOBS)
+	ctest --preset sanitize -j $(JOBS)
+	scripts/sanitized-python -m pytest -n auto -m "not large"
+
+lint:
+	scripts/setup build && scripts/setup lint && scripts/setup bench && scripts/setup test
+	$(MAKE) configure
+	scripts/lint
+
+format: configure
+	scripts/setup lint
+	scripts/lint --fix
+
+# DATA=folder uses its text files in place of generated text. ARGS go to the script: see its --help.
+bench:
+	scripts/setup build && scripts/setup bench
+	$(MAKE) build
+	cmake --build --preset release -j $(JOBS) --target harrow_native_peers
+	$(PYTHON_IN_VENV) benchmarks/regex/compare.py $(if $(DATA),--data "$(DATA)") $(ARGS)
+
+clean:
+	rm -rf build

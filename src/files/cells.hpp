@@ -1,0 +1,41 @@
+#pragma once
+
+#include <arrow/type_fwd.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace harrow::files {
+
+/// An Arrow array of any type, as text.
+class Cells {
+ public:
+  /// `name` is the column's, for errors.
+  Cells(std::shared_ptr<arrow::Array> array, const std::string& name);
+
+  bool is_null(std::int64_t row) const;
+  /// Whether the values were text to begin with, rather than numbers, times or lists.
+  bool holds_text() const { return kind_ == Kind::kText; }
+  /// A plain value as it is, a list or a struct as JSON, and nothing for null. It may be built in
+  /// `scratch`.
+  std::string_view text(std::int64_t row, std::string& scratch) const;
+  void append_json(std::int64_t row, std::string& json) const;
+
+ private:
+  enum class Kind : std::uint8_t { kText, kBare, kQuoted, kList, kStruct };
+
+  std::string_view plain_text(std::int64_t row) const;
+  std::pair<std::int64_t, std::int64_t> items(std::int64_t row) const;
+
+  Kind kind_ = Kind::kText;
+  std::shared_ptr<arrow::Array> array_;
+  std::vector<Cells> children_;
+};
+
+/// A byte that is not UTF-8 becomes `\udcXX`, which Python's `surrogateescape` turns back into it.
+void append_json_string(std::string_view text, std::string& json);
+
+}  // namespace harrow::files

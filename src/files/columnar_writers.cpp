@@ -1,0 +1,115 @@
+// Parquet and Arrow IPC files.
+#include <arrow/array/array_base.h>
+#include <arrow/io/interfaces.h>
+#include <arrow/ipc/writer.h>
+#include <arrow/record_batch.h>
+#include <arrow/type_traits.h>
+#include <arrow/util/byte_size.h>
+#include <fmt/core.h>
+#include <parquet/arrow/writer.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "files/errors.hpp"
+#include "files/table_writer.hpp"
+
+namespace harrow::files {
+namespace {
+
+/// A row group is held in memory until it is complete.
+constexpr std::int64_t kRowGroupBytes = 64 << 20;
+
+class Sink final : public arrow::io::OutputStream {
+ public:
+  explicit Sink(OutputFile& file) : file_(file) {}
+
+  /// Drops what follows. Arrow's writers add their footer when destroyed, which would make the rows
+  /// before an error pass for a whole file.
+  void abandon() { is_abandoned_ = true; }
+
+  using arrow::io::OutputStream::Write;
+  arrow::Status Write(const void* data, std::int64_t size) override {
+    position_ += size;
+    try {
+      if (!is_abandoned_) file_.write({static_cast<const char*>(data), static_cast<size_t>(size)});
+    } catch (const Error&) {
+      return arrow::Status::IOError(std::generic_category().message(errno));
+    }
+    return arrow::Status::OK();
+  }
+  arrow::Result<std::int64_t> Tell() const override { return position_; }
+  arrow::Status Close() override { return arrow::Status::OK(); }
+  bool closed() const override { return false; }
+
+ private:
+  OutputFile& file_;
+  std::int64_t position_ = 0;
+  bool is_abandoned_ = false;
+};
+
+class ColumnarWriter final : public TableWriter {
+ public:
+  ColumnarWriter(OutputFile& file, const std::shared_ptr<arrow::Schema>& schema, Format format)
+      : name_(file.name()), sink_(std::make_shared<Sink>(file)) {
+    if (format == Format::kArrow) {
+      ipc_ = unwrap(arrow::ipc::MakeFileWriter(sink_, schema), name_);
+      return;
+    }
+    parquet_ = unwrap(
+        parquet::arrow::FileWriter::Open(
+            *schema, arrow::default_memory_pool(), sink_,
+            parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build(),
+            parquet::ArrowWriterProperties::Builder().store_schema()->build()),
+        name_);
+  }
+  ~ColumnarWriter() override { sink_->abandon(); }
+
+  void write(const arrow::RecordBatch& batch) override {
+    if (batch.num_rows() == 0) return;
+    for (int i = 0; i < batch.num_columns(); ++i)
+      check_utf8(*batch.column(i), batch.column_name(i));
+    rows_written_ += batch.num_rows();
+    if (ipc_) return check(ipc_->WriteRecordBatch(batch), name_);
+    if (row_group_bytes_ >= kRowGroupBytes) {
+      check(parquet_->NewBufferedRowGroup(), name_);
+      row_group_bytes_ = 0;
+    }
+    row_group_bytes_ += arrow::util::TotalBufferSize(batch);
+    check(parquet_->WriteRecordBatch(batch), name_);
+  }
+
+  void finish() override { check(ipc_ ? ipc_->Close() : parquet_->Close(), name_); }
+
+ private:
+  /// Other programs refuse a file whose strings are not UTF-8.
+  void check_utf8(const arrow::Array& column, const std::string& name) const {
+    if (column.ValidateFull().ok()) return;
+    std::string where = "column '" + name + "'";
+    if (!arrow::is_nested(column.type_id())) {
+      const auto rows = std::views::iota(std::int64_t{1}, column.length() + 1);
+      const std::int64_t row = *std::ranges::partition_point(
+          rows, [&](std::int64_t count) { return column.Slice(0, count)->ValidateFull().ok(); });
+      where = fmt::format("row {} of {}", rows_written_ + row, where);
+    }
+    fail(name_,
+         where + " is not valid UTF-8: --binary keeps a text file's bytes in binary columns");
+  }
+
+  std::string name_;
+  std::shared_ptr<Sink> sink_;
+  std::shared_ptr<arrow::ipc::RecordBatchWriter> ipc_;
+  std::unique_ptr<parquet::arrow::FileWriter> parquet_;
+  std::int64_t rows_written_ = 0;
+  std::int64_t row_group_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<TableWriter> make_columnar_writer(OutputFile& file,
+                                                  const std::shared_ptr<arrow::Schema>& schema,
+                                                  Format format) {
+  return std::make_unique<ColumnarWriter>(file, schema, format);
+}
+
+}  // namespace harrow::files

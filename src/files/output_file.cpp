@@ -1,0 +1,96 @@
+#include "files/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
+#include "files/errors.hpp"
+
+namespace harrow::files {
+namespace {
+
+constexpr mode_t kNewFileMode = 0666;
+
+std::atomic<const char*> draft_to_remove = nullptr;
+
+extern "C" void remove_draft_and_stop(int signal_number) {
+  if (const char* path = draft_to_remove) unlink(path);
+  std::signal(signal_number, SIG_DFL);
+  std::raise(signal_number);
+}
+
+void remove_on_signals(const std::string& draft) {
+  draft_to_remove = draft.c_str();
+  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
+    if (std::signal(signal_number, remove_draft_and_stop) == SIG_IGN) {
+      std::signal(signal_number, SIG_IGN);
+    }
+  }
+}
+
+mode_t mode_for(const std::string& target) {
+  if (struct stat existing{}; stat(target.c_str(), &existing) == 0) return existing.st_mode & 0777;
+  const mode_t mask = umask(0);
+  umask(mask);
+  return kNewFileMode & ~mask;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+  struct stat existing{};
+  if (path == "-" || path == "/dev/stdout") {
+    descriptor_ = dup(STDOUT_FILENO);
+  } else if (stat(path.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode)) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    open_draft();
+  }
+  if (descriptor_ < 0) fail_with_errno(name_);
+}
+
+void OutputFile::open_draft() {
+  std::error_code error;
+  // A link stays a link: the file behind it is replaced.
+  const std::filesystem::path target = std::filesystem::weakly_canonical(name_, error);
+  if (error) fail(name_, error.message());
+  target_ = target.string();
+  if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) return;
+  draft_ = (target.parent_path() / ".harrow-XXXXXX").string();
+  descriptor_ = mkstemp(draft_.data());
+  if (descriptor_ < 0) return;
+  remove_on_signals(draft_);
+  fchmod(descriptor_, mode_for(target_));
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+  draft_to_remove = nullptr;
+}
+
+bool OutputFile::is_terminal() const { return isatty(descriptor_) != 0; }
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_with_errno(name_);
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(descriptor_, -1)) != 0) fail_with_errno(name_);
+  if (draft_.empty()) return;
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail_with_errno(name_);
+  draft_to_remove = nullptr;
+  draft_.clear();
+}
+
+}  // namespace harrow::files

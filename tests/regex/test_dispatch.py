@@ -1,0 +1,111 @@
+"""Which matcher answers, and that handing rows on loses nothing."""
+
+import os
+import random
+import re
+import subprocess
+import sys
+
+import pyarrow as pa
+import pytest
+
+import harrow
+from support import engines
+
+ROWS = pa.array(["id=17 ok", "nothing here", "id=x"] * 100)
+
+
+@pytest.mark.parametrize("matcher", harrow.tuning.matchers())
+def test_a_preferred_matcher_answers_alone(matcher):
+    with engines.engine(matcher):
+        assert engines.rows_answered(lambda: harrow.find(ROWS, "id=")) == {matcher: len(ROWS)}
+        assert re.search(rf"in order:\n +{matcher} ", harrow.compile("id=").explain("find"))
+
+
+@pytest.mark.parametrize(
+    ("operation", "pattern", "answered"),
+    [
+        ("contains", ".*nothing.*", {"literal": 300}),
+        ("contains", r"id=\d", {"literal": 100, "bitstreams": 200}),
+        ("extract", r"^(\w+)=(\d+)", {"steps": 300}),
+        ("count", r"\w+", {"bitstreams": 300}),
+        ("count", r"(?:\d*|x)*\w", {"dfa": 300}),
+        ("extract", r"(\d*)*[7k]", {"dfa": 200, "backtracker": 100}),
+    ],
+)
+def test_the_dispatcher_chooses(operation, pattern, answered):
+    assert engines.rows_answered(lambda: getattr(harrow, operation)(ROWS, pattern)) == answered
+
+
+def test_explain_says_why_a_matcher_is_not_used():
+    text = harrow.compile("(a*)*b").explain("extract")
+    assert re.search(r"not used:.*bitstreams +a loop's body can match nothing", text, re.S)
+    with pytest.raises(ValueError, match="unknown operation 'nope'"):
+        harrow.compile("a").explain("nope")
+
+
+def test_a_literal_that_is_everywhere_steps_aside():
+    rows = pa.array(["#1 and more text"] * 200_000 + ["none in this row"] * 400_000)
+    harrow.set_threads(1)
+    answered = engines.rows_answered(lambda: harrow.contains(rows, r"#\d"))
+    assert answered["bitstreams"] > 200_000
+    assert answered["literal"] > 200_000
+
+
+def test_a_long_loop_moves_on_from_the_bit_streams():
+    rows = pa.array(["<" + "a1" * 5000 + ">", "<a1a>"])
+    pattern = harrow.compile(r"\W(?:\w\d)*\W")
+    assert engines.rows_answered(lambda: pattern.count(rows)) == {"dfa": 2}
+    assert pattern.count(rows).to_pylist() == [1, 0]
+
+
+def test_a_dfa_that_overflows_hands_over():
+    rng = random.Random(1)
+    rows = ["".join(rng.choices("ab", k=100)) for _ in range(6000)]
+    pattern = "[ab]*a[ab]{20}b"
+    with engines.engine("dfa"):
+        results = []
+        answered = engines.rows_answered(lambda: results.append(harrow.findall(rows, pattern)))
+    assert answered["backtracker"] > 0
+    assert results == [[re.findall(pattern, row) for row in rows]]
+
+
+@pytest.mark.parametrize("matcher", engines.MATCHERS)
+@pytest.mark.parametrize(
+    ("pattern", "unit", "count"),
+    [(r"^(a+)+$", "a", 0), (r".*[^A-Z!]|[A-Z]", "A", 300_000), (r".*.*=.*;", "x=", 0)],
+)
+def test_patterns_that_hang_a_backtracker_finish(matcher, pattern, unit, count):
+    with engines.engine(matcher):
+        assert len(harrow.findall([unit * 300_000 + "!"], pattern)[0]) == count
+
+
+@pytest.mark.parametrize("threads", [2, 7])
+def test_threads_give_the_same_result(threads):
+    rng = random.Random(threads)
+    rows = [rng.choice([None, "", "k=1", "é=22 b= c=3 " * rng.randrange(9)]) for _ in range(90_000)]
+    column = pa.chunked_array([["x=1" * 200_000], ["a=1"] * 50_000, [], rows], pa.string())
+    pattern = harrow.compile(r"(\w)=(\d+)?")
+    for call in [("contains",), ("count",), ("extract",), ("spans",), ("split",), ("replace", "_")]:
+        harrow.set_threads(1)
+        alone = getattr(pattern, call[0])(column, *call[1:])
+        harrow.set_threads(threads)
+        together = getattr(pattern, call[0])(column, *call[1:])
+        together.validate(full=True)
+        assert together.equals(alone), call
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "expected"),
+    [
+        ("HARROW_MATCHER", "dfa", "dfa          preferred"),
+        ("HARROW_MATCHER", "fast", "unknown matcher 'fast'"),
+        ("HARROW_DEVICE", "cuda", "'cuda' is not available"),
+    ],
+)
+def test_the_environment_sets_defaults(variable, value, expected):
+    code = "import harrow; print(harrow.compile('a').explain())"
+    run = subprocess.run(
+        [sys.executable, "-c", code], env={**os.environ, variable: value}, capture_output=True
+    )
+    assert expected in (run.stdout + run.stderr).decode()

@@ -1,0 +1,116 @@
+"""Arguments and result types of the operations, and the limits."""
+
+import re
+
+import pyarrow as pa
+import pytest
+
+import harrow
+
+ROWS = pa.array(["a=1 b=", None, "-"])
+PAIR = harrow.compile(r"(?P<key>\w)=(\d)?")
+
+
+def test_result_types():
+    groups = pa.struct({"key": pa.string(), "2": pa.string()})
+    span = pa.struct({"start": pa.int32(), "end": pa.int32()})
+    assert PAIR.contains(ROWS).type == pa.bool_()
+    assert PAIR.count(ROWS).type == PAIR.find(ROWS).type == pa.int32()
+    assert PAIR.extract(ROWS).type == groups
+    assert PAIR.findall(ROWS).type == PAIR.extract_all(ROWS).type == pa.list_(groups)
+    assert PAIR.spans(ROWS).type == pa.list_(pa.list_(span))
+
+
+def test_chosen_groups():
+    assert PAIR.extract(ROWS, [2, "key", 0])[0].as_py() == {"2": "1", "key": "a", "0": "a=1"}
+    assert PAIR.extract_all(ROWS, 2).to_pylist() == [[{"2": "1"}, {"2": None}], None, []]
+
+
+@pytest.mark.parametrize(
+    ("groups", "says"),
+    [(3, "no group 3"), ("x", "no group named 'x'"), ([1, "key"], "twice"), ([], "empty")],
+)
+def test_bad_groups(groups, says):
+    with pytest.raises(ValueError, match=says):
+        PAIR.extract(ROWS, groups)
+
+
+def test_extract_needs_a_group():
+    with pytest.raises(ValueError, match="no group to extract"):
+        harrow.extract(ROWS, "a")
+
+
+def test_fields_of_a_row_without_a_match_are_null():
+    assert PAIR.extract(ROWS).field("key").to_pylist() == ["a", None, None]
+
+
+def test_expand_pads_with_nulls():
+    assert harrow.split(ROWS, " ", expand=True).to_pylist() == [
+        {"0": "a=1", "1": "b="},
+        None,
+        {"0": "-", "1": None},
+    ]
+    assert harrow.rsplit(["a b c"], " ", 1, expand=True) == [{"0": "a b", "1": "c"}]
+    assert PAIR.findall(ROWS, expand=True)[0].as_py()["1"] == {"key": "b", "2": ""}
+    assert harrow.findall(ROWS, "z", expand=True).to_pylist() == [{}, None, {}]
+
+
+@pytest.mark.parametrize(
+    "template", [r"\2\1", r"\g<key>\g<2>0\g<0>", r"\n\t\b\\\0\101\351", r"\&\é$1", "x" * 99 + r"\1"]
+)
+def test_templates_agree_with_re(template):
+    assert PAIR.replace(["a=1 b="], template) == [re.sub(PAIR.pattern, template, "a=1 b=")]
+
+
+def test_a_literal_replacement_is_no_template():
+    assert PAIR.replace(["a=1"], r"\9\q", literal=True) == [r"\9\q"]
+
+
+@pytest.mark.parametrize(
+    ("template", "position"),
+    [(r"é\3", 2), (r"\g<nope>", 3), (r"\g1", 2), (r"\g<1", 3), (r"a\q", 1), ("a\\", 1)],
+)
+def test_bad_templates_fail_even_without_rows(template, position):
+    with pytest.raises(harrow.PatternError) as raised:
+        PAIR.replace([], template)
+    assert raised.value.position == position
+
+
+def test_invalid_bytes_go_only_into_binary_columns():
+    assert harrow.replace([b"a\xfe"], "a", b"\xff") == [b"\xff\xfe"]
+    with pytest.raises(ValueError, match="not valid UTF-8"):
+        harrow.replace(["a"], "a", b"\xff")
+
+
+@pytest.mark.parametrize(
+    ("within", "past", "says"),
+    [
+        ("a" * 2**20, "a" * (2**20 + 1), "1 MiB"),
+        ("(" * 1000 + "a" + ")" * 1000, "(" * 1001 + ")" * 1001, "1,000"),
+        ("a{100000}", "a{1,100001}", "100,000"),
+        ("(?:a{1000}){1000}", "((a{9999}){9999}){9999}", "compiled"),
+    ],
+    ids=["length", "nesting", "count", "size"],
+)
+def test_limits(within, past, says):
+    assert harrow.Pattern(within).spans(["b"]) == [[]]
+    with pytest.raises(harrow.LimitError, match=says):
+        harrow.compile(past)
+
+
+def test_the_compiled_size_can_be_set():
+    with pytest.raises(harrow.LimitError, match="1000 bytes"):
+        harrow.compile("(?:ab){99}", max_compiled_bytes=1000)
+    assert harrow.compile("(a{9999}){999}", max_compiled_bytes=2**30).groups == 1
+
+
+@pytest.mark.large
+def test_a_result_past_4_gib_gets_wide_offsets():
+    result = harrow.replace(pa.array(["ab"] * 4200), "a", "x" * 2**20)
+    assert result.type == pa.large_string()
+    assert result[-1].as_py() == result[2100].as_py() == "x" * 2**20 + "b"
+
+
+def test_a_replaced_row_past_2_gib_is_refused():
+    with pytest.raises(harrow.LimitError, match="2 GiB"):
+        harrow.replace(["a" * 3000], "a", "x" * 2**20)

@@ -1,0 +1,54 @@
+"""Classes and case folding on every character that both Harrow's and Python's Unicode have."""
+
+import collections
+import functools
+import re
+import sys
+import unicodedata
+
+import pyarrow as pa
+import pytest
+
+import harrow
+from support import engines
+
+pytestmark = pytest.mark.skipif(
+    tuple(map(int, unicodedata.unidata_version.split("."))) > (15, 0, 0),
+    reason="this Python knows characters that Harrow's tables do not",
+)
+
+
+@functools.cache
+def assigned():
+    every = map(chr, range(sys.maxunicode + 1))
+    return "".join(c for c in every if unicodedata.category(c) not in ("Cn", "Cs", "Co"))
+
+
+def members(pattern):
+    text = assigned()
+    rows = pa.array([text[i : i + 101] for i in range(0, len(text), 101)])
+    return "".join(harrow.replace(rows, f"[^{pattern}]+", "").to_pylist())
+
+
+@pytest.mark.parametrize("name", [r"\w", r"\W", r"\d", r"\s", "а-я一-龥𐐀-𠀐"])
+def test_classes_agree_with_re(name):
+    expected = "".join(re.findall(f"[{name}]", assigned()))
+    for matcher, target in [*(("bitstreams", t) for t in engines.TARGETS), ("dfa", None)]:
+        with engines.engine(matcher, target):
+            assert members(name) == expected, (matcher, target)
+
+
+def test_general_categories():
+    expected = collections.defaultdict(list)
+    for character in assigned():
+        expected[unicodedata.category(character)].append(character)
+    for category, characters in expected.items():
+        assert members(rf"\p{{{category}}}") == "".join(characters), category
+
+
+def test_case_folding_agrees_with_re():
+    cased = "".join(c for c in assigned() if c.lower() != c or c.upper() != c)
+    column = pa.array([cased])
+    for character in cased:
+        found = harrow.Pattern(character, harrow.I).findall(column).to_pylist()
+        assert found == [re.findall(character, cased, re.I)], ascii(character)
