@@ -10,9 +10,19 @@ Batch BatchBuilder::finish() {
 }
 
 Batch BatchBuilder::select(const Batch& batch, std::span<const std::uint32_t> rows) {
-  clear();
-  for (const std::uint32_t row : rows) {
-    add_row(batch.text + batch.offsets[row], batch.offsets[row + 1] - batch.offsets[row]);
+  constexpr std::size_t kRound = 128;  // both sides are padded, and a fixed size is copied inline
+  std::uint32_t* offsets = offsets_.resize(rows.size() + 1);
+  offsets[0] = 0;
+  for (std::uint32_t i = 0, end = 0; i < rows.size(); ++i) {
+    offsets[i + 1] = end += batch.offsets[rows[i] + 1] - batch.offsets[rows[i]];
+  }
+  text_.clear();
+  std::uint8_t* text = text_.resize(offsets[rows.size()]);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::uint8_t* from = batch.text + batch.offsets[rows[i]];
+    for (std::uint32_t at = offsets[i]; at < offsets[i + 1]; at += kRound, from += kRound) {
+      std::memcpy(text + at, from, kRound);
+    }
   }
   return finish();
 }

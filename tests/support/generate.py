@@ -85,7 +85,7 @@ class Generator:
         return Piece(atom.text + suffix, example)
 
     def rows(self, piece, count):
-        """Matches, near misses, noise, empty and null rows, and matches cut in two by a row's end."""
+        """Matches, near misses, noise, empty and null rows, and matches cut by a row's end."""
         rng = self.rng
         letters = [*self.alphabet, *(BEYOND_ASCII if rng.random() < 0.3 else "")]
         letters += INVALID if rng.random() < 0.2 else []

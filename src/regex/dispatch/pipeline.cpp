@@ -9,11 +9,8 @@ namespace {
 
 constexpr std::size_t kLongestPause = 256;
 
-std::size_t bytes_in(const Batch& batch, const RowList& rows) {
-  std::size_t bytes = 0;
-  for (const std::uint32_t row : rows) bytes += batch.offsets[row + 1] - batch.offsets[row];
-  return bytes;
-}
+/// Finding a row and copying it out takes about as long as matching this many bytes.
+constexpr std::size_t kBytesPerDeferredRow = 128;
 
 }  // namespace
 
@@ -73,12 +70,14 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
     return run_from(index + 1, batch);
   }
   station.rows_answered += batch.rows - deferred.size();
-  judge(station,
-        bytes_in(batch, deferred) <= kMatchers[index_of(station.id)].most_deferred * batch.bytes());
-  if (!deferred.empty()) {
-    const Batch rest = station.deferred_batch.select(batch, deferred.span());
-    station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
+  if (deferred.empty()) {
+    judge(station, true);
+    return station.table;
   }
+  const Batch rest = station.deferred_batch.select(batch, deferred.span());
+  judge(station, rest.bytes() + kBytesPerDeferredRow * rest.rows <=
+                     kMatchers[index_of(station.id)].most_deferred * batch.bytes());
+  station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
   return station.table;
 }
 

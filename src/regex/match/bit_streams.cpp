@@ -1,7 +1,8 @@
 // Turns the batch into one bit stream for each class, and runs the pattern backwards over them to
 // find every position at which a match starts. That answers whether a row matches. For spans, the
-// matches are then walked from their starts. Where one match can start inside another, that takes
-// rounds: every row's first match, then the first after it, and so on.
+// matches are then walked from their starts. Where one match can start inside another, either all
+// starts are walked and the covered ones dropped or, if there are many, the walk takes rounds:
+// every row's first match, then the first after it, and so on.
 #include <algorithm>
 #include <numeric>
 
@@ -22,13 +23,17 @@ constexpr std::size_t kMostStreamBytes = std::size_t{64} << 20;
 constexpr std::size_t kMostRepeatedOps = 600;
 constexpr std::size_t kMostRepeatedOpsForGroups = 6000;
 
+constexpr std::size_t kBytesPerRiskedStart = 32;
+constexpr std::size_t kLargestRiskedBatch = 64 << 10;
+constexpr std::size_t kBatchesToWaitAfterWaste = 64;
+
 class BitStreams final : public Matcher {
  public:
   BitStreams(const Plan& plan, const Query& query)
       : plan_(*plan.streams()),
         query_(query),
         nullable_(plan.facts().nullable),
-        needs_rounds_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
+        may_overlap_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
         has_ends_(query.wants_all() && query.groups.empty() && plan_.steps().is_one_run),
         needs_characters_(nullable_ || std::ranges::any_of(classes(), [](const CharClass* set) {
                             return !set->set().is_ascii();
@@ -36,11 +41,13 @@ class BitStreams final : public Matcher {
 
   Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
     if (!compute_streams(batch)) return Outcome::kDeclined;
-    const std::uint32_t most = query_.wants_all() && !needs_rounds_ ? kUnbounded : 1;
     std::uint32_t* counts = table.counts().data();
-    const std::uint32_t total = count_bits_by_row(starts(), batch, most, positions_, counts);
+    const std::uint32_t total =
+        count_bits_by_row(starts(), batch, query_.wants_all() ? kUnbounded : 1, positions_, counts);
     if (nullable_) add_row_ends(batch, counts, deferred);
-    if (needs_rounds_ || (query_.wants_spans() && !query_.wants_all())) {
+    if (may_overlap_ && starts_are_few(batch, total)) {
+      walk_and_drop_covered(batch, total, table);
+    } else if (query_.wants_all() ? may_overlap_ : query_.wants_spans()) {
       walk_in_rounds(batch, table);
     } else if (query_.wants_spans() && total > 0) {
       table.resize(total);
@@ -64,7 +71,7 @@ class BitStreams final : public Matcher {
     streams_.reset(batch.bytes());
     if (!reserve_streams(high + 1)) return false;
     mark_rows(batch, streams_);
-    StreamVariant variant{.guides = needs_rounds_ || query_.wants_spans()};
+    StreamVariant variant{.guides = may_overlap_ || query_.wants_spans()};
     if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high) && needs_characters_) {
       variant.decoded = true;
       mark_characters(batch.text, high, streams_, blocks_);
@@ -101,7 +108,7 @@ class BitStreams final : public Matcher {
   }
 
   const std::uint32_t* list_positions(Register stream, std::uint32_t added, std::size_t count) {
-    list_bits(streams_[stream], streams_.blocks(), added, positions_.resize(count));
+    list_bits({streams_[stream], streams_.blocks()}, added, {positions_.resize(count), count});
     return positions_.data();
   }
 
@@ -138,12 +145,30 @@ class BitStreams final : public Matcher {
     walk({lanes, total}, table);
   }
 
+  /// A covered start's walk is wasted, so only a few are risked, where each is sure to be short.
+  bool starts_are_few(const Batch& batch, std::uint32_t total) {
+    if (!query_.wants_spans() || nullable_ || plan_.steps().has_loop) return false;
+    if (batches_to_wait_ > 0 && --batches_to_wait_ > 0) return false;
+    return total <= batch.bytes() / kBytesPerRiskedStart && batch.bytes() <= kLargestRiskedBatch;
+  }
+
+  void walk_and_drop_covered(const Batch& batch, std::uint32_t total, MatchTable& table) {
+    table.resize(total);
+    walk_all_starts(batch, table);
+    const ConstSpanView spans = table.spans(0);
+    std::uint32_t overlaps = 0;
+    for (std::size_t i = 1; i < total; ++i) overlaps += spans[i].start < spans[i - 1].end ? 1 : 0;
+    if (overlaps == 0) return;
+    if (overlaps > total / 3) batches_to_wait_ = kBatchesToWaitAfterWaste;
+    table.drop_covered();
+  }
+
   /// A lane at the start of each row that has a match. It takes the counts back to zero.
   Lanes open_lanes(const Batch& batch, std::uint32_t* counts) {
     Lane* next = lanes_.resize(batch.rows);
     for (std::uint32_t row = 0, rows = batch.rows; row < rows; ++row) {
       *next = {batch.offsets[row], batch.offsets[row + 1], 0, row};
-      next += std::exchange(counts[row], 0);
+      next += std::exchange(counts[row], 0) > 0 ? 1 : 0;
     }
     return {lanes_.data(), next};
   }
@@ -188,9 +213,10 @@ class BitStreams final : public Matcher {
   const StreamPlan& plan_;
   const Query& query_;
   bool nullable_;
-  bool needs_rounds_;
+  bool may_overlap_;
   bool has_ends_;
   bool needs_characters_;
+  std::size_t batches_to_wait_ = 0;
   Streams streams_;
   Utf8Blocks blocks_;
   StreamVariant variant_;

@@ -70,6 +70,22 @@ void MatchTable::keep(End end, std::size_t most) {
   keep_by_row(end, [most](std::uint32_t, std::size_t count) { return std::min(count, most); });
 }
 
+void MatchTable::drop_covered() {
+  const ConstSpanView matches = spans(0);
+  std::uint32_t* kept = order_.resize(size_);
+  std::uint32_t covered_to = 0;
+  for (std::uint32_t match = 0, row = 0, row_end = 0; match < size_; ++match) {
+    while (match == row_end) row_end += counts_[row++];
+    if (matches[match].start < covered_to) {
+      --counts_[row - 1];
+    } else {
+      *kept++ = match;
+      covered_to = matches[match].end;
+    }
+  }
+  select({order_.data(), kept});
+}
+
 void MatchTable::drop_null_rows(const columns::Batch& batch) {
   if (batch.validity == nullptr) return;
   keep_by_row(End::kFirst, [&](std::uint32_t row, std::uint32_t count) {

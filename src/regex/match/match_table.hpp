@@ -49,6 +49,8 @@ class MatchTable {
   enum class End : std::uint8_t { kFirst, kLast };
   /// Keeps at most `most` matches of each row.
   void keep(End end, std::size_t most);
+  /// Drops each match that starts inside one that is kept. Requires that none is empty.
+  void drop_covered();
   void drop_null_rows(const columns::Batch& batch);
 
   /// Takes in the answer for `part_batch`, whose rows are `rows` of `batch` and have no match here.

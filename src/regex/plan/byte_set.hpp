@@ -13,6 +13,7 @@ struct NibbleTable {
   alignas(16) std::array<std::uint8_t, 16> entries{};
 
   void add(unsigned byte) { entries[byte & 15] |= 1U << (byte >> 4 & 7); }
+  bool has(unsigned byte) const { return (entries[byte & 15] >> (byte >> 4 & 7) & 1) != 0; }
   static NibbleTable of(const AsciiBits& bits) {
     NibbleTable table;
     for (unsigned byte = 0; byte < 128; ++byte) {

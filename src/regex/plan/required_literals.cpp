@@ -33,7 +33,8 @@ struct Summary {
 /// Expected hits a byte. Below a floor, fewer literals count for more than rarer ones.
 double cost_of(const LiteralSet& set) {
   constexpr double kFloor = 1e-9;
-  double cost = 0;
+  constexpr double kCostOfSlowerScan = 2e-5;
+  double cost = set.literals.size() > 1 ? kCostOfSlowerScan : 0;
   for (const Literal& literal : set.literals) {
     double frequency = 1;
     for (const ByteTest test : literal) frequency *= test.frequency();

@@ -151,6 +151,12 @@ bool consumes_later(std::span<const Step> steps, const CharSet& set, const Synta
   return false;
 }
 
+bool has_loop(const Steps& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    return step.kind == Kind::kLoop || std::ranges::any_of(step.arms, has_loop, &Arm::steps);
+  });
+}
+
 void find_overlap(StepPlan& plan, const CharSet& first, const Syntax& syntax) {
   bool started = false;
   if (!consumes_later(plan.steps, first, syntax, started)) {
@@ -187,6 +193,7 @@ void analyse_steps(StepPlan& plan, const Syntax& syntax) {
   const Rest whole = analyser.annotate(
       plan.steps, {.first = CharSet::everything(), .at_end = true, .always_matches = true});
   plan.choice_count = analyser.choice_count();
+  plan.has_loop = has_loop(plan.steps);
   plan.start = guard_of(whole);
   plan.start_stops = StopBytes::of(plan.start.bytes);
   find_overlap(plan, first_characters(plan.steps, syntax), syntax);

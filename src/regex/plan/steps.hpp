@@ -80,6 +80,7 @@ enum class Overlap : std::uint8_t {
 struct StepPlan {
   Steps steps;
   std::uint32_t choice_count = 0;
+  bool has_loop = false;
   Overlap overlap = Overlap::kPossible;
   ClassId first_run = 0;  // for Overlap::kInFirstRun
   /// Whether the matches are simply the longest runs of that class, as for `\s+` and `\b\w+\b`.

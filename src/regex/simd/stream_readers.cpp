@@ -35,34 +35,49 @@ std::uint32_t count_bits_by_row_kernel(const std::uint64_t* stream, const column
   return total;
 }
 
-/// Each round writes `kRound` positions whether or not there are as many, to spare the branches.
+/// Writes the word's positions, and some more after them, with no branch on how many there are.
 template <int kRound>
-HWY_INLINE void list_bits_in_rounds(const std::uint64_t* stream, std::size_t words,
-                                    std::uint32_t base, std::uint32_t* HWY_RESTRICT positions) {
-  for (std::size_t i = 0; i < words; ++i, base += 64) {
-    std::uint64_t bits = stream[i];
-    std::uint32_t* next = positions;
+HWY_INLINE void list_word(std::uint64_t bits, std::uint32_t base, std::uint32_t* positions) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (kRound > 4) {
+    constexpr hn::FixedTag<std::uint32_t, 16> kTag;
+    for (std::uint32_t first = 0; first < 64; first += 16) {
+      const std::uint64_t part = bits >> first & 0xFFFF;
+      const auto mask = hn::LoadMaskBits(kTag, reinterpret_cast<const std::uint8_t*>(&part));
+      const auto places = hn::Add(hn::Iota(kTag, first), hn::Set(kTag, base));
+      hn::StoreU(hn::Compress(places, mask), kTag, positions);
+      positions += std::popcount(part);
+    }
+    return;
+  }
+#endif
+  do {
+    for (int k = 0; k < kRound; ++k) {
+      positions[k] = base + std::countr_zero(bits);
+      bits &= bits - 1;
+      asm volatile("" : : : "memory");  // packing these into a vector is slower than storing them
+    }
+    positions += kRound;
+  } while (bits != 0);
+}
+
+template <int kRound>
+HWY_INLINE void list_words(std::span<const std::uint64_t> words, std::uint32_t base,
+                           std::uint32_t* positions) {
+  for (const std::uint64_t bits : words) {
+    list_word<kRound>(bits, base, positions);
     positions += std::popcount(bits);
-    do {
-      for (int k = 0; k < kRound; ++k) {
-        next[k] = base + std::countr_zero(bits);
-        bits &= bits - 1;
-        asm volatile("" : : : "memory");  // packing these into a vector is slower than storing them
-      }
-      next += kRound;
-    } while (bits != 0);
+    base += 64;
   }
 }
 
-void list_bits_kernel(const std::uint64_t* stream, std::size_t words, std::uint32_t added,
-                      std::uint32_t* positions) {
-  const std::size_t sampled = std::min<std::size_t>(words, 64);
-  std::size_t bits = 0;
-  for (std::size_t i = 0; i < sampled; ++i) bits += std::popcount(stream[i]);
-  if (2 * bits < sampled) return list_bits_in_rounds<2>(stream, words, added, positions);
-  if (bits < 2 * sampled) return list_bits_in_rounds<4>(stream, words, added, positions);
-  if (bits < 5 * sampled) return list_bits_in_rounds<8>(stream, words, added, positions);
-  list_bits_in_rounds<16>(stream, words, added, positions);
+void list_bits_kernel(std::span<const std::uint64_t> words, std::uint32_t added,
+                      std::span<std::uint32_t> positions) {
+  const std::size_t bits = positions.size();
+  if (3 * bits < words.size()) return list_words<2>(words, added, positions.data());
+  if (bits < words.size()) return list_words<4>(words, added, positions.data());
+  if (bits < 4 * words.size()) return list_words<8>(words, added, positions.data());
+  list_words<16>(words, added, positions.data());
 }
 
 std::size_t seek_starts_kernel(const std::uint64_t* starts, const std::uint64_t* at_end,
@@ -94,9 +109,9 @@ std::uint32_t count_bits_by_row(const std::uint64_t* stream, const columns::Batc
   return HWY_DYNAMIC_DISPATCH(count_bits_by_row_kernel)(stream, batch, most, scratch, counts);
 }
 
-void list_bits(const std::uint64_t* stream, std::size_t words, std::uint32_t added,
-               std::uint32_t* positions) {
-  HWY_DYNAMIC_DISPATCH(list_bits_kernel)(stream, words, added, positions);
+void list_bits(std::span<const std::uint64_t> words, std::uint32_t added,
+               std::span<std::uint32_t> positions) {
+  HWY_DYNAMIC_DISPATCH(list_bits_kernel)(words, added, positions);
 }
 
 std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, Lanes lanes) {

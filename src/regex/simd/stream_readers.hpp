@@ -13,9 +13,9 @@ std::uint32_t count_bits_by_row(const std::uint64_t* stream, const columns::Batc
                                 std::uint32_t most, columns::Buffer<std::uint32_t>& scratch,
                                 std::uint32_t* counts);
 
-/// Writes the position of each bit in `words` words, plus `added`. `kPadding` may be overwritten.
-void list_bits(const std::uint64_t* stream, std::size_t words, std::uint32_t added,
-               std::uint32_t* positions);
+/// Writes the position of each bit, plus `added`. `positions` has their number, and padding.
+void list_bits(std::span<const std::uint64_t> words, std::uint32_t added,
+               std::span<std::uint32_t> positions);
 
 /// Moves each lane on to its row's next start, and drops those that have none. A row's end is a
 /// start if its last byte has a bit in `at_end`. Returns how many are left.

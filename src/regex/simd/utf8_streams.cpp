@@ -1,6 +1,6 @@
-// Whether a multibyte character is in a class is settled in three stages, each for what the one
-// before left open. Its lead byte often decides. Text in one script has few distinct leads, so the
-// commonest are then taken one by one and decided by the second byte. The rest is decoded.
+// A multibyte character's lead byte often tells whether it is in a class. Text in one script has
+// few distinct leads, so for the commonest of the rest the second byte is looked up too. What is
+// still open after that is decoded.
 #include "regex/simd/utf8_streams.hpp"
 
 #include <algorithm>
@@ -16,7 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace harrow::regex::HWY_NAMESPACE {
 namespace {
 
-constexpr int kMostLeadPasses = 6;
+constexpr std::size_t kSampledBlocks = 48;
+constexpr std::size_t kMostSecondLookups = 3;
 
 HWY_INLINE ByteMask starts_with(Bytes bytes, std::uint8_t mask, std::uint8_t value) {
   return hn::Eq(hn::And(bytes, splat(mask)), splat(value));
@@ -37,7 +38,8 @@ HWY_INLINE ByteMask is_bad_lead(const std::uint8_t* at) {
   return hn::Or(bad, hn::AndNot(below_90, hn::Eq(lead, splat(0xF4))));
 }
 
-void list_blocks(const std::uint64_t* high, std::size_t block_count, Utf8Blocks& blocks) {
+void list_blocks(const std::uint64_t* high, std::size_t block_count,
+                 columns::Buffer<Utf8Block>& blocks) {
   Utf8Block* next = blocks.resize(block_count);
   for (std::size_t i = 0; i < block_count; ++i) {
     next->index = i;
@@ -47,15 +49,29 @@ void list_blocks(const std::uint64_t* high, std::size_t block_count, Utf8Blocks&
   blocks.resize(next - blocks.data());
 }
 
+void find_common_leads(const std::uint8_t* text, Utf8Blocks& blocks) {
+  std::array<std::uint8_t, 64> counts{};
+  blocks.common_leads.clear();
+  for (std::size_t i = 0; i < blocks.list.size(); i += blocks.list.size() / kSampledBlocks + 1) {
+    const Utf8Block& block = blocks.list[i];
+    if (block.leads == 0) continue;
+    const std::uint8_t lead = text[block.index * 64 + std::countr_zero(block.leads)];
+    if (++counts[lead % 64] == 2) blocks.common_leads.push_back(lead);
+  }
+  std::uint8_t* leads = blocks.common_leads.data();
+  std::sort(leads, leads + blocks.common_leads.size(),
+            [&](std::uint8_t a, std::uint8_t b) { return counts[a % 64] > counts[b % 64]; });
+}
+
 void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& streams,
                             Utf8Blocks& blocks) {
-  list_blocks(streams[high], streams.blocks(), blocks);
+  list_blocks(streams[high], streams.blocks(), blocks.list);
   const std::uint64_t* row_inner = streams[kRowInner];
   std::uint64_t* char_first = streams[kCharFirst];
   std::uint64_t* char_inner = streams[kCharInner];
   std::fill_n(char_inner - 1, streams.words() + 2, 0);
   std::uint64_t carried = 0;  // a character that crosses into a block puts it next on the list
-  for (Utf8Block& block : std::span(blocks.data(), blocks.size())) {
+  for (Utf8Block& block : std::span(blocks.list.data(), blocks.list.size())) {
     const std::uint8_t* at = text + block.index * 64;
     const auto having = [&](std::size_t ahead, std::uint8_t mask, std::uint8_t value) HWY_ATTR {
       return test_block(at + ahead, [&](const std::uint8_t* vector) HWY_ATTR {
@@ -79,103 +95,94 @@ void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& st
   for (std::size_t i = 0, words = streams.words(); i < words; ++i) {
     char_first[i] = ~(char_inner[i] << 1 | (char_inner - 1)[i] >> 63);
   }
+  find_common_leads(text, blocks);
 }
 
-struct Verdict {
-  std::uint64_t inside = 0;
-  std::uint64_t undecided = 0;
-};
-
-class Judge {
- public:
+struct Judge {
+  Judge() = default;
   HWY_INLINE explicit Judge(const Utf8Table::Verdicts& table)
-      : inside_(table.inside.entries), undecided_(table.undecided.entries) {}
+      : inside(table.inside.entries), undecided(table.undecided.entries) {}
 
-  HWY_INLINE Verdict operator()(const std::uint8_t* block) const {
-    Verdict verdict;
-    for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
-      const Nibbles nibbles = Nibbles::of_high(load_bytes(block + lane));
-      verdict.inside |= bits_of(nibbles.are_in(inside_)) << lane;
-      verdict.undecided |= bits_of(nibbles.are_in(undecided_)) << lane;
-    }
-    return verdict;
-  }
-
- private:
-  Lookup inside_;
-  Lookup undecided_;
+  Lookup inside;
+  Lookup undecided;
 };
 
-/// Returns how many characters are left pending.
-std::size_t decide_by_lead(const std::uint8_t* text, const Utf8Table& table,
-                           std::span<Utf8Block> blocks) {
-  const Judge judge(table.by_lead);
-  std::size_t pending = 0;
-  for (Utf8Block& block : blocks) {
-    const Verdict verdict = judge(text + block.index * 64);
-    block.members = verdict.inside & block.leads;
-    block.pending = verdict.undecided & block.leads;
-    block.to_decode = 0;
-    pending += std::popcount(block.pending);
+struct ClassJob {
+  const std::uint8_t* text;
+  const CharClass& set;
+  const Utf8Table& table;
+  std::array<std::uint8_t, kMostSecondLookups> leads;
+  std::span<const Utf8Block> blocks;
+  const std::uint64_t* char_first;
+  std::uint64_t* members;
+};
+
+[[gnu::noinline]] std::uint64_t decode_members(const CharClass& set, const std::uint8_t* block,
+                                               std::uint64_t leads) {
+  std::uint64_t members = 0;
+  for (; leads != 0; leads &= leads - 1) {
+    const std::uint8_t* lead = block + std::countr_zero(leads);
+    members |= leads & -leads & -std::uint64_t{set.contains(decode(lead, lead + 4).point)};
   }
-  return pending;
+  return members;
 }
 
-/// Takes the characters with the same lead as the first pending one. Returns as `decide_by_lead`.
-std::size_t decide_by_second(const std::uint8_t* text, const Utf8Table& table,
-                             std::span<Utf8Block> blocks) {
-  const Utf8Block& first =
-      *std::ranges::find_if(blocks, [](const Utf8Block& block) { return block.pending != 0; });
-  const std::uint8_t lead = text[first.index * 64 + std::countr_zero(first.pending)];
-  const Judge judge(table.by_second[lead % 64]);
-  std::size_t pending = 0;
-  for (Utf8Block& block : blocks) {
-    const std::uint8_t* at = text + block.index * 64;
-    const std::uint64_t taken =
-        block.pending & test_block(at, [&](const std::uint8_t* vector) HWY_ATTR {
-          return hn::Eq(load_bytes(vector), splat(lead));
-        });
-    const Verdict verdict = judge(at + 1);
-    block.members |= verdict.inside & taken;
-    block.to_decode |= verdict.undecided & taken;
-    block.pending &= ~taken;
-    pending += std::popcount(block.pending);
+template <std::size_t kLeads>
+bool mark_members(const ClassJob job) {
+  const Judge by_lead(job.table.by_lead);
+  std::array<Judge, kLeads> by_second;
+  for (std::size_t i = 0; i != kLeads; ++i)
+    by_second[i] = Judge(job.table.by_second[job.leads[i] % 64]);
+  const std::uint64_t takes_invalid = job.set.contains(kInvalidByte) ? ~std::uint64_t{0} : 0;
+  std::uint64_t any = 0;
+  std::uint64_t carried = 0;
+  for (const Utf8Block block : job.blocks) {
+    const std::uint8_t* at = job.text + block.index * 64;
+    std::uint64_t found = 0;
+    std::uint64_t open = 0;
+    for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
+      const Bytes firsts = load_bytes(at + lane);
+      const Nibbles first = Nibbles::of_high(firsts);
+      const Nibbles second = Nibbles::of_high(load_bytes(at + lane + 1));
+      ByteMask inside = first.are_in(by_lead.inside);
+      ByteMask undecided = first.are_in(by_lead.undecided);
+      for (std::size_t i = 0; i != kLeads; ++i) {
+        const ByteMask has_lead = hn::Eq(firsts, splat(job.leads[i]));
+        inside = hn::Or(inside, hn::And(has_lead, second.are_in(by_second[i].inside)));
+        undecided =
+            hn::AndNot(hn::AndNot(second.are_in(by_second[i].undecided), has_lead), undecided);
+      }
+      found |= bits_of(inside) << lane;
+      open |= bits_of(undecided) << lane;
+    }
+    found &= block.leads;
+    if ((open & block.leads) != 0) found |= decode_members(job.set, at, open & block.leads);
+    // Adding one just after each lead runs through its continuation bytes and flips them.
+    const std::uint64_t continuations = ~job.char_first[block.index];
+    found |= ((continuations + (found << 1 | carried)) ^ continuations) & continuations;
+    carried = found >> 63 & ~job.char_first[block.index + 1];
+    found |= block.high & ~block.leads & ~continuations & takes_invalid;
+    job.members[block.index] |= found;
+    any |= found;
   }
-  return pending;
+  return any != 0;
 }
 
 bool mark_non_ascii_members_kernel(const std::uint8_t* text, const CharClass& set,
                                    const Utf8Table& table, Register stream, Streams& streams,
-                                   Utf8Blocks& block_list) {
-  const std::span blocks(block_list.data(), block_list.size());
-  std::uint64_t* members = streams[stream];
+                                   const Utf8Blocks& blocks) {
+  ClassJob job{text, set, table, {}, blocks.list.span(), streams[kCharFirst], streams[stream]};
   if (set.has_all_non_ascii()) {
-    for (const Utf8Block& block : blocks) members[block.index] |= block.high;
+    for (const Utf8Block& block : job.blocks) job.members[block.index] |= block.high;
     return true;
   }
-  std::size_t pending = decide_by_lead(text, table, blocks);
-  for (int pass = 0; pass < kMostLeadPasses && pending > blocks.size() / 4; ++pass) {
-    pending = decide_by_second(text, table, blocks);
+  std::size_t count = 0;
+  for (const std::uint8_t lead : blocks.common_leads) {
+    if (count < kMostSecondLookups && table.by_lead.undecided.has(lead)) job.leads[count++] = lead;
   }
-  const std::uint64_t* char_first = streams[kCharFirst];
-  const std::uint64_t takes_invalid = set.contains(kInvalidByte) ? ~std::uint64_t{0} : 0;
-  std::uint64_t any = 0;
-  std::uint64_t carried = 0;
-  for (const Utf8Block& block : blocks) {
-    std::uint64_t found = block.members;
-    for (std::uint64_t open = block.pending | block.to_decode; open != 0; open &= open - 1) {
-      const std::uint8_t* lead = text + block.index * 64 + std::countr_zero(open);
-      found |= set.contains(decode(lead, lead + 4).point) ? open & -open : 0;
-    }
-    // Adding one just after each lead runs through its continuation bytes and flips them.
-    const std::uint64_t continuations = ~char_first[block.index];
-    found |= ((continuations + (found << 1 | carried)) ^ continuations) & continuations;
-    carried = found >> 63 & ~char_first[block.index + 1];
-    found |= block.high & ~block.leads & ~continuations & takes_invalid;
-    members[block.index] |= found;
-    any |= found;
-  }
-  return any != 0;
+  constexpr std::array kKernels = {mark_members<0>, mark_members<1>, mark_members<2>,
+                                   mark_members<3>};
+  return kKernels[count](job);
 }
 
 }  // namespace
@@ -194,7 +201,7 @@ void mark_characters(const std::uint8_t* text, Register high, Streams& streams,
 }
 
 bool mark_non_ascii_members(const std::uint8_t* text, const CharClass& set, const Utf8Table& table,
-                            Register stream, Streams& streams, Utf8Blocks& blocks) {
+                            Register stream, Streams& streams, const Utf8Blocks& blocks) {
   return HWY_DYNAMIC_DISPATCH(mark_non_ascii_members_kernel)(text, set, table, stream, streams,
                                                              blocks);
 }

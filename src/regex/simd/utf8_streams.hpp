@@ -13,19 +13,19 @@ struct Utf8Block {
   std::uint64_t index;
   std::uint64_t high;
   std::uint64_t leads;  // the first bytes of valid multibyte characters
-  // Scratch for one class.
-  std::uint64_t members;
-  std::uint64_t pending;
-  std::uint64_t to_decode;
 };
 
-using Utf8Blocks = columns::Buffer<Utf8Block>;
+struct Utf8Blocks {
+  columns::Buffer<Utf8Block> list;
+  /// The lead bytes in a sample of the text, commonest first. Rare ones are left out.
+  columns::Buffer<std::uint8_t> common_leads;
+};
 
 /// Lists the blocks, and sets `kCharFirst` and `kCharInner`.
 void mark_characters(const std::uint8_t* text, Register high, Streams& streams, Utf8Blocks& blocks);
 
 /// Adds the class's members beyond ASCII to its stream. Returns whether there are any.
 bool mark_non_ascii_members(const std::uint8_t* text, const CharClass& set, const Utf8Table& table,
-                            Register stream, Streams& streams, Utf8Blocks& blocks);
+                            Register stream, Streams& streams, const Utf8Blocks& blocks);
 
 }  // namespace harrow::regex
