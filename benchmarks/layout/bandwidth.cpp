@@ -74,13 +74,13 @@ void measure_streaming(stream::Kernel kernel) {
   auto triples =
       allocate<stream::DoubleTriple, SoA>(kBytes / sizeof(double), stream::PageAllocator{});
   const stream::Arrays arrays = stream::arrays_of(triples.view());
-  const auto version = [&](stream::Code code) {
+  const auto version = [&](stream::Code code, Stores stores) {
     return stream::cpu_kernel(kernel, code, stream::Precision::kDouble, stream::Layout::kSoa,
-                              stream::supported_instruction_sets().back());
+                              stores, stream::supported_instruction_sets().back());
   };
   const auto seconds = least_seconds({
-      [&] { version(stream::Code::kRaw)(arrays, /*streaming=*/false); },
-      [&] { version(stream::Code::kView)(arrays, /*streaming=*/true); },
+      [&] { version(stream::Code::kRaw, Stores::kCached)(arrays); },
+      [&] { version(stream::Code::kView, Stores::kStreaming)(arrays); },
   });
   const double gigabytes = stream::info(kernel).arrays * kBytes / 1e9;
   std::printf("%-14s plain loop %5.1f GB/s   views %5.1f GB/s   ratio %.2f\n",

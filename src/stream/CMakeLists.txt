@@ -15,7 +15,7 @@ endif()
 
 # Where a loop happens to lie must not decide a comparison, and Copy must stay a loop, not memcpy.
 set_source_files_properties(cpu_kernels.cpp PROPERTIES COMPILE_OPTIONS
-  "-falign-functions=64;-falign-loops=64;$<IF:$<CXX_COMPILER_ID:GNU>,-fno-tree-loop-distribute-patterns,-fno-builtin-memmove>")
+  "-falign-functions=64;-falign-loops=64;-fno-builtin")
 
 add_library(harrow_stream_command STATIC ../cli/stream_command.cpp)
 harrow_own_target(harrow_stream_command)

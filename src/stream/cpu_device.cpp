@@ -23,7 +23,9 @@ class CpuWorkload : public Workload {
       : precision_(problem.precision),
         team_(team),
         set_(set),
-        streaming_(layout::detail::should_stream(stores, problem.elements * sizeof(T))),
+        stores_(layout::detail::should_stream(stores, problem.elements * sizeof(T))
+                    ? layout::Stores::kStreaming
+                    : layout::Stores::kCached),
         triples_(problem.elements, {}, layout::Contents::kUninitialized),
         sums_(team.size()) {}
 
@@ -36,7 +38,7 @@ class CpuWorkload : public Workload {
   }
 
   double run(Kernel kernel, Code code, std::size_t times) override {
-    const CpuKernel function = cpu_kernel(kernel, code, precision_, kLayout, set_);
+    const CpuKernel function = cpu_kernel(kernel, code, precision_, kLayout, stores_, set_);
     const std::size_t chunk = is_reduction(kernel) ? kChunk : triples_.size();
     team_.run([&](std::size_t member) {
       const std::size_t last = first_of(member + 1);
@@ -64,10 +66,9 @@ class CpuWorkload : public Workload {
   }
 
  private:
-  double repeat(CpuKernel function, const Arrays& arrays, std::size_t times) const {
-    const bool streaming = streaming_;
-    for (; times > 1; --times) function(arrays, streaming);
-    return function(arrays, streaming);
+  static double repeat(CpuKernel function, const Arrays& arrays, std::size_t times) {
+    for (; times > 1; --times) function(arrays);
+    return function(arrays);
   }
 
   std::size_t first_of(std::size_t member) const {
@@ -87,7 +88,7 @@ class CpuWorkload : public Workload {
   Precision precision_;
   Team& team_;
   InstructionSet set_;
-  bool streaming_;
+  layout::Stores stores_;
   layout::Array<Triple<T>, LayoutType<kLayout>, layout::Line, PageAllocator> triples_;
   std::vector<double> sums_;
 };

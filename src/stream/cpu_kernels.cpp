@@ -8,50 +8,46 @@
 namespace harrow::stream {
 namespace {
 
-template <Kernel kKernel, Code kCode, class T, Layout kLayout, std::size_t kVectorBytes>
-double run(const Arrays& arrays, bool streaming) {
-  if constexpr (kCode == Code::kView) {
-    return run_view<kKernel, kVectorBytes>(
-        triples_in<T, kLayout>(arrays),
-        streaming ? layout::Stores::kStreaming : layout::Stores::kCached);
-  } else {
-    return run_raw<kKernel, T, kLayout, kVectorBytes>(arrays, streaming);
+template <Kernel kKernel, Code kCode, class T, Layout kLayout, bool kStreaming>
+struct Version {
+  template <std::size_t kVectorBytes>
+  static double run(const Arrays& arrays) {
+    if constexpr (kCode == Code::kView) {
+      constexpr auto kStores = kStreaming ? layout::Stores::kStreaming : layout::Stores::kCached;
+      return run_view<kKernel, kVectorBytes>(triples_in<T, kLayout>(arrays), kStores);
+    } else {
+      return run_raw<kKernel, T, kLayout, kVectorBytes>(arrays, kStreaming);
+    }
   }
-}
 
-struct Baseline {
-  template <Kernel kKernel, Code kCode, class T, Layout kLayout>
-  [[gnu::flatten]] static double entry(const Arrays& arrays, bool streaming) {
-    return run<kKernel, kCode, T, kLayout, 16>(arrays, streaming);
-  }
-};
-
+  [[gnu::flatten]] static double baseline(const Arrays& arrays) { return run<16>(arrays); }
 #ifdef __x86_64__
-struct Avx2 {
-  template <Kernel kKernel, Code kCode, class T, Layout kLayout>
-  [[gnu::flatten, gnu::target("avx2,fma")]] static double entry(const Arrays& arrays,
-                                                                bool streaming) {
-    return run<kKernel, kCode, T, kLayout, 32>(arrays, streaming);
+  [[gnu::flatten, gnu::target("avx2,fma")]] static double avx2(const Arrays& arrays) {
+    return run<32>(arrays);
   }
-};
-
-struct Avx512 {
-  template <Kernel kKernel, Code kCode, class T, Layout kLayout>
-  [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,fma")]] static double entry(
-      const Arrays& arrays, bool streaming) {
-    return run<kKernel, kCode, T, kLayout, 64>(arrays, streaming);
+  [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,fma")]] static double avx512(
+      const Arrays& arrays) {
+    return run<64>(arrays);
   }
-};
 #endif
 
-template <class Simd>
-CpuKernel find_entry(Kernel kernel, Code code, Precision precision, Layout layout) {
-  return with_types(precision, layout, [&]<class T, class L>(T, L) {
-    return with_kernel(kernel, [&]<class K>(K) -> CpuKernel {
-      if (code == Code::kView) return &Simd::template entry<K::value, Code::kView, T, L::value>;
-      return &Simd::template entry<K::value, Code::kRaw, T, L::value>;
-    });
-  });
+  static CpuKernel entry([[maybe_unused]] InstructionSet set) {
+#ifdef __x86_64__
+    if (set == InstructionSet::kAvx512) return avx512;
+    if (set == InstructionSet::kAvx2) return avx2;
+#endif
+    return baseline;
+  }
+};
+
+template <Kernel kKernel, Code kCode, class T, Layout kLayout>
+CpuKernel find_entry(layout::Stores stores, InstructionSet set) {
+  // Only whole lines that are not also read gain from streaming.
+  if constexpr (kLayout != Layout::kAos && !is_reduction(kKernel) && kKernel != Kernel::kNstream) {
+    if (stores == layout::Stores::kStreaming)
+      return Version<kKernel, kCode, T, kLayout, true>::entry(set);
+  }
+  return Version<kKernel, kCode, T, kLayout, false>::entry(set);
 }
 
 }  // namespace
@@ -77,12 +73,13 @@ std::vector<InstructionSet> supported_instruction_sets() {
 }
 
 CpuKernel cpu_kernel(Kernel kernel, Code code, Precision precision, Layout layout,
-                     [[maybe_unused]] InstructionSet set) {
-#ifdef __x86_64__
-  if (set == InstructionSet::kAvx512) return find_entry<Avx512>(kernel, code, precision, layout);
-  if (set == InstructionSet::kAvx2) return find_entry<Avx2>(kernel, code, precision, layout);
-#endif
-  return find_entry<Baseline>(kernel, code, precision, layout);
+                     layout::Stores stores, InstructionSet set) {
+  return with_types(precision, layout, [&]<class T, class L>(T, L) {
+    return with_kernel(kernel, [&]<class K>(K) {
+      return code == Code::kView ? find_entry<K::value, Code::kView, T, L::value>(stores, set)
+                                 : find_entry<K::value, Code::kRaw, T, L::value>(stores, set);
+    });
+  });
 }
 
 }  // namespace harrow::stream

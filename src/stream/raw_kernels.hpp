@@ -25,9 +25,6 @@ T add_up(T* sums) {
   }
 }
 
-// Nstream reads the line that it writes, so streaming would save it nothing.
-constexpr bool can_stream(Kernel kernel) { return kernel != Kernel::kNstream; }
-
 template <Kernel kKernel, class T>
 T run_raw_aos(Triple<T>* __restrict p, std::size_t n) {
   if constexpr (is_reduction(kKernel)) {
@@ -35,6 +32,7 @@ T run_raw_aos(Triple<T>* __restrict p, std::size_t n) {
     T rest = 0;
     std::size_t i = 0;
     for (; i + kSums<T> <= n; i += kSums<T>) {
+#pragma GCC unroll 16
       for (std::size_t j = 0; j < kSums<T>; ++j) {
         sums[j] += formula<kKernel>(p[i + j].a, p[i + j].b, p[i + j].c);
       }
@@ -42,6 +40,7 @@ T run_raw_aos(Triple<T>* __restrict p, std::size_t n) {
     for (; i < n; ++i) rest += formula<kKernel>(p[i].a, p[i].b, p[i].c);
     return add_up<kSums<T>>(sums) + rest;
   } else {
+#pragma GCC unroll 8
     for (std::size_t i = 0; i < n; ++i) {
       output<kKernel>(p[i].a, p[i].b, p[i].c) = formula<kKernel>(p[i].a, p[i].b, p[i].c);
     }
@@ -56,6 +55,7 @@ T run_raw_soa(T* __restrict a, T* __restrict b, T* __restrict c, std::size_t n, 
     T sums[kSums<T>] = {};
     T rest = 0;
     for (; i + kSums<T> <= n; i += kSums<T>) {
+#pragma GCC unroll 16
       for (std::size_t j = 0; j < kSums<T>; ++j) {
         sums[j] += formula<kKernel>(a[i + j], b[i + j], c[i + j]);
       }
@@ -63,7 +63,7 @@ T run_raw_soa(T* __restrict a, T* __restrict b, T* __restrict c, std::size_t n, 
     for (; i < n; ++i) rest += formula<kKernel>(a[i], b[i], c[i]);
     return add_up<kSums<T>>(sums) + rest;
   } else {
-    if (can_stream(kKernel) && streaming) {
+    if (streaming) {
       for (; i + kLine<T> <= n; i += kLine<T>) {
         alignas(layout::kCacheLine) T line[kLine<T>];
         for (std::size_t j = 0; j < kLine<T>; ++j) {
@@ -74,7 +74,7 @@ T run_raw_soa(T* __restrict a, T* __restrict b, T* __restrict c, std::size_t n, 
       }
       layout::detail::finish_streaming();
     }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (; i < n; ++i) output<kKernel>(a[i], b[i], c[i]) = formula<kKernel>(a[i], b[i], c[i]);
     return 0;
   }
@@ -93,6 +93,7 @@ T run_raw_aosoa(Tile<T>* __restrict tiles, std::size_t n, bool streaming) {
     std::size_t t = 0;
     for (; t + kTiles <= whole; t += kTiles) {
       for (std::size_t k = 0; k < kTiles; ++k) {
+#pragma GCC unroll 16
         for (std::size_t j = 0; j < kLanes; ++j) sums[k * kLanes + j] += value(t + k, j);
       }
     }
@@ -102,7 +103,7 @@ T run_raw_aosoa(Tile<T>* __restrict tiles, std::size_t n, bool streaming) {
     const auto target = [tiles](std::size_t t, std::size_t j) -> T& {
       return output<kKernel>(tiles[t].a[j], tiles[t].b[j], tiles[t].c[j]);
     };
-    if (can_stream(kKernel) && streaming) {
+    if (streaming) {
       for (std::size_t t = 0; t < whole; ++t) {
         alignas(layout::kCacheLine) T lines[kLanes];
         for (std::size_t j = 0; j < kLanes; ++j) lines[j] = value(t, j);

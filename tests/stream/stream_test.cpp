@@ -44,7 +44,7 @@ Outcome by_definition(Kernel kernel, std::size_t size, std::size_t capacity) {
 }
 
 template <class T, Layout kLayout>
-Outcome by_kernel(CpuKernel function, bool streaming, std::size_t size, std::size_t capacity) {
+Outcome by_kernel(CpuKernel function, std::size_t size, std::size_t capacity) {
   auto triples = layout::allocate<Triple<T>, LayoutType<kLayout>>(capacity);
   for (std::size_t i = 0; i < capacity; ++i) {
     const auto [a, b, c] = start_of(i);
@@ -52,24 +52,27 @@ Outcome by_kernel(CpuKernel function, bool streaming, std::size_t size, std::siz
   }
   Arrays arrays = arrays_of(triples.view());
   arrays.size = size;
-  Outcome outcome{{}, function(arrays, streaming)};
+  Outcome outcome{{}, function(arrays)};
   for (const Triple<T> triple : triples) outcome.triples.push_back({triple.a, triple.b, triple.c});
   return outcome;
 }
 
-void expect_kernel_is_right(Kernel kernel, CpuKernel function, Precision precision, Layout layout) {
+void expect_kernel_is_right(Kernel kernel, Code code, Precision precision, Layout layout,
+                            InstructionSet set) {
   for (const std::size_t size : {1, 31, 64, 333}) {
-    for (const bool streaming : {false, true}) {
+    for (const auto stores : {layout::Stores::kCached, layout::Stores::kStreaming}) {
+      const CpuKernel function = cpu_kernel(kernel, code, precision, layout, stores, set);
       const Outcome expected = by_definition(kernel, size, size + 70);
       const Outcome actual = with_types(precision, layout, [&]<class T, class L>(T, L) {
-        return by_kernel<T, L::value>(function, streaming, size, size + 70);
+        return by_kernel<T, L::value>(function, size, size + 70);
       });
       ASSERT_EQ(actual.sum, expected.sum) << size;
       for (std::size_t i = 0; i < size + 70; ++i) {
         const auto& [a, b, c] = actual.triples[i];
         const auto& want = expected.triples[i];
         ASSERT_LT(std::abs(a - want.a) + std::abs(b - want.b) + std::abs(c - want.c), 1e-4)
-            << "element " << i << " of " << size << (streaming ? ", streaming" : "");
+            << "element " << i << " of " << size
+            << (stores == layout::Stores::kStreaming ? ", streaming" : "");
       }
     }
   }
@@ -82,9 +85,7 @@ TEST(CpuKernels, MatchTheirDefinitionsOnEveryInstructionSet) {
         SCOPED_TRACE(testing::Message() << name(set) << ' ' << each.name << ' ' << name(layout));
         for (const Precision precision : {Precision::kDouble, Precision::kFloat}) {
           for (const Code code : {Code::kView, Code::kRaw}) {
-            expect_kernel_is_right(each.kernel,
-                                   cpu_kernel(each.kernel, code, precision, layout, set), precision,
-                                   layout);
+            expect_kernel_is_right(each.kernel, code, precision, layout, set);
           }
         }
       }

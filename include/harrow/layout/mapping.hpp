@@ -38,6 +38,8 @@ struct BitRange {
 using Blocks = std::byte* const*;
 
 inline constexpr std::size_t kCacheLine = 64;
+// Far beyond any memory, yet low enough that no mapping's size in bits overflows.
+inline constexpr std::size_t kMaxBytes = std::size_t{1} << 54;
 
 // A plain leaf is an object in memory, and a view hands out a real reference to it.
 template <class M, std::size_t kLeaf>

@@ -80,9 +80,8 @@ class Allocation {
   std::byte* data_ = nullptr;
 };
 
-// Far beyond any memory, yet low enough that no mapping's size in bits overflows.
 template <class Fields>
-inline constexpr std::size_t kMaxRecords = (std::size_t{1} << 54) / kRecordBytes<Fields>;
+inline constexpr std::size_t kMaxRecords = (kMaxBytes - 1) / kRecordBytes<Fields>;
 
 // Allocates all the blocks of a view at once, and points `blocks` at them.
 template <class View, class Allocator>

@@ -56,7 +56,7 @@ inline constexpr bool kCanStream = true;
     using Piece = long long __attribute__((vector_size(bytes), may_alias));             \
     for (std::size_t done = 0; done < kCacheLine; done += sizeof(Piece)) {              \
       Piece piece;                                                                      \
-      std::memcpy(&piece, from + done, sizeof(Piece));                                  \
+      __builtin_memcpy(&piece, from + done, sizeof(Piece));                             \
       HARROW_STREAM(builtin, reinterpret_cast<Piece*>(to + done), piece);               \
     }                                                                                   \
   }

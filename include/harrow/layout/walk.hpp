@@ -86,6 +86,10 @@ HARROW_INLINE void for_each_run(const From& from, const To& to, Visit&& visit) {
   for_each_run(from, to, 0, to.size(), visit);
 }
 
+// No view has more slots. Knowing that no address wraps round, the compiler can end a loop by its
+// address and drop the counter.
+HARROW_INLINE std::size_t bounded(std::size_t slots) { return slots % kMaxBytes; }
+
 template <bool kIndependent, class Visit>
 HARROW_INLINE void count_up(std::size_t first, std::size_t last, Visit&& visit) {
   if constexpr (kIndependent) {
@@ -96,21 +100,27 @@ HARROW_INLINE void count_up(std::size_t first, std::size_t last, Visit&& visit) 
   }
 }
 
-// GCC unrolls a short loop before it vectorises, and forgets the promise of independence with the
-// loop. Allowing it less than the loop's length puts the unrolling after the vectorising.
+// GCC unrolls a loop of up to 16 steps before it vectorises, and forgets the promise of
+// independence with the loop. Allowing it at most half puts the unrolling after the vectorising.
 template <bool kIndependent, std::size_t kCount, class Visit>
 HARROW_INLINE void count_lanes(Visit&& visit) {
+#define HARROW_LANES(unrolling)    \
+  HARROW_INDEPENDENT_ITERATIONS    \
+  HARROW_UNROLL_AT_MOST(unrolling) \
+  for (std::size_t lane = 0; lane < kCount; ++lane) detail::call(visit, lane)
+
+  // NOLINTBEGIN(bugprone-branch-clone): the pragmas differ, and cannot take a template argument.
   if constexpr (!kIndependent) {
     count_up<false>(0, kCount, visit);
+  } else if constexpr (kCount > 8) {
+    HARROW_LANES(8);
   } else if constexpr (kCount > 4) {
-    HARROW_INDEPENDENT_ITERATIONS
-    HARROW_UNROLL_AT_MOST(4)
-    for (std::size_t lane = 0; lane < kCount; ++lane) detail::call(visit, lane);
+    HARROW_LANES(4);
   } else {
-    HARROW_INDEPENDENT_ITERATIONS
-    HARROW_UNROLL_AT_MOST(2)
-    for (std::size_t lane = 0; lane < kCount; ++lane) detail::call(visit, lane);
+    HARROW_LANES(2);
   }
+  // NOLINTEND(bugprone-branch-clone)
+#undef HARROW_LANES
 }
 
 // Splits the slots from `first` into whole groups, given to whole(group), and the ends before and
@@ -118,7 +128,7 @@ HARROW_INLINE void count_lanes(Visit&& visit) {
 template <std::size_t kStep, class Whole, class Part>
 HARROW_INLINE void for_each_group(std::size_t first, std::size_t count, Whole&& whole,
                                   Part&& part) {
-  const std::size_t last = first + count;
+  const std::size_t last = bounded(first + count);
   std::size_t group = first / kStep;
   if (first % kStep != 0) {
     detail::call(part, group, first % kStep, group == last / kStep ? last % kStep : kStep);
@@ -132,12 +142,14 @@ HARROW_INLINE void for_each_group(std::size_t first, std::size_t count, Whole&& 
 }
 
 // Calls visit(group, lane) for each slot of a run.
-template <std::size_t kStep, bool kIndependent, class Visit>
+template <std::size_t kStep, bool kIndependent, bool kAdjacent, class Visit>
 HARROW_INLINE void walk(std::size_t first, std::size_t count, Visit&& visit) {
   if constexpr (kStep == 1) {
-    // At -O2, GCC vectorises only loops whose length it knows.
-    constexpr std::size_t kStrip = 32;
-    const std::size_t strips = kIndependent ? count / kStrip : 0;
+    // At -O2, GCC vectorises only loops whose length it knows. A strip of columns is a few
+    // vectors, unrolled whole; any other stays a loop, and is long so that entering it costs
+    // little.
+    constexpr std::size_t kStrip = kAdjacent ? 64 : 256;
+    const std::size_t strips = kIndependent ? bounded(count) / kStrip : 0;
     if constexpr (kIndependent) {
       for (std::size_t strip = 0; strip < strips; ++strip) {
         HARROW_LEAVE_OUTER_LOOP();
@@ -165,9 +177,10 @@ HARROW_INLINE void walk_pairs(const From& from, std::size_t from_slot, const To&
                               std::size_t to_slot, std::size_t count, Visit&& visit) {
   constexpr std::size_t kStep = common_lanes(kViewTraits<From>.lanes, kViewTraits<To>.lanes);
   constexpr bool kIndependent = kViewTraits<From>.independent && kViewTraits<To>.independent;
+  constexpr bool kAdjacent = kViewTraits<From>.adjacent && kViewTraits<To>.adjacent;
   if (from_slot % kStep == to_slot % kStep) {
     const std::size_t shift = from_slot / kStep - to_slot / kStep;
-    walk<kStep, kIndependent>(to_slot, count, [&](std::size_t group, std::size_t lane) {
+    walk<kStep, kIndependent, kAdjacent>(to_slot, count, [&](std::size_t group, std::size_t lane) {
       detail::call(visit, from.template at_slot<kStep>(group + shift, lane),
                    to.template at_slot<kStep>(group, lane));
     });
