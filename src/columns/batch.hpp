@@ -15,6 +15,7 @@ struct Batch {
   const std::uint32_t* offsets = nullptr;  // rows + 1, from zero, then kOffsetSentinels
   std::uint32_t rows = 0;
   const Bitmap* validity = nullptr;  // absent if no row is null; null rows are empty
+  bool is_in_place = false;          // in the column's own buffer, rather than a copy
 
   std::uint32_t bytes() const { return offsets[rows]; }
   bool is_valid(std::uint32_t row) const { return validity == nullptr || (*validity)[row]; }
@@ -23,21 +24,10 @@ struct Batch {
 /// This many offsets of `UINT32_MAX` follow a batch's last, so that searches need no bound.
 inline constexpr std::size_t kOffsetSentinels = 16;
 
-/// Storage for a batch whose rows have to be brought together.
-class BatchBuilder {
+/// Storage for a copy of some of a batch's rows.
+class BatchSelection {
  public:
-  void clear() {
-    text_.clear();
-    offsets_.assign(1, 0);
-  }
-  std::size_t bytes() const { return text_.size(); }
-  void add_row(const std::uint8_t* row, std::size_t length) {
-    text_.append({row, length});
-    offsets_.push_back(static_cast<std::uint32_t>(text_.size()));
-  }
-  Batch finish();
-
-  /// A batch of some of another's rows.
+  /// Valid until the next call.
   Batch select(const Batch& batch, std::span<const std::uint32_t> rows);
 
  private:

@@ -27,6 +27,15 @@ std::size_t mean_view_length(const Chunk& chunk) {
   return total / kSamples;
 }
 
+/// Empty if there is no such buffer.
+std::span<const std::uint8_t> view_buffer(const Chunk& chunk, std::int32_t index) {
+  if (static_cast<std::size_t>(index) >= chunk.view_buffers.size()) return {};
+  const auto size = load_unaligned<std::int64_t>(chunk.view_buffer_sizes + index);
+  if (size < 0 || chunk.view_buffers[index] == nullptr) return {};
+  return {static_cast<const std::uint8_t*>(chunk.view_buffers[index]),
+          static_cast<std::size_t>(size)};
+}
+
 /// The work in a chunk's first `rows` rows.
 std::size_t work_before(const Chunk& chunk, std::size_t rows) {
   if (rows == 0) return 0;
@@ -127,29 +136,57 @@ Batch BatchReader::read_offsets(const Chunk& chunk, std::size_t first, std::size
   }
   std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
   bytes_per_row_ = bytes / rows + 1;
-  return {.text = chunk.bytes + base, .offsets = offsets, .rows = static_cast<std::uint32_t>(rows)};
+  return {.text = chunk.bytes + base,
+          .offsets = offsets,
+          .rows = static_cast<std::uint32_t>(rows),
+          .is_in_place = true};
 }
 
 Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t most_rows,
                               std::size_t target_bytes) {
-  copy_.clear();
-  for (std::size_t row = first; row < first + most_rows; ++row) {
-    const auto view =
-        chunk.validity.is_valid(row) ? load_unaligned<StringView>(chunk.view(row)) : StringView{};
-    if (view.length < 0) fail_near(chunk.first_row + row, "a view has a negative length");
-    if (row > first && copy_.bytes() + view.length > target_bytes) break;
-    const std::uint8_t* text = chunk.view(row) + offsetof(StringView, prefix);
-    if (view.length > StringView::kLongestInline) {
-      if (static_cast<std::size_t>(view.buffer) >= chunk.view_buffers.size() || view.offset < 0 ||
-          std::int64_t{view.offset} + view.length >
-              load_unaligned<std::int64_t>(chunk.view_buffer_sizes + view.buffer)) {
-        fail_near(chunk.first_row + row, "a view points outside its buffers");
-      }
-      text = static_cast<const std::uint8_t*>(chunk.view_buffers[view.buffer]) + view.offset;
+  std::uint32_t* offsets = offsets_.resize(most_rows + 1 + kOffsetSentinels);
+  offsets[0] = 0;
+  gathered_.clear();
+  // Producers mostly write long rows one after another, and such a run is copied at once, if at
+  // all.
+  const std::uint8_t* run = nullptr;
+  const std::uint8_t* run_end = nullptr;
+  const std::uint8_t* buffer_end = nullptr;
+  std::uint32_t rows = 0;
+  for (std::size_t bytes = 0; rows < most_rows; offsets[++rows] = bytes) {
+    if (!chunk.validity.is_valid(first + rows)) continue;
+    const auto view = load_unaligned<StringView>(chunk.view(first + rows));
+    if (view.length < 0) fail_near(row_ + rows, "a view has a negative length");
+    if (rows > 0 && bytes + view.length > target_bytes) break;
+    bytes += view.length;
+    if (view.length == 0) continue;
+    if (view.length <= StringView::kLongestInline) {
+      gathered_.append({std::exchange(run, run_end), run_end});
+      std::memcpy(gathered_.extend(view.length),
+                  chunk.view(first + rows) + offsetof(StringView, prefix),
+                  StringView::kLongestInline);
+      continue;
     }
-    copy_.add_row(text, view.length);
+    const std::span<const std::uint8_t> buffer = view_buffer(chunk, view.buffer);
+    if (view.offset < 0 || std::int64_t{view.offset} + view.length > std::ssize(buffer)) {
+      fail_near(row_ + rows, "a view points outside its buffers");
+    }
+    const std::uint8_t* text = buffer.data() + view.offset;
+    if (text != run_end) gathered_.append({std::exchange(run, text), run_end});
+    run_end = text + view.length;
+    buffer_end = buffer.data() + buffer.size();
   }
-  return copy_.finish();
+  std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
+  if (gathered_.empty() && std::cmp_greater_equal(buffer_end - run_end, kPadding)) {
+    return {.text = run, .offsets = offsets, .rows = rows, .is_in_place = true};
+  }
+  gathered_.append({run, run_end});
+  return gathered_batch(rows);
+}
+
+Batch BatchReader::gathered_batch(std::uint32_t rows) {
+  std::fill_n(gathered_.extend(0), kPadding, 0);
+  return {.text = gathered_.data(), .offsets = offsets_.data(), .rows = rows};
 }
 
 bool BatchReader::has_text_under_nulls(const Batch& batch) const {
@@ -161,12 +198,15 @@ bool BatchReader::has_text_under_nulls(const Batch& batch) const {
 }
 
 Batch BatchReader::copy_valid_rows(const Batch& batch) {
-  copy_.clear();
-  for (std::uint32_t row = 0; row < batch.rows; ++row) {
-    const std::uint32_t length = batch.offsets[row + 1] - batch.offsets[row];
-    copy_.add_row(batch.text + batch.offsets[row], batch.is_valid(row) ? length : 0);
+  gathered_.clear();
+  std::uint32_t* offsets = offsets_.data();
+  for (std::uint32_t row = 0, begin = 0; row < batch.rows; ++row) {
+    const std::uint32_t end = offsets[row + 1];
+    if (batch.is_valid(row)) gathered_.append({batch.text + begin, batch.text + end});
+    offsets[row + 1] = gathered_.size();
+    begin = end;
   }
-  Batch copy = copy_.finish();
+  Batch copy = gathered_batch(batch.rows);
   copy.validity = batch.validity;
   return copy;
 }

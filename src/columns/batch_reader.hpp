@@ -36,6 +36,7 @@ class BatchReader {
                    std::size_t target_bytes);
   bool has_text_under_nulls(const Batch& batch) const;
   Batch copy_valid_rows(const Batch& batch);
+  Batch gathered_batch(std::uint32_t rows);
 
   const Chunk* chunk_;
   RowRange range_;
@@ -43,7 +44,7 @@ class BatchReader {
   std::size_t bytes_per_row_ = 64;  // of the last batch: guesses the next one's end with one load
   Buffer<std::uint32_t> offsets_;
   Bitmap validity_;
-  BatchBuilder copy_;
+  Buffer<std::uint8_t> gathered_;  // text that cannot be read in place
 };
 
 }  // namespace harrow::columns

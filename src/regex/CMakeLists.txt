@@ -10,5 +10,5 @@ target_link_libraries(harrow_regex PRIVATE hwy::hwy Threads::Threads)
 
 # The kernels keep vectors in structs, which those of unknown length do not allow. SSSE3 alone is
 # too rare to pay for in build time.
-target_compile_definitions(harrow_regex PRIVATE
+target_compile_definitions(harrow_regex PRIVATE HWY_WANT_AVX3_DL
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

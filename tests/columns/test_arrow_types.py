@@ -40,6 +40,16 @@ def test_slices_and_chunks(kind):
     check(pa.chunked_array([], kind), [])
 
 
+def test_views_in_a_run_and_scattered():
+    rows = [f"a row that is too long to be inline: k={i}" if i % 9 else "" for i in range(3000)]
+    views = pa.array(rows, pa.string_view())
+    check(views, rows)
+    validity, entries, *text = views.buffers()
+    backwards = b"".join(entries[i : i + 16].to_pybytes() for i in range(16 * 2999, -1, -16))
+    buffers = [validity, pa.py_buffer(backwards), *text]
+    check(pa.Array.from_buffers(pa.string_view(), 3000, buffers), rows[::-1])
+
+
 @pytest.mark.parametrize("index", [pa.int8(), pa.uint16(), pa.int32(), pa.uint64()], ids=str)
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_binary(), pa.string_view()], ids=str)
 def test_dictionaries(index, kind):

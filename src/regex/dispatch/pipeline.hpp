@@ -27,7 +27,7 @@ class Pipeline {
     MatchTable table;
     std::unique_ptr<Matcher> matcher;  // made when rows first reach it
     RowList deferred;
-    columns::BatchBuilder deferred_batch;
+    columns::BatchSelection deferred_batch;
     std::size_t pause = 0;  // batches to let pass
     std::size_t last_pause = 0;
     std::uint64_t rows_answered = 0;

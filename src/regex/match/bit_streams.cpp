@@ -87,7 +87,8 @@ class BitStreams final : public Matcher {
     variant_ = variant;
     return reserve_streams(program_->register_count) &&
            run_stream_program(*program_, streams_,
-                              query_.groups.empty() ? kMostRepeatedOps : kMostRepeatedOpsForGroups);
+                              query_.groups.empty() ? kMostRepeatedOps : kMostRepeatedOpsForGroups,
+                              Prefetcher(batch));
   }
 
   /// Adds the rows that match only at their end. An empty row has no bit to tell by.

@@ -39,13 +39,15 @@ struct FirstBytes {
   }
 };
 
-/// Bytes that a SIMD scan stops at.
+/// Bytes that a SIMD scan stops at. A table has no byte above ASCII, so to stop at those too it
+/// lists the bytes to pass instead.
 struct StopBytes {
-  NibbleTable ascii;
-  bool non_ascii = false;
+  NibbleTable table;
+  bool is_inverted = false;
 
   static StopBytes of(const FirstBytes& bytes) {
-    return {NibbleTable::of(bytes.ascii), bytes.non_ascii};
+    const AsciiBits others{~bytes.ascii[0], ~bytes.ascii[1]};
+    return {NibbleTable::of(bytes.non_ascii ? others : bytes.ascii), bytes.non_ascii};
   }
 };
 

@@ -89,7 +89,8 @@ class Analyser {
     run.exit = choice_count_++;
     run.follow = guard_of(rest);
     const FirstBytes outside{{~set.ascii()[0], ~set.ascii()[1]}, !set.has_all_non_ascii()};
-    run.outside = StopBytes::of(outside);
+    run.ascii_outside = StopBytes::of({outside.ascii, false});
+    run.outside_or_non_ascii = StopBytes::of({outside.ascii, true});
     run.outside_or_follow = StopBytes::of(outside | run.follow.bytes);
     run.follow_stops = StopBytes::of(run.follow.bytes);
     const Rest one{.first = set.set()};

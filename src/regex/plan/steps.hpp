@@ -58,7 +58,8 @@ struct Step {
   bool possessive = false;
   ChoiceId exit = 0;
   Guard follow;
-  StopBytes outside;       // bytes that may not be members
+  StopBytes ascii_outside;  // the ASCII bytes that are not members
+  StopBytes outside_or_non_ascii;
   StopBytes follow_stops;  // bytes that what follows may begin with
   StopBytes outside_or_follow;
 

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstring>
 
+#include "regex/simd/prefetch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "regex/simd/first_path.cpp"
 #include <hwy/foreach_target.h>
@@ -20,12 +22,16 @@ constexpr std::uint32_t kFailed = UINT32_MAX;
 
 class Scanner {
  public:
-  HWY_INLINE Scanner(const std::uint8_t* text, const NibbleTable& ascii, bool stops_at_high)
-      : text_(text), ascii_(ascii.entries), high_(stops_at_high ? ~std::uint64_t{0} : 0) {}
+  HWY_INLINE Scanner(const columns::Batch& batch, const StopBytes& stops)
+      : text_(batch.text),
+        ahead_(batch.bytes()),
+        table_(stops.table.entries),
+        flip_(stops.is_inverted ? ~std::uint64_t{0} >> (64 - kByteLanes) : 0) {}
 
   /// The first stop in `[at, limit)`, or `limit`.
   HWY_INLINE std::uint32_t next(std::uint32_t at, std::uint32_t limit) const {
     while (true) {
+      prefetch(text_, at + ahead_);  // the same place in the next batch
       const std::uint64_t stops = stops_from(at);
       if (stops != 0 || at + kByteLanes >= limit) [[likely]] {
         return std::min<std::uint32_t>(at + std::countr_zero(stops), limit);
@@ -47,13 +53,13 @@ class Scanner {
 
  private:
   HWY_INLINE std::uint64_t stops_from(std::uint32_t at) const {
-    const Bytes bytes = load_bytes(text_ + at);
-    return bits_of(Nibbles(bytes).are_in(ascii_)) | (bits_of(is_high(bytes)) & high_);
+    return bits_of(Nibbles(load_bytes(text_ + at)).are_in(table_)) ^ flip_;
   }
 
   const std::uint8_t* text_;
-  Lookup ascii_;
-  std::uint64_t high_;
+  std::size_t ahead_;
+  Lookup table_;
+  std::uint64_t flip_;
 };
 
 /// `move` returns a lane's new position, or `kFailed`. Returns the lanes that did not fail.
@@ -99,7 +105,7 @@ class Follower {
   /// null.
   Lanes up_to(const Guard guard, const StopBytes& stops, const CharClass* set, Lanes lanes) const {
     const std::uint8_t* text = text_;
-    const Scanner scanner(text, stops.ascii, stops.non_ascii);
+    const Scanner scanner(run_.batch, stops);
     return doubt(move_lanes(lanes, [&](std::uint32_t at, const Lane& lane) HWY_ATTR {
       while (true) {
         at = scanner.next(at, lane.end);
@@ -167,7 +173,7 @@ class Follower {
     const bool skips_high = set.has_all_non_ascii() && least <= 1 && most == kUnbounded;
     const bool decodes = !skips_high && !set.set().is_ascii();
     const std::uint8_t* text = text_;
-    const Scanner scanner(text, step.outside.ascii, !skips_high);
+    const Scanner scanner(run_.batch, skips_high ? step.ascii_outside : step.outside_or_non_ascii);
     return use([&, least, most, decodes, text](std::uint32_t at, std::uint32_t end) HWY_ATTR {
       std::uint32_t stop = scanner.next(at, at + std::min(most, end - at));
       std::uint32_t taken = stop - at;
@@ -188,7 +194,7 @@ class Follower {
   Lanes up_to_last(const Step& step, std::uint32_t most, Lanes lanes) const {
     const std::uint8_t* text = text_;
     const Guard guard = step.follow;
-    const Scanner candidates(text, step.follow_stops.ascii, step.follow_stops.non_ascii);
+    const Scanner candidates(run_.batch, step.follow_stops);
     return doubt(with_longest(step, 0, most, [&](auto run_end) HWY_ATTR {
       return move_lanes(lanes, [&](std::uint32_t first, const Lane& lane) HWY_ATTR {
         std::uint32_t at = run_end(first, lane.end);

@@ -65,6 +65,9 @@ void append_nonzero_kernel(std::span<const std::uint32_t> counts, columns::Bitma
 }
 
 void append_is_set_kernel(ConstSpanView spans, columns::Bitmap& bits) {
+  std::uint32_t largest = 0;
+  for (std::size_t i = 0; i < spans.size(); ++i) largest = std::max(largest, spans[i].start);
+  if (largest != kUnset) return bits.append_ones(spans.size());
   for (std::size_t first = 0; first < spans.size(); first += 64) {
     const std::size_t count = std::min<std::size_t>(64, spans.size() - first);
     std::uint8_t is_set[64] = {};

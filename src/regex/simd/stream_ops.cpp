@@ -24,17 +24,21 @@ struct Operands {
   const std::uint64_t* c;
   std::uint64_t* to;
   std::size_t words;
+  Prefetcher* prefetcher;
 };
 
 /// `compute` takes a vector of each of `a` and `b`, and their index.
 template <class Compute>
 HWY_INLINE void for_each_vector(Operands operands, Compute compute) {
-  const auto [a, b, c, to, words] = operands;
+  const auto [a, b, c, to, words, shared_prefetcher] = operands;
+  Prefetcher prefetcher = *shared_prefetcher;
   for (std::size_t vector = 0; vector < words; vector += Streams::kVectorWords) {
     for (std::size_t i = vector; i < vector + Streams::kVectorWords; i += kWordLanes) {
       hn::StoreU(compute(load(a + i), load(b + i), i), WordTag(), to + i);
     }
+    prefetcher.ask_for_lines(1);
   }
+  *shared_prefetcher = prefetcher;
 }
 
 HWY_INLINE void look_ahead(Operands operands, std::uint32_t distance) {
@@ -73,7 +77,8 @@ HWY_INLINE unsigned lowest_bits(Words words) {
 /// An addition would carry the wrong way, so seeds spread by doubling: first within each word, and
 /// then, on one bit a word, across the vector.
 HWY_INLINE void fill_back(Operands operands) {
-  const auto [a, b, seeds, to, words] = operands;
+  const auto [a, b, seeds, to, words, shared_prefetcher] = operands;
+  Prefetcher prefetcher = *shared_prefetcher;
   unsigned carry = 0;
   for (std::size_t i = words; i > 0;) {
     i -= kWordLanes;
@@ -91,7 +96,9 @@ HWY_INLINE void fill_back(Operands operands) {
     carry = leaves & 1;
     const Words entered = hn::IfThenElseZero(hn::LoadMaskBits(WordTag(), enters), hn::Not(blocked));
     hn::StoreU(hn::Or(reached, entered), WordTag(), to + i);
+    prefetcher.ask_for_lines(kWordLanes / 4);
   }
+  *shared_prefetcher = prefetcher;
 }
 
 /// Returns whether that added anything.
@@ -105,13 +112,13 @@ HWY_INLINE bool accumulate(Operands operands) {
 }
 
 bool run_stream_program_kernel(const StreamProgram& program, Streams& streams,
-                               std::size_t most_repeated_ops) {
+                               std::size_t most_repeated_ops, Prefetcher prefetcher) {
   using Kind = StreamOp::Kind;
   std::size_t repeated = 0;
   for (std::size_t next = 0; next < program.ops.size();) {
     const StreamOp& op = program.ops[next++];
-    const Operands operands{streams[op.a], streams[op.b], streams[op.c], streams[op.to],
-                            streams.words()};
+    const Operands operands{streams[op.a],  streams[op.b],   streams[op.c],
+                            streams[op.to], streams.words(), &prefetcher};
     const auto apply = [&](auto compute) HWY_ATTR { for_each_vector(operands, compute); };
     switch (op.kind) {
       case Kind::kAnd:
@@ -154,8 +161,9 @@ namespace harrow::regex {
 HWY_EXPORT(run_stream_program_kernel);
 
 bool run_stream_program(const StreamProgram& program, Streams& streams,
-                        std::size_t most_repeated_ops) {
-  return HWY_DYNAMIC_DISPATCH(run_stream_program_kernel)(program, streams, most_repeated_ops);
+                        std::size_t most_repeated_ops, Prefetcher prefetcher) {
+  return HWY_DYNAMIC_DISPATCH(run_stream_program_kernel)(program, streams, most_repeated_ops,
+                                                         prefetcher);
 }
 
 }  // namespace harrow::regex

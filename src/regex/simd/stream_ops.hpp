@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "regex/simd/prefetch.hpp"
 #include "regex/simd/streams.hpp"
 
 namespace harrow::regex {
@@ -9,6 +10,6 @@ namespace harrow::regex {
 /// Runs the program on its input streams. Gives up, and returns false, once its loops have repeated
 /// more than `most_repeated_ops` operations.
 bool run_stream_program(const StreamProgram& program, Streams& streams,
-                        std::size_t most_repeated_ops);
+                        std::size_t most_repeated_ops, Prefetcher prefetcher);
 
 }  // namespace harrow::regex

@@ -38,19 +38,19 @@ std::uint32_t count_bits_by_row_kernel(const std::uint64_t* stream, const column
 /// Writes the word's positions, and some more after them, with no branch on how many there are.
 template <int kRound>
 HWY_INLINE void list_word(std::uint64_t bits, std::uint32_t base, std::uint32_t* positions) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  if constexpr (kRound > 4) {
-    constexpr hn::FixedTag<std::uint32_t, 16> kTag;
-    for (std::uint32_t first = 0; first < 64; first += 16) {
-      const std::uint64_t part = bits >> first & 0xFFFF;
-      const auto mask = hn::LoadMaskBits(kTag, reinterpret_cast<const std::uint8_t*>(&part));
-      const auto places = hn::Add(hn::Iota(kTag, first), hn::Set(kTag, base));
-      hn::StoreU(hn::Compress(places, mask), kTag, positions);
-      positions += std::popcount(part);
-    }
-    return;
-  }
-#endif
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  // Highway's Compress zeroes the unused lanes, which on AMD makes it wait for the one before.
+  const __m512i places = hn::Iota(ByteTag(), 0).raw;
+  __m512i packed = _mm512_mask_compress_epi8(places, bits, places);
+  constexpr hn::FixedTag<std::uint32_t, 16> kTag;
+  int left = std::popcount(bits);
+  do {
+    const hn::Vec128<std::uint8_t> sixteen = hn::LowerHalf(hn::LowerHalf(Bytes{packed}));
+    hn::StoreU(hn::Add(hn::PromoteTo(kTag, sixteen), hn::Set(kTag, base)), kTag, positions);
+    packed = _mm512_mask_alignr_epi32(packed, 0xFFFF, packed, packed, 4);
+    positions += 16;
+  } while ((left -= 16) > 0);
+#else
   do {
     for (int k = 0; k < kRound; ++k) {
       positions[k] = base + std::countr_zero(bits);
@@ -59,6 +59,7 @@ HWY_INLINE void list_word(std::uint64_t bits, std::uint32_t base, std::uint32_t*
     }
     positions += kRound;
   } while (bits != 0);
+#endif
 }
 
 template <int kRound>

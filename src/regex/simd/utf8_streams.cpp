@@ -19,23 +19,22 @@ namespace {
 constexpr std::size_t kSampledBlocks = 48;
 constexpr std::size_t kMostSecondLookups = 3;
 
-HWY_INLINE ByteMask starts_with(Bytes bytes, std::uint8_t mask, std::uint8_t value) {
-  return hn::Eq(hn::And(bytes, splat(mask)), splat(value));
-}
+// Each bit is one valid way for a character to begin, and is set in the three tables at the nibbles
+// that it allows. That leaves out overlong forms, surrogates and what is past U+10FFFF.
+//   1: C2-CF 80-BF    4: E1-EF 80-9F           16: F1-F4 80-8F
+//   2: D0-DF 80-BF    8: E0-EF A0-BF, not ED   32: F0-F3 90-BF
+using Table = std::array<std::uint8_t, 16>;
+alignas(16) constexpr Table kByLeadHigh = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 12, 48};
+alignas(16) constexpr Table kByLeadLow = {42, 62, 63, 63, 31, 15, 15, 15,
+                                          15, 15, 15, 15, 15, 7,  15, 15};
+alignas(16) constexpr Table kBySecondHigh = {0, 0, 0, 0, 0, 0, 0, 0, 23, 39, 43, 43, 0, 0, 0, 0};
+constexpr std::int8_t kLastWayOfTwo = 2;
+constexpr std::int8_t kLastWayOfThree = 8;
 
-/// Leads that no valid character has, or whose second byte makes it overlong, a surrogate or too
-/// large.
-HWY_INLINE ByteMask is_bad_lead(const std::uint8_t* at) {
-  const Bytes lead = load_bytes(at);
-  const Bytes second = load_bytes(at + 1);
-  const ByteMask from_a0 = hn::TestBit(second, splat(0x20));
-  const ByteMask below_90 = starts_with(second, 0x30, 0);
-  const ByteMask from_f5 = hn::Eq(hn::Max(lead, splat(0xF5)), lead);
-  ByteMask bad = hn::Or(starts_with(lead, 0xFE, 0xC0), from_f5);
-  bad = hn::Or(bad, hn::AndNot(from_a0, hn::Eq(lead, splat(0xE0))));
-  bad = hn::Or(bad, hn::And(from_a0, hn::Eq(lead, splat(0xED))));
-  bad = hn::Or(bad, hn::And(below_90, hn::Eq(lead, splat(0xF0))));
-  return hn::Or(bad, hn::AndNot(below_90, hn::Eq(lead, splat(0xF4))));
+HWY_INLINE std::uint64_t continuations_at(const std::uint8_t* block) {
+  return test_block(block, [](const std::uint8_t* at) HWY_ATTR {
+    return hn::Eq(hn::And(load_bytes(at), splat(0xC0)), splat(0x80));
+  });
 }
 
 void list_blocks(const std::uint64_t* high, std::size_t block_count,
@@ -70,25 +69,42 @@ void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& st
   std::uint64_t* char_first = streams[kCharFirst];
   std::uint64_t* char_inner = streams[kCharInner];
   std::fill_n(char_inner - 1, streams.words() + 2, 0);
+  const Lookup by_lead_high(kByLeadHigh);
+  const Lookup by_lead_low(kByLeadLow);
+  const Lookup by_second_high(kBySecondHigh);
   std::uint64_t carried = 0;  // a character that crosses into a block puts it next on the list
   for (Utf8Block& block : std::span(blocks.list.data(), blocks.list.size())) {
     const std::uint8_t* at = text + block.index * 64;
-    const auto having = [&](std::size_t ahead, std::uint8_t mask, std::uint8_t value) HWY_ATTR {
-      return test_block(at + ahead, [&](const std::uint8_t* vector) HWY_ATTR {
-        return starts_with(load_bytes(vector), mask, value);
-      });
-    };
-    // Bytes that are followed, within their row, by a continuation byte.
-    const std::uint64_t goes_on = having(1, 0xC0, 0x80) & row_inner[block.index];
-    const std::uint64_t next_goes_on =
-        (std::uint64_t{is_continuation(at[65])} | std::uint64_t{is_continuation(at[66])} << 1) &
-        row_inner[block.index + 1];
-    const std::uint64_t one = goes_on & ~test_block(at, is_bad_lead);
-    const std::uint64_t two = one & (goes_on >> 1 | next_goes_on << 63);
-    const std::uint64_t four_bytes =
-        having(0, 0xF0, 0xF0) & two & (goes_on >> 2 | next_goes_on << 62);
-    const std::uint64_t longer = (having(0, 0xF0, 0xE0) & two) | four_bytes;
-    block.leads = (having(0, 0xE0, 0xC0) & one) | longer;
+    std::uint64_t two_bytes = 0;
+    std::uint64_t longer = 0;
+    std::uint64_t four_bytes = 0;
+    for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
+      const Bytes lead = load_bytes(at + lane);
+      const Bytes ways = hn::And(
+          hn::And(by_lead_high(hn::ShiftRight<4>(lead)), by_lead_low(hn::And(lead, splat(15)))),
+          by_second_high(hn::ShiftRight<4>(load_bytes(at + lane + 1))));
+      // Each first pair of bytes has at most one way, so the ways can be compared as numbers.
+      const auto above = [&](std::int8_t value) HWY_ATTR {
+        constexpr hn::RebindToSigned<ByteTag> kSigned;
+        const auto mask = hn::Gt(hn::BitCast(kSigned, ways), hn::Set(kSigned, value));
+        return bits_of(hn::RebindMask(ByteTag(), mask)) << lane;
+      };
+      two_bytes |= above(0);
+      longer |= above(kLastWayOfTwo);
+      four_bytes |= above(kLastWayOfThree);
+    }
+    // A character must not cross into the next row.
+    const std::uint64_t inner = row_inner[block.index];
+    two_bytes &= ~longer & inner;
+    if (longer != 0) {
+      const std::uint64_t next_inner = row_inner[block.index + 1];
+      longer &= inner & (inner >> 1 | next_inner << 63) & continuations_at(at + 2);
+      if (four_bytes != 0) {
+        longer &= ~four_bytes | ((inner >> 2 | next_inner << 62) & continuations_at(at + 3));
+        four_bytes &= longer;
+      }
+    }
+    block.leads = two_bytes | longer;
     char_inner[block.index] = block.leads | longer << 1 | four_bytes << 2 | carried;
     carried = longer >> 63 | four_bytes >> 62;
   }
