@@ -15,6 +15,12 @@ inline constexpr std::size_t kLine = layout::kCacheLine / sizeof(T);
 template <class T>
 inline constexpr std::size_t kSums = 4 * kLine<T>;
 
+// GCC zeroes `= {}` with a string instruction that is slow to start.
+template <class T>
+void clear(T (&sums)[kSums<T>]) {
+  for (T& sum : sums) sum = 0;
+}
+
 template <std::size_t kCount, class T>
 T add_up(T* sums) {
   if constexpr (kCount == 1) {
@@ -28,7 +34,8 @@ T add_up(T* sums) {
 template <Kernel kKernel, class T>
 T run_raw_aos(Triple<T>* __restrict p, std::size_t n) {
   if constexpr (is_reduction(kKernel)) {
-    T sums[kSums<T>] = {};
+    T sums[kSums<T>];
+    clear(sums);
     T rest = 0;
     std::size_t i = 0;
     for (; i + kSums<T> <= n; i += kSums<T>) {
@@ -52,7 +59,8 @@ template <Kernel kKernel, std::size_t kVectorBytes, class T>
 T run_raw_soa(T* __restrict a, T* __restrict b, T* __restrict c, std::size_t n, bool streaming) {
   std::size_t i = 0;
   if constexpr (is_reduction(kKernel)) {
-    T sums[kSums<T>] = {};
+    T sums[kSums<T>];
+    clear(sums);
     T rest = 0;
     for (; i + kSums<T> <= n; i += kSums<T>) {
 #pragma GCC unroll 16
@@ -88,7 +96,8 @@ T run_raw_aosoa(Tile<T>* __restrict tiles, std::size_t n, bool streaming) {
   const std::size_t whole = n / kLanes;
   if constexpr (is_reduction(kKernel)) {
     constexpr std::size_t kTiles = kSums<T> / kLanes;
-    T sums[kSums<T>] = {};
+    T sums[kSums<T>];
+    clear(sums);
     T rest = 0;
     std::size_t t = 0;
     for (; t + kTiles <= whole; t += kTiles) {

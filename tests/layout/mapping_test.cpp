@@ -144,7 +144,7 @@ TEST_P(EveryMapping, ReadsBackWhatWasStoredAndNoTwoFieldsOverlap) {
       const Shape shape = shape_for(random());
       subject.store(index, shape);
       if (mapping.keeps == Keeps::kEach) model[index] = shape;
-      if (mapping.keeps == Keeps::kLast) std::fill(model.begin(), model.end(), shape);
+      if (mapping.keeps == Keeps::kLast) std::ranges::fill(model, shape);
     }
     for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(subject.load(i), model[i]) << "record " << i;
 

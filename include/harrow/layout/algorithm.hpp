@@ -20,12 +20,10 @@ HARROW_HOST_DEVICE HARROW_LOOP void for_each(Records&& records, Visit visit) {
   constexpr Traits kTraits = detail::kViewTraits<decltype(view)>;
   constexpr std::size_t kStep = kTraits.lanes;
   constexpr bool kIndependent = kTraits.independent;
-  constexpr bool kAdjacent = kTraits.adjacent;
   detail::for_each_run(view, view, [&](std::size_t first, std::size_t, std::size_t count) {
-    detail::walk<kStep, kIndependent, kAdjacent>(
-        first, count, [&](std::size_t group, std::size_t lane) {
-          detail::call(visit, view.template at_slot<kStep>(group, lane));
-        });
+    detail::walk<kStep, kIndependent>(first, count, [&](std::size_t group, std::size_t lane) {
+      detail::call(visit, view.template at_slot<kStep>(group, lane));
+    });
   });
 }
 

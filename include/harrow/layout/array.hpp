@@ -18,12 +18,13 @@ class Array : public detail::ViewOwner<View<Record, Layout, Shape>> {
  public:
   using View = layout::View<Record, Layout, Shape>;
 
-  explicit Array(Shape shape = {}, Allocator allocator = {}, Contents contents = Contents::kZeroed)
+  explicit Array(Shape shape = {}, const Allocator& allocator = {},
+                 Contents contents = Contents::kZeroed)
       : memory_(allocator) {
     // The extents' product may overflow, and with it the capacity that is checked later.
     double records = 1;
     for (std::size_t axis = 0; axis < Shape::kRank; ++axis) records *= shape.extents()[axis];
-    const bool fits = records <= detail::kMaxRecords<Fields>;
+    const bool fits = records < static_cast<double>(kMaxBytes);
     typename View::BlockTable blocks{};
     memory_ = detail::allocate_blocks<View>(allocator, fits ? shape.capacity() : kDynamic, blocks);
     // Counters, offsets and words shared by packed values must never be indeterminate.
@@ -50,9 +51,10 @@ class Array : public detail::ViewOwner<View<Record, Layout, Shape>> {
 // An Array of a count of records, or of Extents in the given Order, with every byte zero.
 template <class Record, class Layout, class Order = RowMajor,
           ByteAllocator Allocator = detail::DefaultAllocator<Record>>
-auto allocate(auto extents, Allocator allocator = {}, Contents contents = Contents::kZeroed) {
+auto allocate(auto extents, const Allocator& allocator = {},
+              Contents contents = Contents::kZeroed) {
   auto shape = detail::shape_of<Order>(extents);
-  return Array<Record, Layout, decltype(shape), Allocator>(shape, std::move(allocator), contents);
+  return Array<Record, Layout, decltype(shape), Allocator>(shape, allocator, contents);
 }
 
 }  // namespace harrow::layout

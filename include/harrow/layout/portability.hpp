@@ -29,6 +29,8 @@
 #if defined(__CUDACC__)
 #define HARROW_INDEPENDENT_ITERATIONS
 #elif defined(__clang__)
+// Clang takes the promise for a demand, and warns in the caller's code where it cannot vectorise.
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define HARROW_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define HARROW_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")

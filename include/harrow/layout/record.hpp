@@ -171,6 +171,10 @@ struct WholeRecord {
     left = right;
     right = saved;
   }
+
+ private:
+  friend Reference;
+  WholeRecord() = default;
 };
 
 template <class T, class Cursor, std::size_t kLeaf>

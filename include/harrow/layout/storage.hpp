@@ -41,9 +41,10 @@ using DefaultAllocator =
 template <ByteAllocator Allocator>
 class Allocation {
  public:
-  explicit Allocation(Allocator allocator = {}, std::size_t bytes = 0)
-      : allocator_(std::move(allocator)), bytes_(bytes) {
-    if (bytes != 0) data_ = static_cast<std::byte*>(static_cast<void*>(allocator_.allocate(bytes)));
+  explicit Allocation(const Allocator& allocator, std::size_t bytes = 0)
+      : allocator_(allocator), bytes_(bytes) {
+    void* const memory = bytes == 0 ? nullptr : allocator_.allocate(bytes);
+    data_ = static_cast<std::byte*>(memory);
   }
   Allocation(Allocation&& other) noexcept
       : allocator_(other.allocator_),

@@ -52,8 +52,8 @@ class MemoryPicture {
       if (block_bytes[block] == 0) continue;
       text(kGap, height_ + kBaseline, "block " + std::to_string(block), "");
       box({block, 0, 8 * block_bytes[block]}, "#e4e4e4", "", "unused");
-      height_ +=
-          (block_bytes[block] + options.row_bytes - 1) / options.row_bytes * kRowHeight + kGap;
+      const std::size_t rows = (block_bytes[block] + options.row_bytes - 1) / options.row_bytes;
+      height_ += rows * kRowHeight + kGap;
     }
   }
 

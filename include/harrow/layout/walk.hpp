@@ -142,22 +142,17 @@ HARROW_INLINE void for_each_group(std::size_t first, std::size_t count, Whole&& 
 }
 
 // Calls visit(group, lane) for each slot of a run.
-template <std::size_t kStep, bool kIndependent, bool kAdjacent, class Visit>
+template <std::size_t kStep, bool kIndependent, class Visit>
 HARROW_INLINE void walk(std::size_t first, std::size_t count, Visit&& visit) {
   if constexpr (kStep == 1) {
-    // At -O2, GCC vectorises only loops whose length it knows. A strip of columns is a few
-    // vectors, unrolled whole; any other stays a loop, and is long so that entering it costs
-    // little.
-    constexpr std::size_t kStrip = kAdjacent ? 64 : 256;
-    const std::size_t strips = kIndependent ? bounded(count) / kStrip : 0;
+    // At -O2, GCC vectorises only a loop whose length it knows to be whole vectors.
+    const std::size_t bulk = kIndependent ? bounded(count) / 64 * 64 : 0;
     if constexpr (kIndependent) {
-      for (std::size_t strip = 0; strip < strips; ++strip) {
-        HARROW_LEAVE_OUTER_LOOP();
-        count_lanes<true, kStrip>(
-            [&](std::size_t i) { detail::call(visit, first + strip * kStrip + i, 0); });
-      }
+      HARROW_INDEPENDENT_ITERATIONS
+      HARROW_UNROLL_AT_MOST(8)
+      for (std::size_t i = 0; i < bulk; ++i) detail::call(visit, first + i, 0);
     }
-    count_up<kIndependent>(first + strips * kStrip, first + count,
+    count_up<kIndependent>(first + bulk, first + count,
                            [&](std::size_t slot) { detail::call(visit, slot, 0); });
   } else {
     const auto part = [&](std::size_t group, std::size_t first_lane, std::size_t last_lane) {
@@ -177,10 +172,9 @@ HARROW_INLINE void walk_pairs(const From& from, std::size_t from_slot, const To&
                               std::size_t to_slot, std::size_t count, Visit&& visit) {
   constexpr std::size_t kStep = common_lanes(kViewTraits<From>.lanes, kViewTraits<To>.lanes);
   constexpr bool kIndependent = kViewTraits<From>.independent && kViewTraits<To>.independent;
-  constexpr bool kAdjacent = kViewTraits<From>.adjacent && kViewTraits<To>.adjacent;
   if (from_slot % kStep == to_slot % kStep) {
     const std::size_t shift = from_slot / kStep - to_slot / kStep;
-    walk<kStep, kIndependent, kAdjacent>(to_slot, count, [&](std::size_t group, std::size_t lane) {
+    walk<kStep, kIndependent>(to_slot, count, [&](std::size_t group, std::size_t lane) {
       detail::call(visit, from.template at_slot<kStep>(group + shift, lane),
                    to.template at_slot<kStep>(group, lane));
     });
