@@ -30,6 +30,7 @@ class LineReader final : public TableReader {
  public:
   LineReader(InputFile& file, std::string_view start, Encoding encoding)
       : file_(file),
+        encoding_(encoding),
         schema_(arrow::schema({arrow::field(
             "line", encoding == Encoding::kBinary ? arrow::binary() : arrow::utf8())})) {
     unread_.append(start);
@@ -40,6 +41,7 @@ class LineReader final : public TableReader {
   std::shared_ptr<arrow::RecordBatch> next() override {
     fill();
     if (unread_.empty()) return nullptr;
+    if (lines_read_ == 0 && encoding_ == Encoding::kUtf8) refuse_bare_carriage_returns();
     columns::Buffer<char> bytes;
     bytes.reserve(unread_.size());
     columns::Buffer<std::int32_t> offsets;
@@ -67,6 +69,16 @@ class LineReader final : public TableReader {
   }
 
  private:
+  /// Such a file would silently be one long line.
+  void refuse_bare_carriage_returns() const {
+    const std::string_view text(unread_.data(), unread_.size());
+    if (text.find('\n') != std::string_view::npos || text.find('\r') == std::string_view::npos)
+      return;
+    fail(
+        file_.name(),
+        R"(its lines end with CR alone: pipe it through tr '\r' '\n', or give --binary for one line)");
+  }
+
   /// Reads until there is a whole line, and on to a batch's worth unless the input goes quiet.
   void fill() {
     bool has_line = false;
@@ -86,6 +98,7 @@ class LineReader final : public TableReader {
   }
 
   InputFile& file_;
+  Encoding encoding_;
   std::shared_ptr<arrow::Schema> schema_;
   columns::Buffer<char> unread_;
   bool at_end_ = false;

@@ -121,9 +121,10 @@ def test_invalid_bytes_are_never_changed(run):
         ("some text\n".encode("utf-16"), "UTF-16"),
         ("some text\n".encode("utf-16-le"), "UTF-16"),
         ("some text\n".encode("utf-16-be"), "UTF-16"),
+        (b"a\rb\r", "CR alone"),
         (b"PAR1\x15 cut short", "Parquet"),
     ],
-    ids=["gzip", "utf-16", "utf-16-le", "utf-16-be", "parquet"],
+    ids=["gzip", "utf-16", "utf-16-le", "utf-16-be", "cr", "parquet"],
 )
 def test_files_that_are_not_lines_are_named(run, content, says):
     Path("input").write_bytes(content)
@@ -178,7 +179,7 @@ def test_a_signal_leaves_nothing_behind(harrow_program, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.large
+@pytest.mark.unsanitized
 def test_memory_does_not_grow_with_the_file(harrow_program, tmp_path):
     def peak_megabytes(*arguments):
         # The child's own peak: rusage would count this process's memory from before the exec.

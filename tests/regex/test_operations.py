@@ -104,7 +104,7 @@ def test_the_compiled_size_can_be_set():
     assert harrow.compile("(a{9999}){999}", max_compiled_bytes=2**30).groups == 1
 
 
-@pytest.mark.large
+@pytest.mark.unsanitized
 def test_a_result_past_4_gib_gets_wide_offsets():
     result = harrow.replace(pa.array(["ab"] * 4200), "a", "x" * 2**20)
     assert result.type == pa.large_string()
