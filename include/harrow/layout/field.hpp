@@ -13,16 +13,11 @@ namespace detail {
 template <class Whole, std::size_t kWholeLeaf>
 struct PartOf {
   template <class Fields>
-  struct Mapping {
-    static constexpr std::size_t kBlocks = Whole::kBlocks;
+  struct Mapping : StoredIn<Whole> {
     static constexpr Traits kTraits = {.lanes = kTraitsOf<Whole>.lanes,
                                        .independent = kTraitsOf<Whole>.independent,
                                        .adjacent = kTraitsOf<Whole>.adjacent};
 
-    HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t block,
-                                                           std::size_t capacity) {
-      return Whole::block_bytes(block, capacity);
-    }
     template <std::size_t kLeaf>
       requires PlainLeaf<Whole, kWholeLeaf + kLeaf>
     HARROW_INLINE static constexpr Location locate(auto place) {

@@ -108,6 +108,24 @@ template <class M>
   requires requires { M::kTraits; }
 inline constexpr Traits kTraitsOf<M> = M::kTraits;
 
+namespace detail {
+
+// The base of a mapping that keeps its values, in some other form, in the memory of Inner.
+template <class InnerMapping>
+struct StoredIn {
+  using Inner = InnerMapping;
+  static constexpr std::size_t kBlocks = Inner::kBlocks;
+  static constexpr Traits kTraits = {.lanes = kTraitsOf<Inner>.lanes,
+                                     .independent = kTraitsOf<Inner>.independent,
+                                     .tiled = kTraitsOf<Inner>.tiled};
+
+  HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t block, std::size_t capacity) {
+    return Inner::block_bytes(block, capacity);
+  }
+};
+
+}  // namespace detail
+
 // For mappings that wrap another: these reach a leaf of either kind.
 
 template <class M, std::size_t kLeaf, class T>

@@ -6,20 +6,25 @@
 #include "harrow/layout/mapping.hpp"
 
 namespace harrow::layout {
+namespace detail {
+
+struct ToBytes {
+  template <class Fields, std::size_t kLeaf>
+  using Type = unsigned char[Leaf<Fields, kLeaf>::kSize];
+};
+
+}  // namespace detail
 
 // Gives each byte of a leaf to the layout as a value of its own. Over SoA the bytes of like weight
 // then lie together, and slowly varying numbers compress far better.
 template <class Layout>
 struct Bytesplit {
   template <class Fields>
-  class Mapping {
+  class Mapping
+      : public detail::StoredIn<MappingOf<Layout, detail::Retyped<Fields, detail::ToBytes>>> {
     template <std::size_t kLeaf>
     static constexpr std::size_t kSize = Leaf<Fields, kLeaf>::kSize;
-    struct ToBytes {
-      template <class, std::size_t kLeaf>
-      using Type = unsigned char[kSize<kLeaf>];
-    };
-    using Inner = MappingOf<Layout, detail::Retyped<Fields, ToBytes>>;
+    using Inner = typename Mapping::StoredIn::Inner;
 
     template <std::size_t kLeaf>
     HARROW_INLINE static auto byte_of(auto place, std::size_t byte) {
@@ -28,15 +33,6 @@ struct Bytesplit {
     }
 
    public:
-    static constexpr std::size_t kBlocks = Inner::kBlocks;
-    static constexpr Traits kTraits = {.lanes = kTraitsOf<Inner>.lanes,
-                                       .independent = kTraitsOf<Inner>.independent,
-                                       .tiled = kTraitsOf<Inner>.tiled};
-
-    HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t block,
-                                                           std::size_t capacity) {
-      return Inner::block_bytes(block, capacity);
-    }
     template <std::size_t kLeaf>
     HARROW_INLINE static LeafType<Fields, kLeaf> load(Blocks blocks, auto place) {
       detail::Bytes<kSize<kLeaf>> bytes;

@@ -10,37 +10,32 @@
 namespace harrow::layout {
 namespace detail {
 
+template <class Codec, class T>
+struct EncodedType : std::type_identity<decltype(Codec::encode(std::declval<T>()))> {};
+template <class T>
+struct EncodedType<void, T> : std::type_identity<T> {};
+
+template <class Choice>
+struct ToEncoded {
+  template <class Fields, std::size_t kLeaf>
+  using Type = typename EncodedType<typename Choice::template Codec<Fields, kLeaf>,
+                                    LeafType<Fields, kLeaf>>::type;
+};
+
 // Choice::Codec<Fields, leaf> has encode() and decode(), or is void for a leaf that stays as it is.
 template <class Choice, class Layout>
 struct Encoded {
   template <class Fields>
-  class Mapping {
+  class Mapping : public StoredIn<MappingOf<Layout, Retyped<Fields, ToEncoded<Choice>>>> {
     template <std::size_t kLeaf>
     using Codec = typename Choice::template Codec<Fields, kLeaf>;
     template <std::size_t kLeaf>
     using T = LeafType<Fields, kLeaf>;
 
-    template <class C, class Value>
-    struct StoredAs : std::type_identity<decltype(C::encode(std::declval<Value>()))> {};
-    template <class Value>
-    struct StoredAs<void, Value> : std::type_identity<Value> {};
-    struct Change {
-      template <class, std::size_t kLeaf>
-      using Type = typename StoredAs<Codec<kLeaf>, T<kLeaf>>::type;
-    };
-    using Stored = Retyped<Fields, Change>;
+    using Stored = Retyped<Fields, ToEncoded<Choice>>;
     using Inner = MappingOf<Layout, Stored>;
 
    public:
-    static constexpr std::size_t kBlocks = Inner::kBlocks;
-    static constexpr Traits kTraits = {.lanes = kTraitsOf<Inner>.lanes,
-                                       .independent = kTraitsOf<Inner>.independent,
-                                       .tiled = kTraitsOf<Inner>.tiled};
-
-    HARROW_INLINE static constexpr std::size_t block_bytes(std::size_t block,
-                                                           std::size_t capacity) {
-      return Inner::block_bytes(block, capacity);
-    }
     template <std::size_t kLeaf>
       requires(std::is_void_v<Codec<kLeaf>> && PlainLeaf<Inner, kLeaf>)
     HARROW_INLINE static constexpr Location locate(auto place) {
