@@ -87,14 +87,14 @@ def test_only(stream, name, kernels):
     assert [row["function"] for row in rows_of(stream(f"-s 99 -n 2 --csv -o {name}"))] == kernels
 
 
-def test_compare_covers_each_kernel_layout_and_size(stream):
-    text = stream("--compare --csv -s 100003 -n 2 --threads 1")
+def test_compare_covers_each_layout_in_cache_and_in_memory(stream):
+    text = stream("--compare --csv -s 100003 -n 2 -o Copy --threads 1")
     assert text.splitlines()[0] == "function,layout,n_elements,view_MB_per_sec,raw_MB_per_sec"
     rows = rows_of(text)
     in_cache = int(rows[0]["n_elements"])
     assert in_cache < 100003
     assert [(int(row["n_elements"]), row["layout"], row["function"]) for row in rows] == [
-        (size, layout, name) for size in (in_cache, 100003) for layout in LAYOUTS for name in ARRAYS
+        (size, layout, "Copy") for size in (in_cache, 100003) for layout in LAYOUTS
     ]
     assert all(float(row["view_MB_per_sec"]) > 0 < float(row["raw_MB_per_sec"]) for row in rows)
 

@@ -225,7 +225,7 @@ class Vector : public detail::ViewOwner<View<Record, Layout>> {
     const auto offset = [&](std::size_t at) -> Offset& {
       return M::template text_offset<kLeaf>(this->view_.blocks().items, at, capacity());
     };
-    const std::size_t used = std::make_unsigned_t<Offset>(offset(index));
+    const auto used = static_cast<std::size_t>(std::make_unsigned_t<Offset>(offset(index)));
     constexpr std::size_t kLimit = std::numeric_limits<Offset>::max();
     if (value.size() > kLimit || used > kLimit - value.size()) {
       throw std::length_error("a String field holds at most 2 GiB of text: use LargeString");
