@@ -31,7 +31,7 @@ sanitize: build
 	cmake --preset sanitize --log-level=WARNING $(CMAKE_FLAGS)
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
-	scripts/sanitized-python -m pytest -n auto -m "not unsanitized"
+	scripts/sanitized-python -m pytest -n auto -m "not unsanitized" --ignore tests/layout
 
 lint:
 	scripts/setup build && scripts/setup lint && scripts/setup bench && scripts/setup test

@@ -30,7 +30,12 @@ def _is_series(column: object, library: str) -> bool:
     return module is not None and isinstance(column, module.Series)
 
 
-def _from_values(values: object) -> Any:
+def _from_values(values: Any) -> Any:
+    # PyArrow would cut NumPy's fixed-width strings at their first NUL.
+    if getattr(getattr(values, "dtype", None), "kind", None) in ("S", "U") and not _is_series(
+        values, "pandas"
+    ):
+        values = values.tolist()
     try:
         return pa.array(values, from_pandas=True)
     except (pa.ArrowInvalid, pa.ArrowTypeError) as error:

@@ -20,6 +20,7 @@ def compile(
     if isinstance(pattern, Pattern):
         if not flags:
             return pattern
+        max_compiled_bytes = max(max_compiled_bytes, pattern.max_compiled_bytes)
         pattern, flags = pattern.pattern, pattern.flags | flags
     build = _cached if isinstance(pattern, str | re.Pattern) else Pattern
     return build(pattern, flags, max_compiled_bytes)

@@ -72,6 +72,10 @@ class Pattern:
         return self._flags
 
     @property
+    def max_compiled_bytes(self) -> int:
+        return self._max_compiled_bytes
+
+    @property
     def groups(self) -> int:
         """The number of capturing groups."""
         return len(self._compiled.group_names())

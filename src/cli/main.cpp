@@ -43,12 +43,14 @@ constexpr CommandText kCommands[] = {
 };
 
 CLI::Validator whole_number() {
-  return {[](const std::string& text) -> std::string {
-            if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos)
-              return "";
-            return "expected a whole number, not '" + text + "'";
-          },
-          ""};
+  const auto to_decimal = [](std::string& text) -> std::string {
+    if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos) {
+      return "expected a whole number, not '" + text + "'";
+    }
+    text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));  // else read as octal
+    return "";
+  };
+  return {to_decimal, ""};
 }
 
 void add_pattern_options(CLI::App& app, Job& job) {
@@ -63,10 +65,10 @@ void add_pattern_options(CLI::App& app, Job& job) {
   add_flag("--ascii", kAscii, R"(\w, \d, \s, \b and -i know only ASCII)");
   add_flag("--ext-newline", kExtNewline, "CR, NEL, LS and PS are line breaks too");
   app.add_option("--max-compiled-bytes", job.limits.compiled_bytes, "Raise the limit on its size")
-      ->check(whole_number())
+      ->transform(whole_number())
       ->group("Pattern");
   app.add_option("--threads", job.threads, "The most threads to use (default: every core)")
-      ->check(whole_number());
+      ->transform(whole_number());
   app.add_option("--device", job.device, "auto, cpu or cuda");
 }
 
@@ -102,11 +104,11 @@ void add_operation_options(CLI::App& app, Command command, Job& job) {
         ->allow_extra_args(false);
   } else if (command == Command::kReplace) {
     app.add_option("--count", job.replace.count, "The most matches to replace in a row")
-        ->check(whole_number());
+        ->transform(whole_number());
     app.add_flag("--literal", job.replace.literal, "The replacement is not a template");
   } else if (command == Command::kSplit || command == Command::kRsplit) {
     app.add_option("--maxsplit", job.split.maxsplit, "The most matches to cut a row at")
-        ->check(whole_number());
+        ->transform(whole_number());
   }
 }
 

@@ -42,6 +42,9 @@ std::vector<std::string> input_paths(const Job& job) {
 
 /// Returns the number of rows counted.
 std::int64_t write_counts(const Job& job, const Pattern& pattern, OutputFile& output) {
+  if (files::format_of_path(job.output) != files::Format::kText) {
+    files::fail(job.output, "-c writes plain text, not the format that this name promises");
+  }
   std::int64_t total = 0;
   for (const std::string& path : input_paths(job)) {
     const Input input(job, pattern, path);
@@ -65,6 +68,9 @@ std::int64_t write_results(const Job& job, const Pattern& pattern, OutputFile& o
   std::int64_t rows = 0;
   for (const std::string& path : input_paths(job)) {
     const Input input(job, pattern, path);
+    if (output.is_same_file(input.file.descriptor())) {
+      files::fail(input.file.name(), "it is also the output: -o FILE can replace a file safely");
+    }
     if (!writer) writer = make_writer(output, schema = input.result_schema(), options);
     if (!input.result_schema()->Equals(*schema)) {
       files::fail(input.file.name(), "its columns differ from those of the first file");

@@ -3,7 +3,7 @@
 #include <arrow/array.h>
 #include <arrow/c/bridge.h>
 #include <arrow/compute/api_vector.h>
-#include <arrow/compute/cast.h>
+#include <arrow/datum.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/bitmap_ops.h>
 #include <fmt/format.h>
@@ -13,6 +13,7 @@
 #include <charconv>
 
 #include "files/errors.hpp"
+#include "files/plain_arrays.hpp"
 
 namespace harrow::cli {
 namespace {
@@ -83,11 +84,9 @@ struct ExportedArray {
 std::shared_ptr<arrow::Array> filter(const std::shared_ptr<arrow::Array>& column,
                                      const std::shared_ptr<arrow::Array>& kept,
                                      const std::string& name) {
-  if (!arrow::is_binary_view_like(column->type_id())) {
-    return unwrap(arrow::compute::Filter(column, kept), name).make_array();
-  }
-  const auto plain = unwrap(arrow::compute::Cast(*column, arrow::large_binary()), name);
-  return unwrap(arrow::compute::Cast(*filter(plain, kept, name), column->type()), name);
+  const auto rows =
+      unwrap(arrow::compute::Filter(arrow::Datum(files::without_views(column, name)), kept), name);
+  return files::cast(rows.make_array(), column->type(), name);
 }
 
 }  // namespace
@@ -129,7 +128,7 @@ std::shared_ptr<arrow::Array> Transform::evaluate(const arrow::RecordBatch& batc
 /// A null row does not match, so that `-v` keeps it.
 std::shared_ptr<arrow::BooleanArray> Transform::rows_to_keep(
     const arrow::RecordBatch& batch) const {
-  const auto matches = std::static_pointer_cast<arrow::BooleanArray>(evaluate(batch));
+  auto matches = std::static_pointer_cast<arrow::BooleanArray>(evaluate(batch));
   const std::int64_t rows = matches->length();
   if (rows == 0) return matches;
   std::shared_ptr<arrow::Buffer> bits = matches->values();  // zero under a null

@@ -40,7 +40,10 @@ std::span<const std::uint8_t> view_buffer(const Chunk& chunk, std::int32_t index
 std::size_t work_before(const Chunk& chunk, std::size_t rows) {
   if (rows == 0) return 0;
   if (chunk.layout == Chunk::Layout::kViews) return rows * (mean_view_length(chunk) + kRowOverhead);
-  return rows * kRowOverhead + (std::max(chunk.offset(rows), chunk.offset(0)) - chunk.offset(0));
+  // Offsets between the two ends are not checked yet.
+  return rows * kRowOverhead +
+         (std::clamp(chunk.offset(rows), chunk.offset(0), chunk.offset(chunk.rows)) -
+          chunk.offset(0));
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::s
   std::size_t total = 0;
   for (const Chunk& chunk : source.chunks) total += work_before(chunk, chunk.rows);
   const std::size_t share = std::max(least_bytes, total / most + 1);
-  std::vector<RowRange> ranges{{0, source.text_rows()}};
+  std::vector<RowRange> ranges{{0, source.text_rows(), total}};
   std::size_t done = 0;
   std::size_t next_cut = share;
   for (const Chunk& chunk : source.chunks) {
@@ -58,9 +61,11 @@ std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::s
       const auto rows = std::views::iota(std::size_t{0}, chunk.rows + 1);
       const std::size_t cut = *std::ranges::partition_point(
           rows, [&](std::size_t row) { return done + work_before(chunk, row) < next_cut; });
-      const RowRange rest{chunk.first_row + cut, source.text_rows()};
+      const RowRange rest{chunk.first_row + cut, source.text_rows(),
+                          total - done - work_before(chunk, cut)};
       if (rest.begin <= ranges.back().begin || rest.begin == rest.end) continue;
       ranges.back().end = rest.begin;
+      ranges.back().work -= std::min(rest.work, ranges.back().work);
       ranges.push_back(rest);
     }
     done += work;
@@ -104,6 +109,7 @@ std::optional<Batch> BatchReader::next(std::size_t target_bytes) {
     }
   }
   row_ += batch.rows;
+  work_read_ += batch.bytes() + kRowOverhead * batch.rows;
   return batch;
 }
 

@@ -13,6 +13,7 @@ namespace harrow::columns {
 struct RowRange {
   std::size_t begin;
   std::size_t end;
+  std::size_t work;  // an estimate, in bytes
 };
 
 /// Cuts the source into at most `most` ranges of similar work, none much under `least_bytes`.
@@ -26,7 +27,8 @@ class BatchReader {
 
   /// A batch of about `target_bytes`, valid until the next call.
   std::optional<Batch> next(std::size_t target_bytes);
-  std::size_t rows_read() const { return row_ - range_.begin; }
+  /// In the unit of `RowRange::work`.
+  std::size_t work_read() const { return work_read_; }
 
  private:
   template <class Offset>
@@ -41,6 +43,7 @@ class BatchReader {
   const Chunk* chunk_;
   RowRange range_;
   std::size_t row_;
+  std::size_t work_read_ = 0;
   std::size_t bytes_per_row_ = 64;  // of the last batch: guesses the next one's end with one load
   Buffer<std::uint32_t> offsets_;
   Bitmap validity_;

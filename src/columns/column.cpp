@@ -1,6 +1,7 @@
 // Columns come in as plain offsets and bytes, or through the Arrow C Data Interface.
 #include "harrow/regex/column.hpp"
 
+#include <algorithm>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -147,12 +148,13 @@ class Importer {
   /// Chunks often share one dictionary, which then is matched once.
   void drop_repeated_dictionary() {
     std::vector<Chunk>& chunks = source_->chunks;
-    if (chunks.size() < 2 || layout_ == Chunk::Layout::kViews) return;
+    if (chunks.size() < 2) return;
     const Chunk& last = chunks.back();
     const Chunk& before = chunks[chunks.size() - 2];
     if (last.entries == before.entries && last.bytes == before.bytes && last.rows == before.rows &&
         last.validity.bits == before.validity.bits &&
-        last.validity.first == before.validity.first) {
+        last.validity.first == before.validity.first &&
+        std::ranges::equal(last.view_buffers, before.view_buffers)) {
       chunks.pop_back();
     }
   }

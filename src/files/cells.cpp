@@ -1,13 +1,12 @@
 #include "files/cells.hpp"
 
 #include <arrow/array.h>
-#include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
 #include <fmt/core.h>
 
 #include <iterator>
 
-#include "files/errors.hpp"
+#include "files/plain_arrays.hpp"
 #include "regex/syntax/utf8.hpp"
 
 namespace harrow::files {
@@ -20,19 +19,9 @@ const Array& as(const arrow::Array& array) {
   return static_cast<const Array&>(array);
 }
 
-std::shared_ptr<arrow::Array> cast(const arrow::Array& array,
-                                   const std::shared_ptr<arrow::DataType>& type,
-                                   const std::string& name) {
-  return unwrap(arrow::compute::Cast(array, type),
-                "column '" + name + "' cannot be written as text");
-}
-
-/// The values that a dictionary or an extension type stands for.
-std::shared_ptr<arrow::Array> unwrapped(std::shared_ptr<arrow::Array> array,
-                                        const std::string& name) {
+ArrayPointer plain(ArrayPointer array, const std::string& name) {
   if (array->type_id() == Type::EXTENSION) array = as<arrow::ExtensionArray>(*array).storage();
-  if (array->type_id() != Type::DICTIONARY) return array;
-  return cast(*array, as<arrow::DictionaryArray>(*array).dictionary()->type(), name);
+  return without_dictionaries(without_views(array, name), name);
 }
 
 template <class Visit>
@@ -47,7 +36,7 @@ auto visit_list(const arrow::Array& array, Visit visit) {
 }  // namespace
 
 Cells::Cells(std::shared_ptr<arrow::Array> array, const std::string& name)
-    : array_(unwrapped(std::move(array), name)) {
+    : array_(plain(std::move(array), name)) {
   const Type::type type = array_->type_id();
   if (type == Type::STRUCT) {
     kind_ = Kind::kStruct;
@@ -58,12 +47,12 @@ Cells::Cells(std::shared_ptr<arrow::Array> array, const std::string& name)
     kind_ = Kind::kList;
     children_.emplace_back(visit_list(*array_, [](const auto& list) { return list.values(); }),
                            name);
-  } else if (arrow::is_binary_view_like(type) || type == Type::FIXED_SIZE_BINARY) {
-    array_ = cast(*array_, arrow::large_binary(), name);
+  } else if (type == Type::FIXED_SIZE_BINARY) {
+    array_ = cast(array_, arrow::large_binary(), name);
   } else if (!arrow::is_base_binary_like(type)) {
     const bool is_bare = arrow::is_numeric(type) || arrow::is_decimal(type) || type == Type::BOOL;
     kind_ = is_bare ? Kind::kBare : Kind::kQuoted;
-    array_ = cast(*array_, arrow::large_utf8(), name);
+    array_ = cast(array_, arrow::large_utf8(), name);
   }
 }
 

@@ -1,4 +1,5 @@
 // Parquet and Arrow IPC files.
+#include <arrow/array/data.h>
 #include <arrow/io/file.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
@@ -14,6 +15,7 @@ namespace harrow::files {
 namespace {
 
 constexpr std::int64_t kBatchBytes = 4 << 20;
+constexpr std::int64_t kLeastBatchRows = 16;
 constexpr std::int64_t kMostBatchRows = 32 << 10;
 constexpr std::int64_t kReadAheadBytes = 256 << 10;
 
@@ -21,14 +23,14 @@ std::shared_ptr<arrow::io::RandomAccessFile> open_seekable(const InputFile& file
   return unwrap(arrow::io::ReadableFile::Open(dup(file.descriptor())), file.name());
 }
 
-std::int64_t rows_per_batch(const parquet::FileMetaData& metadata) {
-  std::int64_t rows = kMostBatchRows;
-  for (int i = 0; i < metadata.num_row_groups(); ++i) {
-    const auto group = metadata.RowGroup(i);
-    if (group->num_rows() <= 0 || group->total_byte_size() <= 0) continue;
-    rows = std::min(rows, kBatchBytes / (group->total_byte_size() / group->num_rows() + 1) + 1);
+/// A dictionary is left out: it does not shrink with the batch.
+std::int64_t bytes_in(const arrow::ArrayDataVector& arrays) {
+  std::int64_t bytes = 0;
+  for (const auto& array : arrays) {
+    for (const auto& buffer : array->buffers) bytes += buffer ? buffer->size() : 0;
+    bytes += bytes_in(array->child_data);
   }
-  return rows;
+  return bytes;
 }
 
 class ParquetReader final : public TableReader {
@@ -44,13 +46,23 @@ class ParquetReader final : public TableReader {
 
     parquet::arrow::FileReaderBuilder builder;
     check(builder.Open(open_seekable(file), streaming), name_);
-    batching.set_batch_size(rows_per_batch(*builder.raw_reader()->metadata()));
+    batching.set_batch_size(kLeastBatchRows);
     file_ = unwrap(builder.properties(batching)->Build(), name_);
     batches_ = unwrap(file_->GetRecordBatchReader(), name_);
   }
 
   std::shared_ptr<arrow::Schema> schema() const override { return batches_->schema(); }
-  std::shared_ptr<arrow::RecordBatch> next() override { return unwrap(batches_->Next(), name_); }
+
+  /// The file's own sizes are of encoded values, so each batch is sized by the one before.
+  std::shared_ptr<arrow::RecordBatch> next() override {
+    auto batch = unwrap(batches_->Next(), name_);
+    if (batch && batch->num_rows() > 0) {
+      const std::int64_t row_bytes = bytes_in(batch->column_data()) / batch->num_rows() + 1;
+      const std::int64_t most = std::min(kMostBatchRows, 4 * batch->num_rows());
+      file_->set_batch_size(std::max(kLeastBatchRows, std::min(kBatchBytes / row_bytes, most)));
+    }
+    return batch;
+  }
 
  private:
   std::string name_;

@@ -12,6 +12,7 @@
 #include <ranges>
 
 #include "files/errors.hpp"
+#include "files/plain_arrays.hpp"
 #include "files/table_writer.hpp"
 
 namespace harrow::files {
@@ -48,12 +49,27 @@ class Sink final : public arrow::io::OutputStream {
   bool is_abandoned_ = false;
 };
 
+/// An IPC file can have only one dictionary for a column, and each batch may bring its own.
+std::shared_ptr<arrow::RecordBatch> decoded(const arrow::RecordBatch& batch) {
+  arrow::FieldVector fields = batch.schema()->fields();
+  arrow::ArrayVector columns = batch.columns();
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    columns[i] = without_dictionaries(columns[i], fields[i]->name());
+    fields[i] = fields[i]->WithType(columns[i]->type());
+  }
+  return arrow::RecordBatch::Make(arrow::schema(fields, batch.schema()->metadata()),
+                                  batch.num_rows(), columns);
+}
+
 class ColumnarWriter final : public TableWriter {
  public:
   ColumnarWriter(OutputFile& file, const std::shared_ptr<arrow::Schema>& schema, Format format)
       : name_(file.name()), sink_(std::make_shared<Sink>(file)) {
     if (format == Format::kArrow) {
-      ipc_ = unwrap(arrow::ipc::MakeFileWriter(sink_, schema), name_);
+      ipc_ = unwrap(
+          arrow::ipc::MakeFileWriter(
+              sink_, decoded(*unwrap(arrow::RecordBatch::MakeEmpty(schema), name_))->schema()),
+          name_);
       return;
     }
     parquet_ = unwrap(
@@ -70,7 +86,7 @@ class ColumnarWriter final : public TableWriter {
     for (int i = 0; i < batch.num_columns(); ++i)
       check_utf8(*batch.column(i), batch.column_name(i));
     rows_written_ += batch.num_rows();
-    if (ipc_) return check(ipc_->WriteRecordBatch(batch), name_);
+    if (ipc_) return check(ipc_->WriteRecordBatch(*decoded(batch)), name_);
     if (row_group_bytes_ >= kRowGroupBytes) {
       check(parquet_->NewBufferedRowGroup(), name_);
       row_group_bytes_ = 0;

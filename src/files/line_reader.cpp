@@ -1,4 +1,5 @@
-// A text file as a column of lines. A line ends with LF or CRLF, and the last needs neither.
+// A text file as a column of lines. A line ends with LF or, unless the column is binary, with CRLF.
+// The last needs neither.
 #include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
 
@@ -52,7 +53,9 @@ class LineReader final : public TableReader {
       if (line_feed == std::string_view::npos && !at_end_) break;
       std::string_view line = rest.substr(0, line_feed);
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      if (line_feed != std::string_view::npos && line.ends_with('\r')) line.remove_suffix(1);
+      if (encoding_ == Encoding::kUtf8 && line_feed != std::string_view::npos &&
+          line.ends_with('\r'))
+        line.remove_suffix(1);
       bytes.append(line);
       offsets.push_back(static_cast<std::int32_t>(bytes.size()));
     }
@@ -71,7 +74,8 @@ class LineReader final : public TableReader {
  private:
   /// Such a file would silently be one long line.
   void refuse_bare_carriage_returns() const {
-    const std::string_view text(unread_.data(), unread_.size());
+    std::string_view text(unread_.data(), unread_.size());
+    if (at_end_ && text.ends_with('\n')) text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
     if (text.find('\n') != std::string_view::npos || text.find('\r') == std::string_view::npos)
       return;
     fail(

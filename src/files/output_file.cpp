@@ -45,10 +45,13 @@ mode_t mode_for(const std::string& target) {
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
   struct stat existing{};
+  // These name a descriptor that the shell opened, even where a regular file is behind it.
+  const bool is_open = path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+                       path.starts_with("/proc/self/fd/");
   if (path == "-" || path == "/dev/stdout") {
     descriptor_ = dup(STDOUT_FILENO);
-  } else if (stat(path.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode)) {
-    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else if (is_open || (stat(path.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode))) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC | (is_open ? O_APPEND : 0));
   } else {
     open_draft();
   }
@@ -76,6 +79,13 @@ OutputFile::~OutputFile() {
 }
 
 bool OutputFile::is_terminal() const { return isatty(descriptor_) != 0; }
+
+bool OutputFile::is_same_file(int descriptor) const {
+  struct stat ours{};
+  struct stat theirs{};
+  return fstat(descriptor_, &ours) == 0 && fstat(descriptor, &theirs) == 0 &&
+         S_ISREG(ours.st_mode) && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
 
 void OutputFile::write(std::string_view bytes) {
   while (!bytes.empty()) {

@@ -17,6 +17,8 @@ class OutputFile {
 
   const std::string& name() const { return name_; }
   bool is_terminal() const;
+  /// Whether what is written could be read back through this descriptor.
+  bool is_same_file(int descriptor) const;
   void write(std::string_view bytes);
   void commit();
 

@@ -18,6 +18,9 @@ constexpr std::pair<std::string_view, std::string_view> kNotLines[] = {
     {"\x1F\x8B", "it is compressed with gzip: pipe it through zcat"},
     {"\x28\xB5\x2F\xFD", "it is compressed with zstd: pipe it through zstdcat"},
     {"\xFD\x37zXZ", "it is compressed with xz: pipe it through xzcat"},
+    {"\x04\x22\x4D\x18", "it is compressed with lz4: pipe it through lz4cat"},
+    {"\xFF\xFF\xFF\xFF", "it is an Arrow IPC stream: save it in the IPC file format"},
+    {"FEA1\0"sv, "it is Feather version 1: save it as version 2"},
     {"PK\x03\x04", "it is a zip archive or a spreadsheet: unpack it, or save it as text"},
     {"\xFF\xFE", "it is UTF-16 or UTF-32 text: pipe it through iconv -f utf-16 -t utf-8"},
     {"\xFE\xFF", "it is UTF-16 text: pipe it through iconv -f utf-16 -t utf-8"}};

@@ -60,6 +60,10 @@ def test_grep_has_greps_exit_status_and_counts(run):
     assert run("grep", "b", "one", "-", "two", stdin="bb") == "b\nbb\nb\n"
 
 
+def test_numbers_are_decimal(run):
+    assert run("replace", "a", "", "--count", "010", stdin="a" * 12) == "aa\n"
+
+
 def test_explain(run):
     assert re.search(r"operation: extract\n.*in order:\n  steps ", run("explain", "^(a)"), re.S)
     assert "every match" in run("explain", "(a)", "--operation", "extract-all")
@@ -76,6 +80,7 @@ def test_explain(run):
         (["grep", "a", "."], "Is a directory"),
         (["grep", "a", "-o", "missing/out.txt"], "missing/out.txt: No such file"),
         (["grep", "a", "-o", "out.json"], "cannot write a .json file"),
+        (["grep", "-c", "a", "-o", "out.parquet"], "plain text"),
         (["grep", "a", "--format", "xml"], "unknown format 'xml'"),
         (["grep", "a", "--device", "cuda"], "not available"),
         (["grep", "a", "--threads", "-1"], "whole number"),

@@ -58,6 +58,38 @@ def test_grep_on_each_kind_of_text_keeps_nulls_with_v(run, kind):
     assert run("grep", "-v", "a", "in.parquet", "--format", "csv") == "n,text\n2,\n3,b\n"
 
 
+def test_views_and_dictionaries_at_any_depth(run):
+    def table(word):
+        views = pa.array([word], pa.string_view())
+        columns = {"text": ["a"], "list": pa.ListArray.from_arrays([0, 1], views)}
+        return pa.table(columns | {"coded": pa.DictionaryArray.from_arrays([0], views)})
+
+    for word in "xy":
+        with pa.ipc.new_file(f"{word}.arrow", table(word).schema) as file:
+            file.write(table(word))
+    rows = [{"text": "a", "list": [word], "coded": word} for word in "xy"]
+    command = ["grep", "a", "x.arrow", "y.arrow", "--column", "text"]
+    assert list(map(json.loads, run(*command, "--format", "jsonl").splitlines())) == rows
+    run(*command, "-o", "out.arrow")
+    assert pa.ipc.open_file("out.arrow").read_all().to_pylist() == rows
+
+
+def test_binary_keeps_carriage_returns_and_the_mark(run):
+    assert run("replace", "a", "b", "--binary", stdin="\ufeffa\r\n") == "\ufeffb\r\n"
+
+
+@pytest.mark.parametrize(
+    ("redirected", "status", "content"),
+    [(">> log", 2, "old\n"), ("-o /dev/stderr 2>> other", 0, "old\na\n")],
+)
+def test_files_that_the_shell_opened(harrow_program, tmp_path, redirected, status, content):
+    (tmp_path / "log").write_text("a\n")
+    (tmp_path / "other").write_text("old\n")
+    done = subprocess.run(f"'{harrow_program}' grep a log {redirected}", shell=True, cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "log").read_text()) == (status, "a\n")
+    assert (tmp_path / "other").read_text() == content
+
+
 def test_choosing_the_column(run):
     pq.write_table(pa.table({"a": ["x"], "b": ["y"], "count": [1]}), "in.parquet")
     assert "--column NAME: its text columns are a, b" in run("grep", "x", "in.parquet", status=2)
@@ -121,10 +153,11 @@ def test_invalid_bytes_are_never_changed(run):
         ("some text\n".encode("utf-16"), "UTF-16"),
         ("some text\n".encode("utf-16-le"), "UTF-16"),
         ("some text\n".encode("utf-16-be"), "UTF-16"),
-        (b"a\rb\r", "CR alone"),
+        (b"a\rb\r\n", "CR alone"),
+        (b"\xff\xff\xff\xff\x70\x00", "IPC stream"),
         (b"PAR1\x15 cut short", "Parquet"),
     ],
-    ids=["gzip", "utf-16", "utf-16-le", "utf-16-be", "cr", "parquet"],
+    ids=["gzip", "utf-16", "utf-16-le", "utf-16-be", "cr", "stream", "parquet"],
 )
 def test_files_that_are_not_lines_are_named(run, content, says):
     Path("input").write_bytes(content)
@@ -197,5 +230,8 @@ def test_memory_does_not_grow_with_the_file(harrow_program, tmp_path):
             file.write(os.urandom(500_000).hex("\n", 50) + "\n")
     assert 0 < peak_megabytes("extract", "(.)(.*)", "in.txt", "-o", "out.parquet") < 300
     assert 0 < peak_megabytes("count", "a", "out.parquet", "--column", "2", "-o", "/dev/null") < 300
+    repeated = pa.DictionaryArray.from_arrays([0] * 30_000, ["a" * 20_000])
+    pq.write_table(pa.table({"text": repeated}), tmp_path / "small.parquet", store_schema=False)
+    assert 0 < peak_megabytes("count", "a", "small.parquet", "-o", "/dev/null") < 300
     for file in tmp_path.iterdir():
         file.unlink()

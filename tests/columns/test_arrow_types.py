@@ -60,8 +60,9 @@ def test_dictionaries(index, kind):
     check(pa.chunked_array([first, first[3:], second]), rows[0] + rows[0][3:] + rows[1])
 
 
-def test_a_dictionary_is_matched_once_per_value():
-    column = pa.array(["a", "b"] * 500).dictionary_encode()
+@pytest.mark.parametrize("kind", [pa.string(), pa.string_view()], ids=str)
+def test_a_dictionary_is_matched_once_per_value(kind):
+    column = pa.DictionaryArray.from_arrays([0, 1] * 500, pa.array(["a", "b" * 20], kind))
     before = sum(harrow.tuning.rows_by_matcher().values())
     harrow.contains(pa.chunked_array([column, column]), "a")
     assert sum(harrow.tuning.rows_by_matcher().values()) - before == 2

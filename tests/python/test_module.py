@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -31,6 +32,10 @@ def test_pandas_keeps_its_index_and_name(dtype):
     result = harrow.replace(pd.Series(["ab", None], [7, 3], dtype, "text"), "a", "x")
     assert (result.name, list(result.index)) == ("text", [7, 3])
     assert (result[7], result[3]) == ("xb", pd.NA)
+
+
+def test_numpy_strings_keep_what_follows_a_nul():
+    assert harrow.replace(np.array(["a\0b"]), "a", "c").to_pylist() == ["c\0b"]
 
 
 def test_importing_needs_no_dataframe_library():

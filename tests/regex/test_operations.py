@@ -1,6 +1,8 @@
 """Arguments and result types of the operations, and the limits."""
 
 import re
+import subprocess
+import sys
 
 import pyarrow as pa
 import pytest
@@ -114,3 +116,30 @@ def test_a_result_past_4_gib_gets_wide_offsets():
 def test_a_replaced_row_past_2_gib_is_refused():
     with pytest.raises(harrow.LimitError, match="2 GiB"):
         harrow.replace(["a" * 3000], "a", "x" * 2**20)
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [("(b|c", ")*"), ("(?:" + "|".join("c" * i + "z" for i in range(1, 17)) + "|" + "c" * 17, ")")],
+    ids=["loops", "arms that share"],
+)
+def test_the_deepest_patterns_fit_the_stack(opener, closer):
+    pattern = harrow.Pattern("a" + opener * 1000 + "x" + closer * 1000 + "y")
+    assert pattern.contains(["aczzy", "aczy"]) == [False, opener != "(b|c"]
+    assert pattern.count(["ay"]) == [int(opener == "(b|c")]
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("call", ["replace(rows, 'b', 'c')", "spans(rows, '(.*)')"])
+def test_a_giant_first_row_needs_only_a_few_times_its_size(call):
+    code = f"""
+import re, harrow, pyarrow as pa
+harrow.set_threads(1)
+rows = pa.array(["a" * 80_000_000] + ["b"] * 31)
+def mapped():
+    return int(re.findall(r"VmPeak:\\s*(\\d+)", open("/proc/self/status").read())[0]) * 1024
+before = mapped()
+harrow.{call}
+assert mapped() - before < 600_000_000, mapped() - before
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

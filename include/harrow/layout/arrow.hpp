@@ -12,9 +12,9 @@
 #include <utility>
 #include <vector>
 
+#include "harrow/arrow_abi.hpp"
 #include "harrow/layout/names.hpp"
 #include "harrow/layout/view.hpp"
-#include "harrow/regex/arrow_abi.hpp"
 
 namespace harrow::layout {
 namespace detail {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "harrow/regex/arrow_abi.hpp"
+#include "harrow/arrow_abi.hpp"
 
 namespace harrow {
 

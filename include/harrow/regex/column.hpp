@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "harrow/regex/arrow_abi.hpp"
+#include "harrow/arrow_abi.hpp"
 
 namespace harrow {
 

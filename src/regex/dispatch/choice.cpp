@@ -12,10 +12,13 @@ namespace {
 constexpr double kMostLiteralHits = 1.0 / 100;
 /// Above this many operations, a DFA lookup for each byte is faster than the bit streams.
 constexpr std::size_t kMostStreamOps = 400;
+constexpr double kMostDeferredBySteps = 0.5;
+constexpr double kMostDeferredByLiterals = 0.8;
 
 struct Verdict {
   bool use;
   std::string_view reason;
+  double most_deferred = kAnyShare;
 };
 
 bool never_gives_back(const Steps& steps) {
@@ -28,12 +31,31 @@ bool never_gives_back(const Steps& steps) {
 Verdict weigh_step_program(const Plan& plan, const Query& query) {
   const StepPlan& steps = *plan.steps();
   if (plan.facts().anchored && (query.wants_spans() || never_gives_back(steps.steps))) {
-    return {true, "the pattern is anchored, so each row has one start to try"};
+    return {true, "the pattern is anchored, so each row has one start to try",
+            kMostDeferredBySteps};
   }
   if (!query.groups.empty() && steps.start.prefix_mask != 0) {
-    return {true, "a match begins with a literal, whose first place is the likely start"};
+    return {true, "a match begins with a literal, whose first place is the likely start",
+            kMostDeferredBySteps};
   }
   return {false, "the first path would often be the wrong one"};
+}
+
+/// The share of the text that the literal scan can pass on and still save time. Short stream
+/// programs are hardly slower than the scan itself. The costs are rough, in picoseconds a byte.
+double break_even_share(const Plan& plan, const Query& query) {
+  constexpr double kScanAndCopy = 95;
+  constexpr double kAsciiClass = 8;
+  constexpr double kClassOfAnotherScript = 60;
+  constexpr double kStreamOp = 2;
+  constexpr double kReadingSpans = 30;
+  if (refuse_bit_streams(plan, query)) return kMostDeferredByLiterals;
+  double saved = kStreamOp * plan.streams()->program({}).ops.size();
+  for (const CharClass* set : plan.streams()->classes().classes) {
+    saved += set->ascii() == AsciiBits{} ? kClassOfAnotherScript : kAsciiClass;
+  }
+  if (query.wants_spans()) saved += kReadingSpans;
+  return std::min(saved / (saved + kScanAndCopy), kMostDeferredByLiterals);
 }
 
 Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
@@ -44,7 +66,8 @@ Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
       never_gives_back(plan.steps()->steps)) {
     return {false, "the step program rejects a row sooner"};
   }
-  return {true, "every match contains a literal, so only rows with one go on"};
+  return {true, "every match contains a literal, so only rows with one go on",
+          break_even_share(plan, query)};
 }
 
 Verdict weigh_bit_streams(const Plan& plan, const Query& query) {
@@ -108,18 +131,18 @@ Choice choose(const Program& program, const Operation& operation, Device device,
   choice.is_forced = preferred && !refusal_of(*preferred);
   for (std::size_t i = 0; i < kMatchers.size(); ++i) {
     const auto matcher = static_cast<MatcherId>(i);
+    // The DFA's alphabet is costly to build and rarely needed, so that waits until rows reach it.
+    const bool is_asked_late = matcher == MatcherId::kDfa && !choice.stages.empty();
     Verdict verdict{};
     if (choice.is_forced && matcher <= preferred) {
       verdict = {matcher == preferred, matcher == preferred ? "preferred" : "another is preferred"};
-    } else if (matcher == MatcherId::kDfa && !choice.stages.empty()) {
-      // Its alphabet is costly to build and rarely needed, so it is asked only once rows reach it.
-      verdict = weigh(matcher, plan, choice.query);
-    } else if (const auto refusal = refusal_of(matcher)) {
+    } else if (const auto refusal = is_asked_late ? std::nullopt : refusal_of(matcher)) {
       verdict = {false, refusal->reason};
     } else {
       verdict = weigh(matcher, plan, choice.query);
     }
-    (verdict.use ? choice.stages : choice.passed_over).push_back({matcher, verdict.reason});
+    (verdict.use ? choice.stages : choice.passed_over)
+        .push_back({matcher, verdict.reason, verdict.most_deferred});
   }
   return choice;
 }

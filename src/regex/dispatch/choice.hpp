@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +11,13 @@
 
 namespace harrow::regex {
 
+inline constexpr double kAnyShare = std::numeric_limits<double>::max();
+
 struct Stage {
   MatcherId matcher;
   std::string_view reason;
+  /// While the rows that it defers cost more than this share of the batch, it is not worth running.
+  double most_deferred = kAnyShare;
 };
 
 /// What the dispatcher decided for one operation.

@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t kRangesPerThread = 4;
 /// Less is not worth waking a thread for.
 constexpr std::size_t kLeastRangeBytes = std::size_t{256} << 10;
-/// After one row in this many, the result's buffers are sized for the whole range.
-constexpr std::size_t kRowsPerSampledRow = 32;
+/// After one part in this many, the result's buffers are sized for the whole range.
+constexpr std::size_t kPartsPerSample = 32;
 constexpr double kSizeMargin = 1.2;
 
 /// A result has no validity bits until its first batch with nulls, and all of them from then on.
@@ -26,18 +26,25 @@ void mark_null_rows(const Batch& batch, ArrayData& result) {
   validity.append(*batch.validity);
 }
 
+void expect_growth(ArrayData& result, double factor) {
+  try {
+    if (factor > kSizeMargin) result.reserve_times(kSizeMargin * factor);
+  } catch (const std::bad_alloc&) {
+    return;  // it was a guess, and the real result may well fit
+  }
+}
+
 void run_range(const Choice& choice, const Operation& operation, const columns::Source& source,
                columns::RowRange range, ArrayData& result) {
   Pipeline pipeline(choice);
   const Operation::Writer write = operation.make_writer();
   columns::BatchReader reader(source, range);
-  const std::size_t rows = range.end - range.begin;
   bool is_sized = false;
   while (const auto batch = reader.next(pipeline.batch_bytes())) {
     write(*batch, pipeline.run(*batch), result);
     mark_null_rows(*batch, result);
-    if (!is_sized && reader.rows_read() * kRowsPerSampledRow >= rows && reader.rows_read() < rows) {
-      result.reserve_times(kSizeMargin * rows / reader.rows_read());
+    if (!is_sized && reader.work_read() * kPartsPerSample >= range.work) {
+      expect_growth(result, static_cast<double>(range.work) / reader.work_read());
       is_sized = true;
     }
   }

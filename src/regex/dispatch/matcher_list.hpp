@@ -14,20 +14,16 @@ struct MatcherEntry {
   std::string_view name;
   std::optional<Refusal> (*refuse)(const Plan&, const Query&);
   std::unique_ptr<Matcher> (*make)(const Plan&, const Query&);
-  /// While the rows that it defers cost more than this share of the batch, it is not worth running.
-  double most_deferred;
   /// The batch size that suits it when it comes first.
   std::size_t batch_bytes;
 };
 
-inline constexpr double kAlways = 1e9;
-
 inline constexpr std::array<MatcherEntry, 5> kMatchers = {{
-    {"literal", refuse_literal_scan, make_literal_scan, 0.7, 96 << 10},
-    {"steps", refuse_step_program, make_step_program, 0.5, 24 << 10},
-    {"bitstreams", refuse_bit_streams, make_bit_streams, kAlways, 24 << 10},
-    {"dfa", refuse_dfa, make_dfa, kAlways, 32 << 10},
-    {"backtracker", nullptr, make_backtracker, kAlways, 32 << 10},
+    {"literal", refuse_literal_scan, make_literal_scan, 96 << 10},
+    {"steps", refuse_step_program, make_step_program, 24 << 10},
+    {"bitstreams", refuse_bit_streams, make_bit_streams, 24 << 10},
+    {"dfa", refuse_dfa, make_dfa, 32 << 10},
+    {"backtracker", nullptr, make_backtracker, 32 << 10},
 }};
 
 constexpr std::size_t index_of(MatcherId id) { return static_cast<std::size_t>(id); }

@@ -76,7 +76,7 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
   }
   const Batch rest = station.deferred_batch.select(batch, deferred.span());
   judge(station, rest.bytes() + kBytesPerDeferredRow * rest.rows <=
-                     kMatchers[index_of(station.id)].most_deferred * batch.bytes());
+                     choice_.stages[index].most_deferred * batch.bytes());
   station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
   return station.table;
 }

@@ -51,10 +51,9 @@ class Backtracker final : public Matcher {
 
   void search_row(std::uint32_t row, MatchTable& table) {
     visits_.clear(begin_);
-    std::uint32_t forbidden_end = kNoMatch;
+    forbidden_end_ = kNoMatch;
     for (std::uint32_t start = begin_; !anchored_ || start == begin_;) {
-      const std::uint32_t end =
-          is_plausible(nfa_.start, start) ? attempt(start, forbidden_end) : kNoMatch;
+      const std::uint32_t end = is_plausible(nfa_.start, start) ? attempt(start) : kNoMatch;
       if (end == kNoMatch) {
         if (start == end_) return;
         start += decode(text_ + start, text_ + end_).length;
@@ -63,7 +62,7 @@ class Backtracker final : public Matcher {
       record(row, {start, end}, table);
       if (!query_.wants_all()) return;
       visits_.forget_at(end);
-      forbidden_end = start == end ? end : kNoMatch;
+      forbidden_end_ = start == end ? end : kNoMatch;
       start = end;
     }
   }
@@ -77,7 +76,7 @@ class Backtracker final : public Matcher {
   }
 
   /// Returns the end of the match at `start`, or `kNoMatch`.
-  std::uint32_t attempt(std::uint32_t start, std::uint32_t forbidden_end) {
+  std::uint32_t attempt(std::uint32_t start) {
     visits_.advance_to(start);
     stack_.clear();
     if (std::exchange(has_saved_, false)) std::ranges::fill(slots_, kUnset);
@@ -85,7 +84,7 @@ class Backtracker final : public Matcher {
       if ((frame.target & Frame::kRestores) != 0) {
         slots_[frame.target & ~Frame::kRestores] = frame.position;
       } else if (const auto end = follow(frame.target, frame.position);
-                 end != kNoMatch && end != forbidden_end) {
+                 end != kNoMatch && end != forbidden_end_) {
         return end;
       }
       if (stack_.empty()) return kNoMatch;
@@ -112,7 +111,9 @@ class Backtracker final : public Matcher {
         if (!is_plausible(instruction.next, at)) {
           address = instruction.other;
         } else if (is_plausible(instruction.other, at)) {
-          stack_.push_back({instruction.other, at});
+          // Nor are those that a sure match comes before.
+          if (outlooks_[instruction.other].is_certain && at != forbidden_end_) stack_.clear();
+          push({instruction.other, at});
         }
       } else if (instruction.op == Op::kSave) {
         save(instruction.index, at);
@@ -125,8 +126,13 @@ class Backtracker final : public Matcher {
     }
   }
 
+  void push(Frame frame) {
+    if (stack_.size() == kMostScratchBytes / sizeof frame) fail_for_scratch();
+    stack_.push_back(frame);
+  }
+
   void save(std::uint32_t slot, std::uint32_t at) {
-    if (!stack_.empty()) stack_.push_back({slot | Frame::kRestores, slots_[slot]});
+    if (!stack_.empty()) push({slot | Frame::kRestores, slots_[slot]});
     slots_[slot] = at;
     has_saved_ = true;
   }
@@ -143,6 +149,7 @@ class Backtracker final : public Matcher {
   const std::uint8_t* text_ = nullptr;
   std::uint32_t begin_ = 0;
   std::uint32_t end_ = 0;
+  std::uint32_t forbidden_end_ = kNoMatch;  // where the last match was, if it was empty
 };
 
 }  // namespace

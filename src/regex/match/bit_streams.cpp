@@ -149,7 +149,10 @@ class BitStreams final : public Matcher {
   /// A covered start's walk is wasted, so only a few are risked, where each is sure to be short.
   bool starts_are_few(const Batch& batch, std::uint32_t total) {
     if (!query_.wants_spans() || nullable_ || plan_.steps().has_loop) return false;
-    if (batches_to_wait_ > 0 && --batches_to_wait_ > 0) return false;
+    if (batches_to_wait_ > 0) {
+      --batches_to_wait_;
+      return false;
+    }
     return total <= batch.bytes() / kBytesPerRiskedStart && batch.bytes() <= kLargestRiskedBatch;
   }
 

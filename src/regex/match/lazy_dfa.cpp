@@ -53,9 +53,9 @@ bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& a
     const Instruction& instruction = nfa_.instructions[address];
     switch (instruction.op) {
       case Op::kMatch: matched = (header & kIgnoresMatch) == 0; break;
-      case Op::kAnyCharacter: next += instruction.next; break;
+      case Op::kAnyCharacter: next.push_back(instruction.next); break;
       case Op::kClass:
-        if (classes_[instruction.index].contains(ahead.example)) next += instruction.next;
+        if (classes_[instruction.index].contains(ahead.example)) next.push_back(instruction.next);
         break;
       case Op::kSplit:
         pending_.insert(pending_.end(), {instruction.other, instruction.next});

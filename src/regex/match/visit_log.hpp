@@ -8,6 +8,13 @@
 
 namespace harrow::regex {
 
+/// For the backtracker's log, and again for its stack.
+inline constexpr std::size_t kMostScratchBytes = std::size_t{4} << 30;
+
+[[noreturn]] inline void fail_for_scratch() {
+  throw LimitError("matching this pattern in so long a row is past the limit of 4 GiB of scratch");
+}
+
 /// A bit for each (position, join) pair that the backtracker has reached. It covers only the
 /// positions from the current attempt's start to the farthest one reached.
 class VisitLog {
@@ -50,13 +57,9 @@ class VisitLog {
 
  private:
   static constexpr std::size_t kWordsAtOnce = 32;
-  static constexpr std::size_t kMostWords = (std::size_t{4} << 30) / 8;
 
   void cover(std::size_t word) {
-    if (word >= kMostWords) {
-      throw LimitError(
-          "matching this pattern in so long a row is past the limit of 4 GiB of scratch");
-    }
+    if (word >= kMostScratchBytes / sizeof(std::uint64_t)) fail_for_scratch();
     const std::size_t added = word + kWordsAtOnce - words_.size();
     std::fill_n(words_.extend(added), added, 0);
   }

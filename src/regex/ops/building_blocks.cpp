@@ -16,7 +16,7 @@ GroupList all_groups(const Syntax& syntax) {
 Query span_query(Query::Scope scope, GroupList groups) {
   std::erase(groups, 0);
   std::ranges::sort(groups);
-  groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
+  groups.erase(std::ranges::unique(groups).begin(), groups.end());
   return {scope, Query::Detail::kSpans, std::move(groups)};
 }
 

@@ -39,7 +39,7 @@ std::vector<char32_t> cut_into_intervals(const std::vector<CharSet>& sets) {
     }
   }
   std::ranges::sort(starts);
-  starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+  starts.erase(std::ranges::unique(starts).begin(), starts.end());
   return starts;
 }
 

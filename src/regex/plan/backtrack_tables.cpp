@@ -36,6 +36,7 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes, std::vector<Out
     } else if (instruction.op == Op::kMatch || instruction.op == Op::kAnyCharacter) {
       outlook.bytes = FirstBytes::all();
       outlook.at_end = true;
+      outlook.is_certain = instruction.op == Op::kMatch;
     } else {
       const Address other = instruction.op == Op::kSplit ? instruction.other : instruction.next;
       if (!known[instruction.next] || !known[other]) {
@@ -44,6 +45,8 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes, std::vector<Out
       }
       outlook.bytes = outlooks[instruction.next].bytes | outlooks[other].bytes;
       outlook.at_end = outlooks[instruction.next].at_end || outlooks[other].at_end;
+      outlook.is_certain = instruction.op != Op::kAssert &&
+                           (outlooks[instruction.next].is_certain || outlooks[other].is_certain);
       if (instruction.op == Op::kAssert && instruction.assertion == Assertion::kTextEnd) {
         outlook.bytes = {};
       } else if (instruction.op == Op::kAssert &&

@@ -15,6 +15,8 @@ struct Outlook {
   /// A match can follow only before one of these bytes, or at the row's end if `at_end`.
   FirstBytes bytes;
   bool at_end = false;
+  /// Whether a match follows whatever the text is.
+  bool is_certain = false;
   /// Paths meet only at joins, so only these need remembering.
   std::uint32_t join = kNotAJoin;
 };

@@ -172,7 +172,8 @@ double ByteTest::frequency() const {
 }
 
 std::optional<LiteralSet> find_required_literals(const Node& root, const ClassTable& classes) {
-  if (root.nullable() || root.expanded_size > kLargestTree) return std::nullopt;
+  if (root.nullable() || root.expanded_size > kLargestTree || root.height > kTallestOptimisedTree)
+    return std::nullopt;
   Summary summary = summarise(root, classes);
   if (summary.whole && summary.whole->exact) return summary.whole;
   if (std::ranges::any_of(summary.rarest.literals, &Literal::empty)) return std::nullopt;

@@ -135,6 +135,7 @@ class StepBuilder {
 }  // namespace
 
 Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax) {
+  if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
   if (count_steps(root) > kMostSteps) return Refusal{"the pattern has too many steps"};
   StepPlan plan{.steps = StepBuilder(syntax).build(root)};
   analyse_steps(plan, syntax);

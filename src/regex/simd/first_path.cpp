@@ -266,7 +266,7 @@ class Follower {
     while (!lanes.empty()) {
       std::size_t leaving = choose(step.arms[0], lanes);
       if (step.greed == Greed::kGreedy) {
-        std::rotate(lanes.begin(), lanes.begin() + leaving, lanes.end());
+        std::ranges::rotate(lanes, lanes.begin() + leaving);
         leaving = lanes.size() - leaving;
       }
       done += leaving;

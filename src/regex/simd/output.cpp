@@ -46,7 +46,7 @@ HWY_INLINE void with_copy_size(std::size_t bytes, std::size_t pieces, Use use) {
 
 HWY_INLINE std::size_t total_length(ConstSpanView spans) {
   std::size_t total = 0;
-  for (std::size_t i = 0; i < spans.size(); ++i) total += spans[i].end - spans[i].start;
+  for (const Span span : spans) total += span.end - span.start;
   return total;
 }
 
@@ -66,7 +66,7 @@ void append_nonzero_kernel(std::span<const std::uint32_t> counts, columns::Bitma
 
 void append_is_set_kernel(ConstSpanView spans, columns::Bitmap& bits) {
   std::uint32_t largest = 0;
-  for (std::size_t i = 0; i < spans.size(); ++i) largest = std::max(largest, spans[i].start);
+  for (const Span span : spans) largest = std::max(largest, span.start);
   if (largest != kUnset) return bits.append_ones(spans.size());
   for (std::size_t first = 0; first < spans.size(); first += 64) {
     const std::size_t count = std::min<std::size_t>(64, spans.size() - first);

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 namespace harrow::regex {
@@ -87,7 +88,9 @@ std::vector<Node> unite_classes(std::vector<Node> arms, ClassTable& classes) {
       continue;
     }
     std::vector<CharRange> ranges;
+    std::unordered_set<ClassId> seen;
     for (; arm != arms.end() && arm->kind == Node::Kind::kClass; ++arm) {
+      if (!seen.insert(arm->index).second) continue;
       std::ranges::copy(classes[arm->index].set().ranges(), std::back_inserter(ranges));
     }
     united.push_back(make_class(classes.intern(CharSet(std::move(ranges)))));
@@ -97,7 +100,9 @@ std::vector<Node> unite_classes(std::vector<Node> arms, ClassTable& classes) {
 
 Node merge(std::vector<Node> arms, ClassTable& classes, int depth) {
   if (arms.size() == 1) return std::move(arms.front());
-  if (depth < kDeepestSharing) arms = share_beginnings(std::move(arms), classes, depth);
+  const auto is_low = [](const Node& arm) { return arm.height < kTallestOptimisedTree; };
+  if (depth < kDeepestSharing && std::ranges::all_of(arms, is_low))
+    arms = share_beginnings(std::move(arms), classes, depth);
   return make_alternation(unite_classes(std::move(arms), classes));
 }
 

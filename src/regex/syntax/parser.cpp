@@ -1,5 +1,6 @@
 #include "regex/syntax/parser.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_set>
@@ -115,10 +116,26 @@ class Parser {
     if (cursor_.take("B")) {
       return add(has(kAscii) ? Assertion::kNotAsciiWordBoundary : Assertion::kNotWordBoundary);
     }
-    if (auto set = take_class_escape(cursor_, flags())) return add(std::move(*set));
+    if (const auto set = take_named_class())
+      return add(make_class(*set), OpenGroup::Last::kRepeatable);
     if (const auto octal = take_octal_escape(cursor_)) return add(*octal);
     if (cursor_.sees_one_of(kDigits)) refuse("backreferences", start);
     add(take_character_escape(cursor_));
+  }
+
+  /// Such a class can have hundreds of ranges, so each is built once.
+  std::optional<ClassId> take_named_class() {
+    const std::string_view rest = cursor_.rest();
+    const std::size_t length =
+        !cursor_.sees_one_of("pP") ? 1 : (rest.substr(1).starts_with('{') ? rest.find('}') + 1 : 2);
+    const std::pair key(rest.substr(0, length), flags());
+    if (const auto known = named_classes_.find(key); known != named_classes_.end()) {
+      cursor_.take(key.first);
+      return known->second;
+    }
+    std::optional<CharSet> set = take_class_escape(cursor_, flags());
+    if (!set) return std::nullopt;
+    return named_classes_[key] = syntax_.classes.intern(std::move(*set));
   }
 
   std::optional<RepeatBounds> take_repeat_bounds() {
@@ -211,6 +228,7 @@ class Parser {
     if (has_minus && (off == 0 || (off & kRepertoireFlags) != 0)) {
       cursor_.fail("expected flags among i, m, s and x after '-'", end);
     }
+    if (cursor_.sees_one_of("L")) refuse("locales", end);
     if (!cursor_.sees_one_of(":)")) {
       cursor_.fail("expected a flag (a, i, m, s, u or x), ':' or ')'", end);
     }
@@ -259,6 +277,7 @@ class Parser {
   Syntax syntax_;
   std::vector<OpenGroup> open_;
   std::unordered_set<std::string> names_;
+  std::map<std::pair<std::string_view, Flags>, ClassId> named_classes_;
 };
 
 }  // namespace

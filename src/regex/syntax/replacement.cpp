@@ -34,7 +34,9 @@ Replacement parse_replacement(std::string_view text, std::span<const std::string
     std::string& piece = replacement.texts.back();
     if (cursor.next() != '\\') {
       piece += cursor.since(start);
-    } else if (cursor.done()) {
+      continue;
+    }
+    if (cursor.done()) {
       cursor.fail("expected a character after the replacement's last backslash", start);
     } else if (cursor.take("\\")) {
       piece += '\\';

@@ -28,6 +28,7 @@ Node flatten(Node::Kind kind, std::vector<Node> items) {
   }
   for (const Node& child : node.children) {
     node.expanded_size = sum(node.expanded_size, child.expanded_size);
+    node.height = std::max(node.height, child.height + 1);
   }
   return node;
 }
@@ -36,7 +37,8 @@ Node wrap(Node::Kind kind, Node body) {
   Node node{.kind = kind,
             .min_width = body.min_width,
             .max_width = body.max_width,
-            .expanded_size = sum(body.expanded_size, 2)};
+            .expanded_size = sum(body.expanded_size, 2),
+            .height = body.height + 1};
   node.children.push_back(std::move(body));
   return node;
 }
@@ -58,6 +60,7 @@ Node make_group(std::uint32_t number, Node body) {
 }
 
 Node make_sequence(std::vector<Node> items) {
+  if (items.size() == 1) return std::move(items.front());
   Node node = flatten(Node::Kind::kSequence, std::move(items));
   if (node.children.size() == 1) return std::move(node.children.front());
   for (const Node& child : node.children) {

@@ -11,6 +11,9 @@ namespace harrow::regex {
 
 inline constexpr std::uint32_t kUnbounded = UINT32_MAX;
 
+/// Passes that only make a pattern faster leave taller trees alone, to spare the stack.
+inline constexpr std::uint32_t kTallestOptimisedTree = 200;
+
 enum class Greed : std::uint8_t { kGreedy, kLazy };
 
 /// A parsed pattern. Flags are already applied: every character is a class, case folded if need be.
@@ -30,6 +33,7 @@ struct Node {
   std::uint32_t min_width = 0;  // in characters
   std::uint32_t max_width = 0;
   std::uint32_t expanded_size = 1;  // nodes, with counted repeats written out
+  std::uint32_t height = 1;
 
   bool nullable() const { return min_width == 0; }
   bool is_empty() const { return kind == Kind::kSequence && children.empty(); }

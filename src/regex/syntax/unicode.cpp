@@ -156,9 +156,11 @@ CharSet fold_case(const CharSet& set, Repertoire repertoire) {
 }
 
 bool is_identifier(std::string_view name) {
-  static const CharSet start = category_set("L") | category_set("Nl") | CharSet::of('_');
+  static const CharSet start =
+      category_set("L") | category_set("Nl") | from_bounds(U"__\u1885\u1886℘℘℮℮");
   static const CharSet rest = start | category_set("Mn") | category_set("Mc") | category_set("Nd") |
-                              category_set("Pc") | CharSet::of(U'·');
+                              category_set("Pc") |
+                              from_bounds(U"··\u0387\u0387\u1369\u1371\u19DA\u19DA");
   for (std::size_t at = 0; at < name.size();) {
     const Character character = decode(name, at);
     if (!(at == 0 ? start : rest).contains(character.point)) return false;
