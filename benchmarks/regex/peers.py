@@ -79,7 +79,7 @@ def duckdb_run(job: Job, column: pa.Array) -> Run:
         "replace": "regexp_replace(text, {0}, {1}, 'g')",
         "split": "string_split_regex(text, {0})",
     }[job.operation].format(pattern, replacement, list(re.compile(job.pattern).groupindex))
-    return lambda: connection.execute(f"select {expression} from loaded").to_arrow_table()[0]
+    return lambda: connection.sql(f"select {expression} from loaded").to_arrow_table()[0]
 
 
 @functools.cache
