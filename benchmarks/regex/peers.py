@@ -46,7 +46,7 @@ def harrow_run(job: Job, column: pa.Array) -> Run:
 
 
 def polars_run(job: Job, column: pa.Array) -> Run:
-    strings = pl.Series(column).str
+    strings: Any = pl.Series(column).str  # its annotations leave out split's `literal`
     if job.operation == "replace":
         template = re.sub(r"\\(\d)", lambda group: f"${{{group[1]}}}", job.replacement)
         return functools.partial(strings.replace_all, job.pattern, template)

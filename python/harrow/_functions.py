@@ -21,7 +21,8 @@ def compile(
         if not flags:
             return pattern
         max_compiled_bytes = max(max_compiled_bytes, pattern.max_compiled_bytes)
-        pattern, flags = pattern.pattern, pattern.flags | flags
+        flags |= pattern.flags
+        pattern = pattern.pattern
     build = _cached if isinstance(pattern, str | re.Pattern) else Pattern
     return build(pattern, flags, max_compiled_bytes)
 

@@ -53,7 +53,8 @@ class Pattern:
     ) -> None:
         if isinstance(pattern, re.Pattern):
             # Unicode is the default, and `re` adds its flag unasked.
-            pattern, flags = pattern.pattern, flags | (pattern.flags & ~re.UNICODE)
+            flags |= pattern.flags & ~re.UNICODE
+            pattern = pattern.pattern
         if not isinstance(pattern, str):
             raise TypeError(f"expected a str as the pattern, not {type(pattern).__name__}")
         self._pattern = pattern
