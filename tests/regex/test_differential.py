@@ -73,3 +73,18 @@ def long_column(generator, piece):
 def test_long_rows(seed):
     rng = random.Random(f"long {seed}")
     assert any(compare(rng, long_column, seconds=0.7) for _ in range(30))
+
+
+def sparse_column(generator, piece):
+    """Few starts for their length, which the bit streams walk in another way than many."""
+    rows = generator.rows(piece, 30)
+    return [row and row + "~" * generator.rng.randint(0, 150) + row[::-1] for row in rows]
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED, 2))
+def test_sparse_rows(seed):
+    compared = sum(
+        compare(random.Random(f"sparse {seed} {i}"), sparse_column, seconds=0.05)
+        for i in range(PATTERNS_PER_SEED)
+    )
+    assert compared > PATTERNS_PER_SEED * 0.3

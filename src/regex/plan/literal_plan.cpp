@@ -80,7 +80,8 @@ LiteralPlan plan_one(const LiteralSet& set) {
   const Literal& literal = set.literals[0];
   std::vector<std::uint32_t> places(literal.size());
   std::iota(places.begin(), places.end(), 0);
-  std::ranges::stable_sort(places, {}, [&](std::uint32_t i) { return literal[i].frequency(); });
+  std::ranges::sort(places, {},
+                    [&](std::uint32_t i) { return std::pair(literal[i].frequency(), i); });
   places.resize(std::min<std::size_t>(places.size(), 3));
   std::ranges::sort(places);
   LiteralPlan plan;

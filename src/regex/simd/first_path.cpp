@@ -133,7 +133,7 @@ class Follower {
       std::memcpy(&expected, bytes.data(), length);
       lanes = move_lanes(lanes, [=, text = text_](std::uint32_t at, const Lane& lane) HWY_ATTR {
         const bool equal = (columns::load_unaligned<std::uint64_t>(text + at) & mask) == expected;
-        return equal & (at + length <= lane.end) ? at + length : kFailed;
+        return (equal & (at + length <= lane.end)) ? at + length : kFailed;
       });
     }
     return lanes;
