@@ -78,7 +78,7 @@ def test_long_rows(seed):
 def sparse_column(generator, piece):
     """Few starts for their length, which the bit streams walk in another way than many."""
     rows = generator.rows(piece, 30)
-    return [row and row + "~" * generator.rng.randint(0, 150) + row[::-1] for row in rows]
+    return [row and row + "~" * generator.rng.randint(1, 150) + row for row in rows]
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED, 2))
