@@ -48,6 +48,14 @@ std::size_t work_before(const Chunk& chunk, std::size_t rows) {
 
 }  // namespace
 
+std::size_t text_bytes(const Source& source) {
+  std::size_t bytes = 0;
+  for (const Chunk& chunk : source.chunks) {
+    bytes += work_before(chunk, chunk.rows) - chunk.rows * kRowOverhead;
+  }
+  return bytes;
+}
+
 std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes) {
   std::size_t total = 0;
   for (const Chunk& chunk : source.chunks) total += work_before(chunk, chunk.rows);

@@ -16,6 +16,9 @@ struct RowRange {
   std::size_t work;  // an estimate, in bytes
 };
 
+/// Exact for offsets, and estimated from a sample for views.
+std::size_t text_bytes(const Source& source);
+
 /// Cuts the source into at most `most` ranges of similar work, none much under `least_bytes`.
 std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes);
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,6 +24,23 @@ std::size_t threads();
 
 /// Gives the buffers kept for reuse back to the system.
 void release_memory();
+
+/// While it lives, the operations that this thread starts call `check` on this thread, between
+/// batches of rows and about 20 times a second. What `check` throws ends the operation.
+class InterruptCheck {
+ public:
+  explicit InterruptCheck(std::function<void()> check);
+  InterruptCheck(const InterruptCheck&) = delete;
+  InterruptCheck& operator=(const InterruptCheck&) = delete;
+  ~InterruptCheck();
+
+  /// Calls this thread's check, if it has one and that is due.
+  static void poll();
+
+ private:
+  std::function<void()> check_;
+  InterruptCheck* outer_;
+};
 
 /// For tests and experiments.
 namespace tuning {

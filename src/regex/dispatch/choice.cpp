@@ -106,9 +106,9 @@ std::string describe(const Query& query) {
   return text;
 }
 
-std::string describe(const std::vector<Stage>& stages) {
+std::string describe(const std::vector<Pick>& stages) {
   std::string text;
-  for (const Stage& stage : stages) {
+  for (const Pick& stage : stages) {
     std::string name(kMatchers[index_of(stage.matcher)].name);
     name.resize(13, ' ');
     text += "  " + name + std::string(stage.reason) + "\n";

@@ -13,7 +13,7 @@ namespace harrow::regex {
 
 inline constexpr double kAnyShare = std::numeric_limits<double>::max();
 
-struct Stage {
+struct Pick {
   MatcherId matcher;
   std::string_view reason;
   /// While the rows that it defers cost more than this share of the batch, it is not worth running.
@@ -26,8 +26,8 @@ struct Choice {
   const Plan* plan;
   Query query;
   /// Each takes the rows that those before it leave. The last is the backtracker.
-  std::vector<Stage> stages;
-  std::vector<Stage> passed_over;
+  std::vector<Pick> stages;
+  std::vector<Pick> passed_over;
   /// Whether the first stage was asked for, and so stays even where it does badly.
   bool is_forced = false;
 };

@@ -2,6 +2,7 @@
 
 #include "columns/batch_reader.hpp"
 #include "columns/concatenate.hpp"
+#include "harrow/regex/stages.hpp"
 #include "regex/dispatch/pipeline.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
@@ -41,7 +42,10 @@ void run_range(const Choice& choice, const Operation& operation, const columns::
   columns::BatchReader reader(source, range);
   bool is_sized = false;
   while (const auto batch = reader.next(pipeline.batch_bytes())) {
-    write(*batch, pipeline.run(*batch), result);
+    stop_if_interrupted();
+    MatchTable& table = pipeline.run(*batch);
+    const Stage stage("write", batch->bytes(), batch->rows);
+    write(*batch, table, result);
     mark_null_rows(*batch, result);
     if (!is_sized && reader.work_read() * kPartsPerSample >= range.work) {
       expect_growth(result, static_cast<double>(range.work) / reader.work_read());
@@ -52,6 +56,7 @@ void run_range(const Choice& choice, const Operation& operation, const columns::
 
 ArrayData concatenate(std::vector<ArrayData> parts, std::size_t thread_count) {
   if (parts.size() == 1) return std::move(parts[0]);
+  const Stage stage("concatenate");
   std::vector<const ArrayData*> pointers;
   pointers.reserve(parts.size());
   for (const ArrayData& part : parts) pointers.push_back(&part);
@@ -66,6 +71,7 @@ ArrayData concatenate(std::vector<ArrayData> parts, std::size_t thread_count) {
 
 ArrayData dispatch(const Program& program, const Operation& operation,
                    const columns::Source& source, Device device) {
+  const Stage stage(operation.name, text_bytes(source), source.text_rows());
   const Choice choice = choose(program, operation, device, preferred_matcher());
   const std::size_t thread_count = threads();
   const std::vector<columns::RowRange> ranges = divide_rows(

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <string_view>
 
 #include "regex/match/matcher.hpp"
 
@@ -11,7 +10,7 @@ namespace harrow::regex {
 enum class MatcherId : std::uint8_t { kLiteralScan, kStepProgram, kBitStreams, kDfa, kBacktracker };
 
 struct MatcherEntry {
-  std::string_view name;
+  const char* name;
   std::optional<Refusal> (*refuse)(const Plan&, const Query&);
   std::unique_ptr<Matcher> (*make)(const Plan&, const Query&);
   /// The batch size that suits it when it comes first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harrow/regex/stages.hpp"
 #include "regex/dispatch/settings.hpp"
 
 namespace harrow::regex {
@@ -16,7 +17,7 @@ constexpr std::size_t kBytesPerDeferredRow = 128;
 
 Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
   stations_.reserve(choice.stages.size());
-  for (const Stage& stage : choice.stages) {
+  for (const Pick& stage : choice.stages) {
     stations_.push_back({.id = stage.matcher, .table = MatchTable(choice.query)});
   }
 }
@@ -58,14 +59,18 @@ void Pipeline::judge(Station& station, bool did_well) const {
   station.last_pause = did_well ? 0 : std::min(kLongestPause, 3 * station.pause + 1);
 }
 
+Outcome Pipeline::run_matcher(Station& station, const Batch& batch) {
+  const Stage stage(kMatchers[index_of(station.id)].name, batch.bytes(), batch.rows);
+  return station.matcher->run(batch, station.table, station.deferred);
+}
+
 MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
   Station& station = stations_[index];
   if (!is_ready(station)) return run_from(index + 1, batch);
   RowList& deferred = station.deferred;
   deferred.clear();
   station.table.reset(batch.rows);
-  if (station.matcher->run(batch, station.table, deferred) == Outcome::kDeclined ||
-      deferred.size() == batch.rows) {
+  if (run_matcher(station, batch) == Outcome::kDeclined || deferred.size() == batch.rows) {
     judge(station, false);
     return run_from(index + 1, batch);
   }

@@ -34,6 +34,7 @@ class Pipeline {
   };
 
   MatchTable& run_from(std::size_t index, const Batch& batch);
+  static Outcome run_matcher(Station& station, const Batch& batch);
   bool is_ready(Station& station) const;
   void judge(Station& station, bool did_well) const;
 

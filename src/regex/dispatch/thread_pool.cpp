@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -11,9 +12,21 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
+
+#include "harrow/regex/runtime.hpp"
+#include "regex/dispatch/stage_tree.hpp"
 
 namespace harrow::regex {
 namespace {
+
+constexpr std::chrono::milliseconds kWaitBetweenPolls(20);
+
+class Job;
+thread_local Job* current_job = nullptr;
+
+/// Ends a task whose job was interrupted. The job reports the interruption in its place.
+struct Abandoned : std::exception {};
 
 class Job {
  public:
@@ -21,6 +34,8 @@ class Job {
       : count_(count), task_(task) {}
 
   void work() noexcept {
+    Job* const outer_job = std::exchange(current_job, this);
+    StageNode* const outer_stage = std::exchange(current_stage(), stage_);
     for (std::size_t index = next_++; index < count_; index = next_++) {
       try {
         task_(index);
@@ -32,9 +47,23 @@ class Job {
         error_ = std::current_exception();
       }
     }
+    current_stage() = outer_stage;
+    current_job = outer_job;
+  }
+
+  /// Only the caller's thread has a check, so only it sets the interruption.
+  bool poll_interruption() noexcept {
+    try {
+      if (!is_interrupted_) InterruptCheck::poll();
+    } catch (...) {
+      interruption_ = std::current_exception();
+      is_interrupted_ = true;
+    }
+    return is_interrupted_;
   }
 
   void rethrow() const {
+    if (interruption_) std::rethrow_exception(interruption_);
     if (error_) std::rethrow_exception(error_);
   }
 
@@ -47,6 +76,9 @@ class Job {
   std::mutex error_mutex_;
   std::size_t failed_index_ = SIZE_MAX;
   std::exception_ptr error_;
+  std::exception_ptr interruption_;
+  std::atomic<bool> is_interrupted_ = false;
+  StageNode* stage_ = current_stage();
 };
 
 class Pool {
@@ -70,7 +102,11 @@ class Pool {
     job.work();
     lock.lock();
     std::erase(invitations_, &job);
-    helper_left_.wait(lock, [&] { return job.helpers == 0; });
+    while (!helper_left_.wait_for(lock, kWaitBetweenPolls, [&] { return job.helpers == 0; })) {
+      lock.unlock();
+      job.poll_interruption();
+      lock.lock();
+    }
   }
 
  private:
@@ -115,6 +151,11 @@ void run_tasks(std::size_t count, std::size_t threads,
     job.work();
   }
   job.rethrow();
+}
+
+void stop_if_interrupted() {
+  if (current_job == nullptr) return InterruptCheck::poll();
+  if (current_job->poll_interruption()) throw Abandoned();
 }
 
 }  // namespace harrow::regex

@@ -5,7 +5,9 @@
 namespace harrow::regex {
 
 Operation contains_operation(Anchoring anchoring) {
-  return {.anchoring = anchoring,
+  constexpr const char* kNames[] = {"contains", "match", "fullmatch"};
+  return {.name = kNames[static_cast<int>(anchoring)],
+          .anchoring = anchoring,
           .result = ArrayData::of_booleans(),
           .make_writer = every_thread([](const Batch&, MatchTable& table, ArrayData& result) {
             append_nonzero(table.counts(), result.booleans);

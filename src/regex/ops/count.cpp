@@ -16,7 +16,8 @@ void write_counts(const Batch& batch, MatchTable& table, ArrayData& result) {
 }  // namespace
 
 Operation count_operation() {
-  return {.query = {.scope = Query::Scope::kAll},
+  return {.name = "count",
+          .query = {.scope = Query::Scope::kAll},
           .result = ArrayData::of_integers(),
           .make_writer = every_thread(write_counts)};
 }

@@ -63,7 +63,8 @@ struct FirstMatchWriter {
 
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
   const GroupList groups = chosen_groups(syntax, options);
-  return {.query = span_query(Query::Scope::kFirst, groups),
+  return {.name = "extract",
+          .query = span_query(Query::Scope::kFirst, groups),
           .result = struct_of_groups(syntax, groups, type),
           .make_writer = every_thread(FirstMatchWriter{groups})};
 }
@@ -79,7 +80,8 @@ Operation extract_all_operation(const Syntax& syntax, TextType type,
       append_pieces_or_nulls(batch, table.spans(table.column_of(groups[i])), items.children[i]);
     }
   };
-  return {.query = span_query(Query::Scope::kAll, groups),
+  return {.name = "extract_all",
+          .query = span_query(Query::Scope::kAll, groups),
           .result = ArrayData::list_of(struct_of_groups(syntax, groups, type)),
           .make_writer = every_thread(write)};
 }

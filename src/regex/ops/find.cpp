@@ -17,7 +17,8 @@ void write_positions(const Batch& batch, MatchTable& table, ArrayData& result) {
 }  // namespace
 
 Operation find_operation() {
-  return {.query = span_query(Query::Scope::kFirst, {}),
+  return {.name = "find",
+          .query = span_query(Query::Scope::kFirst, {}),
           .result = ArrayData::of_integers(),
           .make_writer = every_thread(write_positions)};
 }

@@ -20,7 +20,8 @@ void write_matches(const Batch& batch, MatchTable& table, ArrayData& result) {
 
 Operation findall_operation(const Syntax& syntax, TextType type) {
   const GroupList groups = all_groups(syntax);
-  return {.query = span_query(Query::Scope::kAll, groups),
+  return {.name = "findall",
+          .query = span_query(Query::Scope::kAll, groups),
           .result = ArrayData::list_of(groups.size() > 1 ? struct_of_groups(syntax, groups, type)
                                                          : ArrayData::of_text(type)),
           .make_writer = every_thread(write_matches)};

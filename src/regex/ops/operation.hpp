@@ -23,6 +23,7 @@ struct Operation {
   /// null if this does not. Each thread has its own, which may keep scratch.
   using Writer = std::function<void(const Batch&, MatchTable&, ArrayData&)>;
 
+  const char* name;
   Anchoring anchoring = Anchoring::kAnywhere;
   Query query;
   /// An array of the result's type, without rows.

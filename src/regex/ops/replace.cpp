@@ -41,7 +41,10 @@ Operation replace_operation(const Syntax& syntax, TextType type, std::string_vie
       append_replaced(batch, table, *substitution, *scratch, result);
     };
   };
-  return {.query = query, .result = ArrayData::of_text(type), .make_writer = make_writer};
+  return {.name = "replace",
+          .query = query,
+          .result = ArrayData::of_text(type),
+          .make_writer = make_writer};
 }
 
 }  // namespace harrow::regex

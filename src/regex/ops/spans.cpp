@@ -47,7 +47,8 @@ Operation spans_operation(const Syntax& syntax) {
   std::vector<ArrayData> ends;
   ends.push_back(ArrayData::of_integers().named("start"));
   ends.push_back(ArrayData::of_integers().named("end"));
-  return {.query = span_query(Query::Scope::kAll, all_groups(syntax)),
+  return {.name = "spans",
+          .query = span_query(Query::Scope::kAll, all_groups(syntax)),
           .result = ArrayData::list_of(ArrayData::list_of(ArrayData::struct_of(std::move(ends)))),
           .make_writer = every_thread(write_spans)};
 }

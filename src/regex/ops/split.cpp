@@ -54,7 +54,8 @@ class SplitWriter {
 Operation split_operation(const Syntax& syntax, TextType type, std::size_t maxsplit,
                           MatchTable::End kept) {
   const bool first_only = maxsplit == 1 && kept == MatchTable::End::kFirst;
-  return {.query = span_query(first_only ? Query::Scope::kFirst : Query::Scope::kAll,
+  return {.name = kept == MatchTable::End::kFirst ? "split" : "rsplit",
+          .query = span_query(first_only ? Query::Scope::kFirst : Query::Scope::kAll,
                               all_groups(syntax)),
           .result = ArrayData::list_of(ArrayData::of_text(type)),
           .make_writer = every_thread(SplitWriter(first_only ? 0 : maxsplit, kept))};
