@@ -2,6 +2,7 @@ find_package(Threads QUIET)
 include("${CMAKE_CURRENT_LIST_DIR}/harrow_layout.cmake" OPTIONAL)
 
 find_package(hwy CONFIG QUIET)
+find_package(CUDAToolkit QUIET)  # if the library was built with it
 if(hwy_FOUND)
   include("${CMAKE_CURRENT_LIST_DIR}/harrow_regex.cmake" OPTIONAL)
 endif()

@@ -7,9 +7,11 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <bit>
 #include <memory>
 
 #include "harrow/regex/pattern.hpp"
+#include "harrow/regex/stages.hpp"
 
 namespace {
 
@@ -25,18 +27,25 @@ Struct& contents(const nb::capsule& capsule, const char* name) {
 }
 
 template <class Struct>
+Struct& releasable(Struct& exported) {
+  return exported;
+}
+ArrowArray& releasable(ArrowDeviceArray& exported) { return exported.array; }
+
+template <class Struct>
 nb::capsule make_capsule(const char* name) {
   return nb::capsule(new Struct{}, name, [](void* pointer) noexcept {
     const std::unique_ptr<Struct> exported(static_cast<Struct*>(pointer));
-    if (exported->release != nullptr) exported->release(exported.get());
+    auto& owner = releasable(*exported);
+    if (owner.release != nullptr) owner.release(&owner);
   });
 }
 
-nb::tuple export_array(const Array& array, nb::handle /*requested_schema*/) {
+template <class Struct>
+nb::tuple export_array(const Array& array, const char* name) {
   const nb::capsule schema = make_capsule<ArrowSchema>("arrow_schema");
-  const nb::capsule data = make_capsule<ArrowArray>("arrow_array");
-  array.export_to(contents<ArrowSchema>(schema, "arrow_schema"),
-                  contents<ArrowArray>(data, "arrow_array"));
+  const nb::capsule data = make_capsule<Struct>(name);
+  array.export_to(contents<ArrowSchema>(schema, "arrow_schema"), contents<Struct>(data, name));
   return nb::make_tuple(schema, data);
 }
 
@@ -53,11 +62,20 @@ void translate_errors(const std::exception_ptr& thrown, void* /*payload*/) {
     raise("PatternError", error.what(), error.position());
   } catch (const LimitError& error) {
     raise("LimitError", error.what());
+  } catch (const DeviceError& error) {
+    raise("DeviceError", error.what());
   } catch (const ColumnTypeError& error) {
     PyErr_SetString(PyExc_TypeError, error.what());
   } catch (const Error& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
   }
+}
+
+std::vector<std::pair<std::vector<std::string>, double>> stop_recording_seconds() {
+  std::vector<std::pair<std::vector<std::string>, double>> seconds;
+  for (StageTotal& total : stop_recording_stages())
+    seconds.emplace_back(std::move(total.path), total.seconds);
+  return seconds;
 }
 
 void bind_columns(nb::module_& module) {
@@ -69,6 +87,16 @@ void bind_columns(nb::module_& module) {
                               contents<ArrowArray>(array, "arrow_array"));
           },
           nb::keep_alive<1, 3>())
+      .def(
+          "__init__",
+          [](Column* self, const nb::capsule& schema, const nb::capsule& array,
+             std::uintptr_t stream) {
+            new (self) Column(contents<ArrowSchema>(schema, "arrow_schema"),
+                              contents<ArrowDeviceArray>(array, "arrow_device_array"),
+                              std::bit_cast<void*>(stream));
+          },
+          nb::keep_alive<1, 3>())
+      .def("copy_to", &Column::copy_to, ReleasesGil())
       .def("__init__", [](Column* self, const nb::capsule& stream) {
         auto& source = contents<ArrowArrayStream>(stream, "arrow_array_stream");
         // A producer may run threads of its own that need the GIL.
@@ -76,7 +104,19 @@ void bind_columns(nb::module_& module) {
         new (self) Column(source);
       });
   nb::class_<Array>(module, "Array")
-      .def("__arrow_c_array__", export_array, nb::arg("requested_schema") = nb::none());
+      .def("__len__", &Array::size)
+      .def("device", &Array::device)
+      .def("to_host", &Array::to_host, ReleasesGil())
+      .def("export_device_array",
+           [](const Array& self) {
+             return export_array<ArrowDeviceArray>(self, "arrow_device_array");
+           })
+      .def(
+          "__arrow_c_array__",
+          [](const Array& self, nb::handle /*requested_schema*/) {
+            return export_array<ArrowArray>(self, "arrow_array");
+          },
+          nb::arg("requested_schema") = nb::none());
 }
 
 void bind_pattern(nb::module_& module) {
@@ -99,10 +139,11 @@ void bind_pattern(nb::module_& module) {
   };
   pattern
       .def("__init__",
-           [](Pattern* self, const nb::bytes& text, Flags flags, std::size_t compiled_bytes) {
+           [](Pattern* self, const nb::bytes& text, Flags flags, std::size_t compiled_bytes,
+              std::uint64_t steps) {
              const std::string_view view = view_of(text);
              const nb::gil_scoped_release released;
-             new (self) Pattern(view, flags, {compiled_bytes});
+             new (self) Pattern(view, flags, {compiled_bytes, steps});
            })
       .def("group_names", &Pattern::group_names)
       .def("explain", &Pattern::explain)
@@ -140,11 +181,13 @@ NB_MODULE(_core, module) {
   nb::enum_<Device>(module, "Device")
       .value("auto", Device::kAuto)
       .value("cpu", Device::kCpu)
-      .value("cuda", Device::kCuda);
+      .value("cuda", Device::kCuda)
+      .value("simulated", Device::kSimulated);
   bind_columns(module);
   bind_pattern(module);
   module.attr("VERSION") = HARROW_VERSION;
   module.attr("DEFAULT_COMPILED_BYTES") = Limits().compiled_bytes;
+  module.attr("DEFAULT_STEPS_PER_ROW") = Limits().steps_per_row;
   module.def("parse_device", parse_device)
       .def("set_threads", set_threads)
       .def("threads", threads)
@@ -152,6 +195,12 @@ NB_MODULE(_core, module) {
       .def("matchers", tuning::matchers)
       .def("prefer_matcher", tuning::prefer_matcher)
       .def("rows_by_matcher", tuning::rows_by_matcher)
+      .def("prefer_device", tuning::prefer_device)
+      .def("set_launch_parameter", tuning::set_launch_parameter)
+      .def("reset_launch_parameters", tuning::reset_launch_parameters)
+      .def("launches_by_kernel", tuning::launches_by_kernel)
+      .def("start_recording_stages", start_recording_stages)
+      .def("stop_recording_stages", stop_recording_seconds)
       .def("simd_targets", tuning::simd_targets)
       .def("use_simd_target", tuning::use_simd_target);
 }

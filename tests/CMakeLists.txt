@@ -16,3 +16,6 @@ if(HARROW_REGEX)
     SOURCES regex/pattern_test.cpp regex/buffer_edge_test.cpp regex/thread_pool_test.cpp
             columns/arrow_test.cpp)
 endif()
+if(HARROW_REGEX AND HARROW_SIMULATOR)
+  target_sources(regex_test PRIVATE regex/cuda/simulator_test.cpp)
+endif()

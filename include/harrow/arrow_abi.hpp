@@ -42,6 +42,40 @@ struct ArrowArray {
 }
 #endif
 
+#ifndef ARROW_C_DEVICE_DATA_INTERFACE
+#define ARROW_C_DEVICE_DATA_INTERFACE
+
+// NOLINTBEGIN(modernize-macro-to-enum): other libraries expect these macros
+#define ARROW_DEVICE_CPU 1
+#define ARROW_DEVICE_CUDA 2
+#define ARROW_DEVICE_CUDA_HOST 3
+#define ARROW_DEVICE_OPENCL 4
+#define ARROW_DEVICE_VULKAN 7
+#define ARROW_DEVICE_METAL 8
+#define ARROW_DEVICE_VPI 9
+#define ARROW_DEVICE_ROCM 10
+#define ARROW_DEVICE_ROCM_HOST 11
+#define ARROW_DEVICE_EXT_DEV 12
+#define ARROW_DEVICE_CUDA_MANAGED 13
+#define ARROW_DEVICE_ONEAPI 14
+#define ARROW_DEVICE_WEBGPU 15
+#define ARROW_DEVICE_HEXAGON 16
+// NOLINTEND(modernize-macro-to-enum)
+
+extern "C" {
+
+using ArrowDeviceType = std::int32_t;
+
+struct ArrowDeviceArray {
+  ArrowArray array;
+  std::int64_t device_id;
+  ArrowDeviceType device_type;
+  void* sync_event;
+  std::int64_t reserved[3];
+};
+}
+#endif
+
 #ifndef ARROW_C_STREAM_INTERFACE
 #define ARROW_C_STREAM_INTERFACE
 

@@ -1,7 +1,7 @@
 """Regular expressions over whole string columns, with the answers of Python's `re`."""
 
-from harrow import _core, tuning
-from harrow._errors import LimitError, PatternError
+from harrow import _core, cuda, tuning
+from harrow._errors import DeviceError, LimitError, PatternError
 from harrow._functions import (
     compile,
     contains,
@@ -51,6 +51,7 @@ __all__ = [
     "UNICODE",
     "VERBOSE",
     "A",
+    "DeviceError",
     "I",
     "LimitError",
     "M",
@@ -62,6 +63,7 @@ __all__ = [
     "compile",
     "contains",
     "count",
+    "cuda",
     "extract",
     "extract_all",
     "find",

@@ -3,6 +3,7 @@
 Polars and pandas are never imported here: whoever holds one of their series has done that.
 """
 
+import contextvars
 import sys
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
@@ -20,7 +21,40 @@ class ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> object: ...
 
 
-Column: TypeAlias = ArrowArray | ArrowStream | Iterable[str | bytes | None]
+class ArrowDeviceArray(Protocol):
+    def __arrow_c_device_array__(self) -> tuple[object, object]: ...
+
+
+class DeviceArray:
+    """An Arrow array on a GPU: a column for further operations, or for any library that takes one."""
+
+    __module__ = "harrow.cuda"
+    __slots__ = ("_array",)
+
+    def __init__(self, array: _core.Array) -> None:
+        self._array = array
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __repr__(self) -> str:
+        return f"<harrow.cuda.DeviceArray of {len(self)} rows on {self._array.device().name}>"
+
+    def __arrow_c_device_array__(
+        self, requested_schema: object = None, **options: object
+    ) -> tuple[object, object]:
+        if unknown := [name for name, value in options.items() if value is not None]:
+            raise NotImplementedError(f"unsupported options: {', '.join(unknown)}")
+        return self._array.export_device_array()
+
+    def to_pyarrow(self) -> Any:
+        """A copy on the host."""
+        return pa.array(self._array.to_host())
+
+
+current_stream = contextvars.ContextVar("harrow.cuda.stream", default=0)
+
+Column: TypeAlias = ArrowArray | ArrowDeviceArray | ArrowStream | Iterable[str | bytes | None]
 # Of the same library as the column, which no one annotation can say.
 Result: TypeAlias = Any
 
@@ -46,6 +80,9 @@ def import_column(column: Column) -> _core.Column:
     source: Any = column
     if _is_series(source, "pandas") or isinstance(source, list | tuple):
         source = _from_values(source)
+    if hasattr(source, "__arrow_c_device_array__"):
+        schema, array = source.__arrow_c_device_array__()
+        return _core.Column(schema, array, current_stream.get())
     if hasattr(source, "__arrow_c_array__"):
         return _core.Column(*source.__arrow_c_array__())
     if hasattr(source, "__arrow_c_stream__"):
@@ -59,6 +96,8 @@ def import_column(column: Column) -> _core.Column:
 
 
 def export_like(column: Any, result: _core.Array) -> Result:
+    if result.device() != _core.Device.cpu:
+        return DeviceArray(result)
     array = pa.array(result)
     if isinstance(column, pa.ChunkedArray):
         return pa.chunked_array([array])

@@ -18,3 +18,9 @@ class LimitError(ValueError):
     """Well-formed input that is past one of the documented limits."""
 
     __module__ = "harrow"
+
+
+class DeviceError(ValueError, RuntimeError):
+    """A device that is not there, is out of memory or has failed."""
+
+    __module__ = "harrow"

@@ -14,17 +14,22 @@ _cached = functools.lru_cache(maxsize=256)(Pattern)
 
 
 def compile(
-    pattern: AnyPattern, flags: int = 0, *, max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES
+    pattern: AnyPattern,
+    flags: int = 0,
+    *,
+    max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
+    max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
 ) -> Pattern:
     """Compile a pattern. Raises `PatternError` or `LimitError`."""
     if isinstance(pattern, Pattern):
         if not flags:
             return pattern
         max_compiled_bytes = max(max_compiled_bytes, pattern.max_compiled_bytes)
+        max_steps = max(max_steps, pattern.max_steps)
         flags |= pattern.flags
         pattern = pattern.pattern
     build = _cached if isinstance(pattern, str | re.Pattern) else Pattern
-    return build(pattern, flags, max_compiled_bytes)
+    return build(pattern, flags, max_compiled_bytes, max_steps)
 
 
 def release_memory() -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from harrow import _core
 from harrow._columns import Column, Result, export_like, import_column
 
-Device: TypeAlias = Literal["auto", "cpu", "cuda"]
+Device: TypeAlias = Literal["auto", "cpu", "cuda", "simulated"]
 Groups: TypeAlias = int | str | Sequence[int | str] | None
 
 _LARGEST_C_INT = 2**31 - 1
@@ -43,13 +43,14 @@ class Pattern:
     """
 
     __module__ = "harrow"
-    __slots__ = ("_compiled", "_flags", "_max_compiled_bytes", "_pattern")
+    __slots__ = ("_compiled", "_flags", "_max_compiled_bytes", "_max_steps", "_pattern")
 
     def __init__(
         self,
         pattern: "str | re.Pattern[str]",
         flags: int = 0,
         max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
+        max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
     ) -> None:
         if isinstance(pattern, re.Pattern):
             # Unicode is the default, and `re` adds its flag unasked.
@@ -60,9 +61,10 @@ class Pattern:
         self._pattern = pattern
         self._flags = natural(flags, "flags", _LARGEST_C_INT)
         self._max_compiled_bytes = natural(max_compiled_bytes, "max_compiled_bytes")
+        self._max_steps = natural(max_steps, "max_steps")
         # A lone surrogate passes here, so that the parser can point at it.
         text = pattern.encode("utf-8", "surrogatepass")
-        self._compiled = _core.Pattern(text, self._flags, self._max_compiled_bytes)
+        self._compiled = _core.Pattern(text, self._flags, self._max_compiled_bytes, self._max_steps)
 
     @property
     def pattern(self) -> str:
@@ -77,6 +79,11 @@ class Pattern:
         return self._max_compiled_bytes
 
     @property
+    def max_steps(self) -> int:
+        """The choices that one row may take, if the pattern refers to a group."""
+        return self._max_steps
+
+    @property
     def groups(self) -> int:
         """The number of capturing groups."""
         return len(self._compiled.group_names())
@@ -86,8 +93,8 @@ class Pattern:
         """The number of each named group."""
         return {name: i for i, name in enumerate(self._compiled.group_names(), 1) if name}
 
-    def __reduce__(self) -> tuple[type["Pattern"], tuple[str, int, int]]:
-        return Pattern, (self._pattern, self._flags, self._max_compiled_bytes)
+    def __reduce__(self) -> tuple[type["Pattern"], tuple[str, int, int, int]]:
+        return Pattern, (self._pattern, self._flags, self._max_compiled_bytes, self._max_steps)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

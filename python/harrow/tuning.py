@@ -1,6 +1,9 @@
 """Controls for tests and experiments. They hold for the whole process and change no result."""
 
+from collections.abc import Callable
+
 from harrow import _core
+from harrow._pattern import natural
 
 
 def matchers() -> list[str]:
@@ -26,3 +29,30 @@ def simd_targets() -> list[str]:
 def use_simd_target(name: str | None) -> None:
     """Use one instruction set, or the best for None. Call it only while no operation runs."""
     _core.use_simd_target(name or "")
+
+
+def prefer_device(name: str | None) -> None:
+    """Run host columns on this device unless a call names one, as `HARROW_DEVICE` does."""
+    _core.prefer_device(_core.parse_device(name or "auto"))
+
+
+def set_launch_parameters(**values: int) -> None:
+    """Change numbers of the GPU's launch table, as `HARROW_LAUNCH` does. Others are reset."""
+    _core.reset_launch_parameters()
+    for name, value in values.items():
+        _core.set_launch_parameter(name, natural(value, name))
+
+
+def launches_by_kernel() -> dict[str, int]:
+    """How often each GPU kernel has been launched since the process started."""
+    return dict(_core.launches_by_kernel())
+
+
+def time_stages(call: Callable[[], object]) -> dict[str, float]:
+    """The seconds that the call spends in each stage, by paths such as `count/dfa`."""
+    _core.start_recording_stages()
+    try:
+        call()
+    finally:
+        totals = _core.stop_recording_stages()
+    return {"/".join(path): seconds for path, seconds in totals}

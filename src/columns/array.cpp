@@ -21,40 +21,43 @@ void check_row(const columns::ArrayData& data, std::size_t row, ArrayKind kind, 
 
 }  // namespace
 
-ArrayKind Array::kind() const { return data_->kind; }
+const columns::ArrayData& Array::host_data() const {
+  if (on_device_) throw Error("the array is on a device: copy it with to_host() first");
+  return *data_;
+}
 
-std::size_t Array::size() const { return data_->size(); }
-
-std::string_view Array::name() const { return data_->name; }
+std::string_view Array::name() const { return host_data().name; }
 
 bool Array::is_null(std::size_t row) const {
-  check_row(*data_, row);
+  check_row(host_data(), row);
   return !data_->is_valid(row);
 }
 
 bool Array::boolean(std::size_t row) const {
-  check_row(*data_, row, ArrayKind::kBoolean, "booleans");
+  check_row(host_data(), row, ArrayKind::kBoolean, "booleans");
   return data_->booleans[row];
 }
 
 std::int32_t Array::integer(std::size_t row) const {
-  check_row(*data_, row, ArrayKind::kInteger, "integers");
+  check_row(host_data(), row, ArrayKind::kInteger, "integers");
   return data_->integers[row];
 }
 
 std::string_view Array::text(std::size_t row) const {
-  check_row(*data_, row, ArrayKind::kText, "text");
+  check_row(host_data(), row, ArrayKind::kText, "text");
   return {reinterpret_cast<const char*>(data_->bytes.data()) + data_->offset(row),
           data_->offset(row + 1) - data_->offset(row)};
 }
 
 std::pair<std::size_t, std::size_t> Array::items(std::size_t row) const {
-  check_row(*data_, row, ArrayKind::kList, "lists");
+  check_row(host_data(), row, ArrayKind::kList, "lists");
   return {data_->offset(row), data_->offset(row + 1)};
 }
 
-std::size_t Array::child_count() const { return data_->children.size(); }
+std::size_t Array::child_count() const { return host_data().children.size(); }
 
-Array Array::child(std::size_t index) const { return Array({data_, &data_->children.at(index)}); }
+Array Array::child(std::size_t index) const {
+  return Array({data_, &host_data().children.at(index)});
+}
 
 }  // namespace harrow

@@ -26,6 +26,7 @@ inline constexpr std::int64_t kNoRow = -1;
 /// `finish` can recover the true offsets, and kernels need only one width.
 class ArrayData {
  public:
+  explicit ArrayData(ArrayKind array_kind);
   static ArrayData of_booleans() { return ArrayData(ArrayKind::kBoolean); }
   static ArrayData of_integers() { return ArrayData(ArrayKind::kInteger); }
   static ArrayData of_text(TextType type);
@@ -57,9 +58,6 @@ class ArrayData {
   Buffer<std::int64_t> wide_offsets;
   Buffer<std::uint8_t> bytes;
   std::vector<ArrayData> children;
-
- private:
-  explicit ArrayData(ArrayKind array_kind);
 };
 
 /// Appends rows of the finished array `from`. `kNoRow` appends a null.

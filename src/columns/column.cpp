@@ -64,7 +64,7 @@ const std::uint8_t* first_entry(const ArrowArray& array, std::size_t entry_bytes
 
 class Importer {
  public:
-  explicit Importer(const ArrowSchema& schema) {
+  explicit Importer(const ArrowSchema& schema, const columns::Place& place = {}) {
     const ArrowSchema* values = &schema;
     std::string_view format = format_of(schema);
     if (schema.dictionary != nullptr) {
@@ -88,6 +88,10 @@ class Importer {
                             describe_type(format) + " (Arrow format '" + std::string(format) +
                             "')");
     }
+    // The null type has no buffers, so it is anywhere.
+    if (!all_null_) source_->place = place;
+    require(!all_null_ || !source_->is_dictionary || place.device == Device::kCpu,
+            "its dictionary on the device has no type");
     if (format.ends_with('z') || format == "Z") source_->type.encoding = Encoding::kBinary;
   }
 
@@ -133,7 +137,7 @@ class Importer {
       chunk.validity = import_validity(array, 3);
       chunk.entries = first_entry(array, layout_ == Chunk::Layout::kOffsets32 ? 4 : 8);
       chunk.bytes = static_cast<const std::uint8_t*>(array.buffers[2]);
-      if (chunk.rows > 0) check_offsets(chunk);
+      if (chunk.rows > 0 && source_->place.device == Device::kCpu) check_offsets(chunk);
     }
     source_->chunks.push_back(chunk);
   }
@@ -188,6 +192,14 @@ void check_stream(ArrowArrayStream& stream, int code) {
               (message != nullptr ? message : std::generic_category().message(code)));
 }
 
+Device device_of(ArrowDeviceType type) {
+  if (type == ARROW_DEVICE_CPU) return Device::kCpu;
+  if (type == ARROW_DEVICE_CUDA || type == ARROW_DEVICE_CUDA_MANAGED) return Device::kCuda;
+  if (type == ARROW_DEVICE_EXT_DEV) return Device::kSimulated;
+  throw DeviceError("the column is on Arrow's device type " + std::to_string(type) +
+                    ": expected the CPU or CUDA");
+}
+
 template <class Offset>
 std::shared_ptr<Source> import_plain(std::span<const Offset> offsets, std::string_view bytes,
                                      Encoding encoding) {
@@ -218,6 +230,13 @@ Column::Column(const ArrowSchema& schema, const ArrowArray& array)
 Column::Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks) {
   Importer importer(schema);
   for (const ArrowArray& chunk : chunks) importer.add(chunk);
+  source_ = std::move(importer).finish();
+}
+
+Column::Column(const ArrowSchema& schema, const ArrowDeviceArray& array, void* cuda_stream) {
+  Importer importer(schema, {device_of(array.device_type), static_cast<int>(array.device_id),
+                             cuda_stream, array.sync_event});
+  importer.add(array.array);
   source_ = std::move(importer).finish();
 }
 

@@ -53,12 +53,21 @@ struct IndexChunk {
   std::size_t dictionary = 0;  // among the source's chunks
 };
 
+/// Where a column's buffers are. On a device it is one array, which the host cannot read.
+struct Place {
+  Device device = Device::kCpu;
+  int index = 0;
+  void* stream = nullptr;
+  void* event = nullptr;
+};
+
 struct Source {
   TextType type;
   /// The text to match. For a dictionary column these are the dictionaries.
   std::vector<Chunk> chunks;
   bool is_dictionary = false;
   std::vector<IndexChunk> index_chunks;
+  Place place;
   std::shared_ptr<void> owner;
   std::vector<std::vector<std::uint8_t>> zeros;  // buffers for arrays of the null type
 

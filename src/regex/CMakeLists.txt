@@ -1,4 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../columns/*.cpp)
+if(NOT HARROW_SIMULATOR)
+  list(FILTER sources EXCLUDE REGEX "/cuda/simulator/[^/]*$")
+endif()
 add_library(harrow_regex STATIC ${sources})
 add_library(Harrow::regex ALIAS harrow_regex)
 harrow_own_target(harrow_regex)
@@ -12,3 +15,17 @@ target_link_libraries(harrow_regex PRIVATE hwy::hwy Threads::Threads)
 # too rare to pay for in build time.
 target_compile_definitions(harrow_regex PRIVATE HWY_WANT_AVX3_DL
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+# As properties of single files, so that only those are rebuilt when an option changes.
+set(knows_the_build cuda/missing_backends.cpp dispatch/stage_tree.cpp)
+if(HARROW_SIMULATOR)
+  set_property(SOURCE ${knows_the_build} APPEND PROPERTY COMPILE_DEFINITIONS HARROW_WITH_SIMULATOR)
+endif()
+if(HARROW_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(harrow_regex PRIVATE cuda/cuda_backend.cu)
+  set_property(SOURCE ${knows_the_build} APPEND PROPERTY COMPILE_DEFINITIONS HARROW_WITH_CUDA)
+  # The kernels share constexpr functions with the host.
+  set_property(SOURCE cuda/cuda_backend.cu PROPERTY COMPILE_OPTIONS --expt-relaxed-constexpr)
+  target_link_libraries(harrow_regex PRIVATE CUDA::cudart_static)
+endif()

@@ -9,17 +9,14 @@ namespace {
 using regex::Anchoring;
 using regex::Operation;
 using regex::Program;
+using regex::Shape;
 using End = regex::MatchTable::End;
-
-enum class Shape : std::uint8_t { kAsItIs, kExpanded };
 
 constexpr Shape shape_of(bool expand) { return expand ? Shape::kExpanded : Shape::kAsItIs; }
 
 Array run(const Program& program, const Operation& operation, const Column& column, Device device,
           Shape shape = Shape::kAsItIs) {
-  columns::ArrayData result = dispatch(program, operation, column.source(), device);
-  if (shape == Shape::kExpanded) result = expand_list(result);
-  return Array(std::make_shared<const columns::ArrayData>(std::move(result)));
+  return dispatch(program, operation, column.source(), device, shape);
 }
 
 /// The operation with its default arguments.
@@ -43,7 +40,7 @@ Operation operation_named(std::string_view name, const regex::Syntax& syntax) {
 }  // namespace
 
 Pattern::Pattern(std::string_view pattern, Flags flags, const Limits& limits)
-    : program_(std::make_shared<const Program>(pattern, flags, limits.compiled_bytes)) {}
+    : program_(std::make_shared<const Program>(pattern, flags, limits)) {}
 
 const std::string& Pattern::pattern() const { return program_->pattern(); }
 

@@ -1,56 +1,27 @@
-"""Generated patterns and columns, against `re`. HARROW_TEST_SEEDS=FIRST:END runs other seeds."""
+"""Generated patterns and columns, through every matcher of the CPU."""
 
-import contextlib
-import os
 import random
-import re
-import signal
 
 import pytest
 
-import harrow
-from support import engines, generate, reference
+from support import differential, engines
+from support.differential import END_SEED, FIRST_SEED
 
-FIRST_SEED, END_SEED = map(int, os.environ.get("HARROW_TEST_SEEDS", "0:40").split(":"))
 PATTERNS_PER_SEED = 50
 
 
-@contextlib.contextmanager
-def cpu_seconds(limit):
-    def give_up(*_):
-        raise TimeoutError
-
-    signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, limit)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+def every_matcher(rng):
+    return [(matcher, rng.choice(engines.TARGETS)) for matcher in engines.MATCHERS]
 
 
 def compare(rng, make_rows, seconds):
-    """Returns False where `re` backtracks for too long to give an answer."""
-    generator = generate.Generator(rng)
-    piece = generator.pattern()
-    oracle = re.compile(piece.text, rng.choice(generate.FLAGS))
-    rows = make_rows(generator, piece)
-    chosen = [(matcher, rng.choice(engines.TARGETS)) for matcher in engines.MATCHERS]
-    try:
-        with cpu_seconds(seconds):
-            wanted = {
-                call: reference.expected(oracle, call[0], rows, *call[1:])
-                for call in reference.calls_for(oracle)
-            }
-    except TimeoutError:
-        return False
-    engines.check_calls(harrow.Pattern(oracle), rows, wanted, chosen)
-    return True
+    return differential.compare(rng, make_rows, seconds, every_matcher)
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED))
 def test_short_rows(seed):
     compared = sum(
-        compare(random.Random(f"{seed} {i}"), lambda g, piece: g.rows(piece, 40), seconds=0.2)
+        compare(random.Random(f"{seed} {i}"), differential.short_column, seconds=0.2)
         for i in range(PATTERNS_PER_SEED)
     )
     assert compared > PATTERNS_PER_SEED * 0.6

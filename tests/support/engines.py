@@ -5,7 +5,7 @@ import itertools
 
 import harrow
 from harrow import tuning
-from support import reference
+from support import devices, reference
 
 # None lets the dispatcher choose.
 MATCHERS = [None, *tuning.matchers()]
@@ -15,10 +15,13 @@ EVERY_ENGINE = list(itertools.product(MATCHERS, TARGETS))
 
 @contextlib.contextmanager
 def engine(matcher=None, target=None):
+    """A target is an instruction set, or the name of a launch table for the device."""
+    table = devices.LAUNCH_TABLES.get(target)
     tuning.prefer_matcher(matcher)
-    tuning.use_simd_target(target)
+    tuning.use_simd_target(target if table is None else None)
     try:
-        yield
+        with contextlib.nullcontext() if table is None else devices.launching(**table):
+            yield
     finally:
         tuning.prefer_matcher(None)
         tuning.use_simd_target(None)

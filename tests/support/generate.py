@@ -19,6 +19,18 @@ REPEATS += [(2, None), (3, 7)]
 FLAGS = [0, 0, 0, 0, re.I, re.M, re.S, re.A, re.I | re.A, re.M | re.S]
 
 
+# A possessive repeat is marked at both ends, as `re` 3.11 must be asked about its atomic form.
+_OWNS, _OWNED = "\ue000", "\ue001"
+
+
+def for_harrow(text):
+    return text.replace(_OWNS, "").replace(_OWNED, "+")
+
+
+def for_re(text):
+    return text.replace(_OWNS, "(?>").replace(_OWNED, ")")
+
+
 @dataclass
 class Piece:
     text: str
@@ -29,6 +41,10 @@ class Generator:
     def __init__(self, rng):
         self.rng = rng
         self.alphabet = rng.choice([ASCII, ASCII, ASCII + "ks" + BEYOND_ASCII])
+        self.looks_around = rng.random() < 0.45
+        self.refers_back = self.looks_around and rng.random() < 0.3
+        self.group_count = 0
+        self.closed_groups = {}
 
     def pattern(self):
         piece = self.sequence(self.rng.randint(0, 3), least=1)
@@ -48,6 +64,10 @@ class Generator:
         return Piece("|".join(arm.text for arm in arms), lambda: self.rng.choice(arms).example())
 
     def item(self, depth):
+        if self.looks_around and self.rng.random() < 0.2:
+            return self.lookaround(depth)
+        if self.refers_back and self.closed_groups and self.rng.random() < 0.3:
+            return self.reference(depth)
         roll = self.rng.random()
         if roll < 0.1:
             return Piece(self.rng.choice(ASSERTIONS), str)
@@ -65,24 +85,73 @@ class Generator:
         members = re.findall(text, self.alphabet) or re.findall(text, ASCII + BEYOND_ASCII)
         return Piece(text, lambda: self.rng.choice(members))
 
-    def group(self, depth):
+    def lookaround(self, depth):
+        opener = self.rng.choice(["(?=", "(?!", "(?<=", "(?<!"])
+        if self.rng.random() < 0.45:
+            body = self.character()
+        elif "<" in opener or not depth:
+            body = self.one_width(self.rng.randint(1, 3))
+        else:
+            body = self.arms(depth - 1)
+        return Piece(f"{opener}{body.text})", self.rng.choice([str, str, body.example]))
+
+    def one_width(self, width):
+        """All that `re` takes in a lookbehind."""
+        arms = []
+        for _ in range(self.rng.choice([1, 1, 2])):
+            items = [
+                self.capture(self.character) if self.rng.random() < 0.2 else self.character()
+                for _ in range(width)
+            ]
+            edge = self.rng.choice(["", "", "", "^", r"\b", "(?=.)", "(?<!b)"])
+            arms.append(
+                Piece(
+                    edge + "".join(item.text for item in items),
+                    lambda items=items: "".join(item.example() for item in items),
+                )
+            )
+        return self.either(arms)
+
+    def reference(self, depth):
+        number, body = self.rng.choice(list(self.closed_groups.items()))
+        if self.rng.random() < 0.6:
+            return Piece(rf"(?:\{number})", body.example)
+        arms = self.either(
+            [self.sequence(depth // 2, least=0) for _ in range(self.rng.randint(1, 2))]
+        )
+        return Piece(f"(?({number}){arms.text})", arms.example)
+
+    def capture(self, make_body):
+        number = self.group_count = self.group_count + 1
+        body = make_body()
+        if number < 100:
+            self.closed_groups[number] = body
+        return Piece(f"({body.text})", body.example)
+
+    def arms(self, depth):
         count = self.rng.choice([1, 1, 2, 2, 3])
-        body = self.either(
+        return self.either(
             [self.sequence(depth, least=int(self.rng.random() < 0.85)) for _ in range(count)]
         )
-        opener = self.rng.choice(["(", "(", "(", "(?:", "(?:", "(?i:", "(?s:"])
+
+    def group(self, depth):
+        if self.rng.random() < 0.43:
+            return self.capture(lambda: self.arms(depth))
+        opener = self.rng.choice(["(?:", "(?:", "(?i:", "(?s:", *["(?>"] * 2 * self.looks_around])
+        body = self.arms(depth)
         return Piece(f"{opener}{body.text})", body.example)
 
     def repeat(self, atom):
         low, high = self.rng.choice(REPEATS)
         short = {(0, None): "*", (1, None): "+", (0, 1): "?"}
-        suffix = short.get((low, high), f"{{{low},{high or ''}}}") + self.rng.choice(["", "", "?"])
+        suffix = short.get((low, high), f"{{{low},{high or ''}}}")
+        greed = self.rng.choice(["", "", "?", *[_OWNED] * self.looks_around])
 
         def example():
             count = self.rng.randint(low, min(high or 99, low + 2))
             return "".join(atom.example() for _ in range(count))
 
-        return Piece(atom.text + suffix, example)
+        return Piece(_OWNS * (greed == _OWNED) + atom.text + suffix + greed, example)
 
     def rows(self, piece, count):
         """Matches, near misses, noise, empty and null rows, and matches cut by a row's end."""

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "harrow/arrow_abi.hpp"
+#include "harrow/regex/runtime.hpp"
 
 namespace harrow {
 
@@ -14,13 +15,25 @@ namespace columns {
 class ArrayData;
 }
 
+namespace regex::cuda {
+struct DeviceArray;
+}
+
 enum class ArrayKind : std::uint8_t { kBoolean, kInteger, kText, kList, kStruct };
 
 /// The result of an operation: an immutable Arrow array. Copies share its buffers.
 /// An accessor throws `std::out_of_range` for a bad index and `harrow::Error` for another kind.
+///
+/// An operation that runs on the device that holds its column leaves the result there, complete.
+/// Such an array can tell its kind and size and be exported; read it after `to_host`.
 class Array {
  public:
   explicit Array(std::shared_ptr<const columns::ArrayData> data) : data_(std::move(data)) {}
+  explicit Array(std::shared_ptr<const regex::cuda::DeviceArray> data)
+      : on_device_(std::move(data)) {}
+
+  Device device() const;
+  Array to_host() const;
 
   ArrayKind kind() const;
   std::size_t size() const;
@@ -40,9 +53,13 @@ class Array {
 
   /// Hands the array to any Arrow library without a copy. The receiver releases both structs.
   void export_to(ArrowSchema& schema, ArrowArray& array) const;
+  void export_to(ArrowSchema& schema, ArrowDeviceArray& array) const;
 
  private:
+  const columns::ArrayData& host_data() const;
+
   std::shared_ptr<const columns::ArrayData> data_;
+  std::shared_ptr<const regex::cuda::DeviceArray> on_device_;
 };
 
 }  // namespace harrow

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "harrow/arrow_abi.hpp"
+#include "harrow/regex/array.hpp"
 
 namespace harrow {
 
@@ -31,10 +32,16 @@ class Column {
   Column(const ArrowSchema& schema, const ArrowArray& array);
   Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks);
 
+  /// An array on the host or on a CUDA device. Operations on the device are queued on
+  /// `cuda_stream`, a `cudaStream_t`, after the array's event.
+  Column(const ArrowSchema& schema, const ArrowDeviceArray& array, void* cuda_stream = nullptr);
+
   /// Reads the stream to its end and keeps its arrays. The caller still releases the stream.
   explicit Column(ArrowArrayStream& stream);
 
   std::size_t size() const;
+  /// The rows as one array on a device. `kAuto` is CUDA, unless the simulator is the default.
+  Array copy_to(Device device) const;
   const columns::Source& source() const { return *source_; }
 
  private:

@@ -31,6 +31,23 @@ class LimitError : public Error {
   using Error::Error;
 };
 
+/// One row is past a limit. The message names it by its place in the column, from zero.
+class RowLimitError : public LimitError {
+ public:
+  RowLimitError(const std::string& message, std::size_t row) : LimitError(message), row_(row) {}
+
+  std::size_t row() const noexcept { return row_; }
+
+ private:
+  std::size_t row_;
+};
+
+/// A device that is not there, is out of memory or has failed.
+class DeviceError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A column that holds neither strings nor binary values.
 class ColumnTypeError : public Error {
  public:

@@ -12,6 +12,7 @@
 #include "harrow/regex/column.hpp"
 #include "harrow/regex/error.hpp"
 #include "harrow/regex/flags.hpp"
+#include "harrow/regex/limits.hpp"
 #include "harrow/regex/runtime.hpp"
 
 namespace harrow {
@@ -19,10 +20,6 @@ namespace harrow {
 namespace regex {
 class Program;
 }
-
-struct Limits {
-  std::size_t compiled_bytes = std::size_t{256} << 20;
-};
 
 /// A group's number or its name.
 using Group = std::variant<int, std::string>;

@@ -11,12 +11,14 @@
 
 namespace harrow {
 
-/// Where an operation runs. `kAuto` is `HARROW_DEVICE` if that is set, else where the data is.
-/// Asking for a device that is not there is an error.
-enum class Device : std::uint8_t { kAuto, kCpu, kCuda };
+/// Where an operation runs. `kAuto` is where the data is; for data on the host, `HARROW_DEVICE` can
+/// name another. Asking for a device that is not there is a `DeviceError`. `kSimulated` runs the
+/// CUDA kernels on the host, and exists only in builds for tests.
+enum class Device : std::uint8_t { kAuto, kCpu, kCuda, kSimulated };
 
-/// Reads "auto", "cpu" or "cuda".
+/// Reads "auto", "cpu", "cuda" or "simulated".
 Device parse_device(std::string_view name);
+std::string_view device_name(Device device);
 
 /// The most threads that an operation uses. Zero restores the default: every available core.
 void set_threads(std::size_t count);
@@ -51,6 +53,14 @@ std::vector<std::string> matchers();
 void prefer_matcher(std::string_view name);
 /// How many rows each matcher has answered since the process started.
 std::vector<std::pair<std::string, std::uint64_t>> rows_by_matcher();
+
+/// Where `kAuto` runs data on the host, in place of `HARROW_DEVICE`.
+void prefer_device(Device device);
+/// Changes a number of the launch table, which `explain` prints for a device.
+void set_launch_parameter(std::string_view name, std::uint64_t value);
+void reset_launch_parameters();
+/// How often each kernel has been launched since the process started.
+std::vector<std::pair<std::string, std::uint64_t>> launches_by_kernel();
 
 /// The instruction sets that both this build and this processor have, best first.
 std::vector<std::string> simd_targets();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "regex/dispatch/settings.hpp"
+#include "regex/dispatch/device_choice.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -14,12 +14,6 @@ constexpr double kMostLiteralHits = 1.0 / 100;
 constexpr std::size_t kMostStreamOps = 400;
 constexpr double kMostDeferredBySteps = 0.5;
 constexpr double kMostDeferredByLiterals = 0.8;
-
-struct Verdict {
-  bool use;
-  std::string_view reason;
-  double most_deferred = kAnyShare;
-};
 
 bool never_gives_back(const Steps& steps) {
   return std::ranges::all_of(steps, [](const Step& step) {
@@ -121,8 +115,12 @@ std::string describe(const std::vector<Pick>& stages) {
 Choice choose(const Program& program, const Operation& operation, Device device,
               std::optional<MatcherId> preferred) {
   const Plan& plan = program.plan(form_for(operation));
-  Choice choice{.device = resolve_device(device), .plan = &plan, .query = operation.query};
+  Choice choice{.device = device, .plan = &plan, .query = operation.query};
   if (plan.facts().anchored && !plan.facts().nullable) choice.query.scope = Query::Scope::kFirst;
+  if (device != Device::kCpu) {
+    choose_kernels(choice, preferred);
+    return choice;
+  }
 
   const auto refusal_of = [&](MatcherId matcher) {
     const auto refuse = kMatchers[index_of(matcher)].refuse;
@@ -135,24 +133,28 @@ Choice choose(const Program& program, const Operation& operation, Device device,
     const bool is_asked_late = matcher == MatcherId::kDfa && !choice.stages.empty();
     Verdict verdict{};
     if (choice.is_forced && matcher <= preferred) {
-      verdict = {matcher == preferred, matcher == preferred ? "preferred" : "another is preferred"};
+      verdict = forced_verdict(matcher == preferred);
     } else if (const auto refusal = is_asked_late ? std::nullopt : refusal_of(matcher)) {
       verdict = {false, refusal->reason};
     } else {
       verdict = weigh(matcher, plan, choice.query);
     }
-    (verdict.use ? choice.stages : choice.passed_over)
-        .push_back({matcher, verdict.reason, verdict.most_deferred});
+    choice.add(matcher, verdict);
   }
   return choice;
 }
 
 std::string describe(const Choice& choice) {
-  std::string text = "question: " + describe(choice.query) + "\ndevice: cpu, " +
-                     std::to_string(threads()) + (threads() == 1 ? " thread" : " threads") +
+  const cuda::Backend* backend =
+      choice.device == Device::kCpu ? nullptr : &cuda::backend_for(choice.device);
+  const std::string detail =
+      backend != nullptr ? backend->properties().name
+                         : std::to_string(threads()) + (threads() == 1 ? " thread" : " threads");
+  std::string text = "question: " + describe(choice.query) +
+                     "\ndevice: " + std::string(device_name(choice.device)) + ", " + detail +
                      "\nmatchers, in order:\n" + describe(choice.stages);
   if (!choice.passed_over.empty()) text += "not used:\n" + describe(choice.passed_over);
-  return text;
+  return backend != nullptr ? text + describe_launches(choice, backend->properties()) : text;
 }
 
 }  // namespace harrow::regex

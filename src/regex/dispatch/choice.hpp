@@ -20,6 +20,17 @@ struct Pick {
   double most_deferred = kAnyShare;
 };
 
+struct Verdict {
+  bool use;
+  std::string_view reason;
+  double most_deferred = kAnyShare;
+};
+
+/// For the preferred matcher and those before it.
+constexpr Verdict forced_verdict(bool is_preferred) {
+  return {is_preferred, is_preferred ? "preferred" : "another is preferred"};
+}
+
 /// What the dispatcher decided for one operation.
 struct Choice {
   Device device;
@@ -30,8 +41,14 @@ struct Choice {
   std::vector<Pick> passed_over;
   /// Whether the first stage was asked for, and so stays even where it does badly.
   bool is_forced = false;
+
+  void add(MatcherId matcher, const Verdict& verdict) {
+    (verdict.use ? stages : passed_over)
+        .push_back({matcher, verdict.reason, verdict.most_deferred});
+  }
 };
 
+/// `device` is not `kAuto`.
 Choice choose(const Program& program, const Operation& operation, Device device,
               std::optional<MatcherId> preferred);
 

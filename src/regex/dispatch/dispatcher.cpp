@@ -3,6 +3,10 @@
 #include "columns/batch_reader.hpp"
 #include "columns/concatenate.hpp"
 #include "harrow/regex/stages.hpp"
+#include "regex/cuda/host_column.hpp"
+#include "regex/cuda/resident_column.hpp"
+#include "regex/cuda/results.hpp"
+#include "regex/cuda/transfer.hpp"
 #include "regex/dispatch/pipeline.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
@@ -35,6 +39,15 @@ void expect_growth(ArrayData& result, double factor) {
   }
 }
 
+MatchTable& match(Pipeline& pipeline, const Batch& batch, std::size_t first_row) {
+  try {
+    return pipeline.run(batch);
+  } catch (RowTrouble& trouble) {
+    trouble.row += first_row;
+    throw;
+  }
+}
+
 void run_range(const Choice& choice, const Operation& operation, const columns::Source& source,
                columns::RowRange range, ArrayData& result) {
   Pipeline pipeline(choice);
@@ -43,7 +56,7 @@ void run_range(const Choice& choice, const Operation& operation, const columns::
   bool is_sized = false;
   while (const auto batch = reader.next(pipeline.batch_bytes())) {
     stop_if_interrupted();
-    MatchTable& table = pipeline.run(*batch);
+    MatchTable& table = match(pipeline, *batch, range.begin + result.size());
     const Stage stage("write", batch->bytes(), batch->rows);
     write(*batch, table, result);
     mark_null_rows(*batch, result);
@@ -67,12 +80,8 @@ ArrayData concatenate(std::vector<ArrayData> parts, std::size_t thread_count) {
   return whole;
 }
 
-}  // namespace
-
-ArrayData dispatch(const Program& program, const Operation& operation,
-                   const columns::Source& source, Device device) {
-  const Stage stage(operation.name, text_bytes(source), source.text_rows());
-  const Choice choice = choose(program, operation, device, preferred_matcher());
+std::vector<ArrayData> run_on_cpu(const Choice& choice, const Operation& operation,
+                                  const columns::Source& source) {
   const std::size_t thread_count = threads();
   const std::vector<columns::RowRange> ranges = divide_rows(
       source, thread_count == 1 ? 1 : thread_count * kRangesPerThread, kLeastRangeBytes);
@@ -81,14 +90,85 @@ ArrayData dispatch(const Program& program, const Operation& operation,
   for (std::size_t i = 0; i < ranges.size(); ++i) parts.push_back(operation.result.empty_like());
   run_tasks(ranges.size(), thread_count,
             [&](std::size_t i) { run_range(choice, operation, source, ranges[i], parts[i]); });
-  ArrayData result = concatenate(std::move(parts), thread_count);
+  return parts;
+}
+
+std::vector<ArrayData> run_through_device(const Choice& choice, const Operation& operation,
+                                          const columns::Source& source) {
+  cuda::Backend& backend = cuda::backend_for(choice.device);
+  const LaunchTable table = launch_table();
+  const std::size_t streams = std::min<std::size_t>(threads(), table.host_streams);
+  const std::vector<columns::RowRange> ranges = divide_rows(source, streams, table.chunk_bytes);
+  std::vector<std::vector<ArrayData>> chunks(ranges.size());
+  run_tasks(ranges.size(), streams, [&](std::size_t i) {
+    chunks[i] = cuda::run_in_chunks(backend, choice, operation, source, ranges[i]);
+  });
+  std::vector<ArrayData> parts;
+  for (std::vector<ArrayData>& some : chunks) std::ranges::move(some, std::back_inserter(parts));
+  if (parts.empty()) parts.push_back(operation.result.empty_like());
+  return parts;
+}
+
+Array run_host_column(const Choice& choice, const Operation& operation,
+                      const columns::Source& source, Shape shape) {
+  const Stage stage(operation.name, text_bytes(source), source.text_rows());
+  const auto run = choice.device == Device::kCpu ? run_on_cpu : run_through_device;
+  ArrayData result = concatenate(run(choice, operation, source), threads());
   result.finish();
-  if (source.is_dictionary) return spread_over_indices(result, source);
-  return result;
+  if (source.is_dictionary) result = spread_over_indices(result, source);
+  if (shape == Shape::kExpanded) result = expand_list(result);
+  return Array(std::make_shared<const ArrayData>(std::move(result)));
+}
+
+Array run_resident_column(const Choice& choice, const Operation& operation,
+                          const columns::Source& source, Shape shape) {
+  Stage stage(operation.name);
+  const cuda::Stream stream(cuda::backend_for(choice.device, source.place.index),
+                            source.place.stream);
+  const cuda::ResidentColumn column(stream, source);
+  stage.add(column.rows().text_bytes(), column.rows().count);
+  cuda::DeviceArray result = write_result(stream, operation, column.rows(),
+                                          cuda::DeviceSearch(stream, choice).run(column.rows()));
+  if (shape == Shape::kExpanded)
+    result = expand_list(stream, std::move(result), operation.result.children[0]);
+  result.finish(stream);
+  return Array(std::make_shared<const cuda::DeviceArray>(std::move(result)));
+}
+
+[[noreturn]] void report(const RowTrouble& trouble, const Program& program,
+                         const columns::Source& source) {
+  const bool is_entry = source.is_dictionary && source.place.device == Device::kCpu;
+  const std::string row = (is_entry ? "entry " : "row ") + std::to_string(trouble.row) +
+                          (is_entry ? " of the dictionary" : "");
+  if (trouble.trouble == Trouble::kOutOfScratch) {
+    throw RowLimitError("matching " + row + " is past the limit of 4 GiB of scratch", trouble.row);
+  }
+  throw RowLimitError("matching " + row + " is past the limit of " +
+                          std::to_string(program.limits().steps_per_row) +
+                          " steps, which backreferences and conditionals have: simplify the "
+                          "pattern, or raise the limit on steps",
+                      trouble.row);
+}
+
+}  // namespace
+
+Array dispatch(const Program& program, const Operation& operation, const columns::Source& source,
+               Device device, Shape shape) {
+  const Device holder = source.place.device;
+  const Choice choice =
+      choose(program, operation, resolve_device(device, holder), preferred_matcher());
+  try {
+    if (holder == Device::kCpu) return run_host_column(choice, operation, source, shape);
+    if (holder == choice.device) return run_resident_column(choice, operation, source, shape);
+    const ArrayData copy = cuda::copy_to_host(source);
+    return run_host_column(choice, operation, cuda::source_of(copy), shape);
+  } catch (const RowTrouble& trouble) {
+    report(trouble, program, source);
+  }
 }
 
 std::string explain(const Program& program, const Operation& operation, Device device) {
-  return describe(choose(program, operation, device, preferred_matcher()));
+  return describe(choose(program, operation, resolve_device(device), preferred_matcher()));
 }
 
 }  // namespace harrow::regex

@@ -4,6 +4,7 @@
 
 #include "harrow/regex/stages.hpp"
 #include "regex/dispatch/settings.hpp"
+#include "regex/match/trouble.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -82,7 +83,12 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
   const Batch rest = station.deferred_batch.select(batch, deferred.span());
   judge(station, rest.bytes() + kBytesPerDeferredRow * rest.rows <=
                      choice_.stages[index].most_deferred * batch.bytes());
-  station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
+  try {
+    station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
+  } catch (RowTrouble& trouble) {
+    trouble.row = deferred[trouble.row];
+    throw;
+  }
   return station.table;
 }
 

@@ -5,14 +5,18 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 #include <thread>
 
 #include "harrow/regex/error.hpp"
+#include "regex/cuda/host_column.hpp"
 #include "regex/syntax/printable.hpp"
 
 namespace harrow {
 namespace {
 
+using regex::environment;
 using regex::kMatchers;
 using regex::printable;
 
@@ -22,10 +26,10 @@ constexpr std::size_t kNoPreference = kMatchers.size();
 std::atomic<std::size_t> thread_limit = 0;
 std::array<std::atomic<std::uint64_t>, kMatchers.size()> rows_answered;
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
+constexpr std::string_view kDeviceNames[] = {"auto", "cpu", "cuda", "simulated"};
+
+std::mutex launches_mutex;
+std::map<std::string, std::uint64_t, std::less<>> launches;
 
 std::size_t available_cores() {
 #ifdef __linux__
@@ -49,13 +53,23 @@ std::atomic<std::size_t>& preference() {
   return index;
 }
 
+std::atomic<Device>& default_device() {
+  const std::string_view name = environment("HARROW_DEVICE");
+  static std::atomic<Device> device = name.empty() ? Device::kAuto : parse_device(name);
+  return device;
+}
+
 }  // namespace
 
 Device parse_device(std::string_view name) {
-  if (name == "auto") return Device::kAuto;
-  if (name == "cpu") return Device::kCpu;
-  if (name == "cuda") return Device::kCuda;
+  for (std::size_t i = 0; i < std::size(kDeviceNames); ++i) {
+    if (kDeviceNames[i] == name) return static_cast<Device>(i);
+  }
   throw Error("unknown device '" + printable(name) + "': expected auto, cpu or cuda");
+}
+
+std::string_view device_name(Device device) {
+  return kDeviceNames[static_cast<std::size_t>(device)];
 }
 
 void set_threads(std::size_t count) {
@@ -69,7 +83,11 @@ std::size_t threads() {
   return limit > 0 ? limit : cores;
 }
 
-void release_memory() { columns::release_kept_blocks(); }
+void release_memory() {
+  columns::release_kept_blocks();
+  regex::cuda::release_staging_memory();
+  regex::cuda::release_kept_cuda_memory();
+}
 
 std::vector<std::string> tuning::matchers() {
   std::vector<std::string> names;
@@ -89,13 +107,28 @@ std::vector<std::pair<std::string, std::uint64_t>> tuning::rows_by_matcher() {
   return rows;
 }
 
-Device regex::resolve_device(Device requested) {
-  static const std::string by_default(environment("HARROW_DEVICE"));
-  if (requested == Device::kAuto && !by_default.empty()) requested = parse_device(by_default);
-  if (requested == Device::kCuda) {
-    throw Error("the device 'cuda' is not available: this build matches on the CPU only");
-  }
-  return Device::kCpu;
+std::vector<std::pair<std::string, std::uint64_t>> tuning::launches_by_kernel() {
+  const std::scoped_lock lock(launches_mutex);
+  return {launches.begin(), launches.end()};
+}
+
+void tuning::prefer_device(Device device) { default_device() = device; }
+
+std::string_view regex::environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+Device regex::resolve_device(Device requested, Device holder) {
+  if (requested == Device::kAuto && holder == Device::kCpu) requested = default_device();
+  return requested == Device::kAuto ? holder : requested;
+}
+
+void regex::tally_launch(std::string_view kernel) {
+  const std::scoped_lock lock(launches_mutex);
+  auto found = launches.find(kernel);
+  if (found == launches.end()) found = launches.emplace(kernel, 0).first;
+  ++found->second;
 }
 
 std::optional<regex::MatcherId> regex::preferred_matcher() {

@@ -9,11 +9,15 @@
 
 namespace harrow::regex {
 
-/// The device to run on, never `kAuto`. Throws if it is not there.
-Device resolve_device(Device requested);
+/// Empty if it is not set.
+std::string_view environment(const char* name);
+
+/// The device to run on, never `kAuto`, for data that is on `holder`.
+Device resolve_device(Device requested, Device holder = Device::kCpu);
 
 std::optional<MatcherId> preferred_matcher();
 
 void tally_rows(MatcherId matcher, std::uint64_t rows);
+void tally_launch(std::string_view kernel);
 
 }  // namespace harrow::regex

@@ -11,6 +11,7 @@ constexpr std::size_t kBytesPerMapEntry = 80;
 constexpr char32_t kNeighbourBits = 0xFF;
 constexpr char32_t kAfterMatch = 0x100;
 constexpr char32_t kIgnoresMatch = 0x200;
+constexpr char32_t kAfterEmptyMatch = 0x400;
 
 }  // namespace
 
@@ -30,6 +31,10 @@ void LazyDfa::clear() {
   states_.clear();
   keys_.clear();
   memory_bytes_ = 0;
+}
+
+bool LazyDfa::follows_empty_match(State state) const {
+  return (keys_[(state & ~kFlags) / stride_]->front() & kAfterEmptyMatch) != 0;
 }
 
 LazyDfa::State LazyDfa::build_start(Neighbour behind, EmptyMatch empty_match) {
@@ -63,6 +68,8 @@ bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& a
       case Op::kSave: pending_.push_back(instruction.next); break;
       case Op::kAssert:
         if (holds(instruction.assertion, left, right)) pending_.push_back(instruction.next);
+        break;
+      default: break;  // the alphabet refuses the others
     }
   }
   return matched;
@@ -77,7 +84,9 @@ LazyDfa::State LazyDfa::build_next(State state, Symbol symbol) {
   for (const Address thread : std::span(from).subspan(1)) {
     if (!follow(thread, from[0], ahead, next)) continue;
     next[0] |= kAfterMatch;
-    if (direction_ == Direction::kForward) break;
+    if (direction_ == Direction::kBackward) continue;
+    if (thread == nfa_.search_start) next[0] |= kAfterEmptyMatch;
+    break;
   }
   ++transition_;
   const auto is_repeated = [&](Address thread) {

@@ -40,6 +40,8 @@ class LazyDfa {
     return known != kMissing ? known : build_next(state, symbol);
   }
 
+  bool follows_empty_match(State state) const;
+
   /// Valid until a state is built. Each row ends with one more entry, which stays `kMissing`.
   const State* table() const { return table_.data(); }
   std::size_t state_count() const { return keys_.size(); }

@@ -3,70 +3,104 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "columns/buffer.hpp"
-#include "harrow/regex/error.hpp"
+#include "regex/plan/backtrack_tables.hpp"
 
 namespace harrow::regex {
 
-/// For the backtracker's log, and again for its stack.
-inline constexpr std::size_t kMostScratchBytes = std::size_t{4} << 30;
+/// The arrays of 32-bit words that the backtracker's scratch provides beside its stack.
+enum class Area : std::uint8_t { kSlots, kMarks, kOutcomes, kCaptures };
 
-[[noreturn]] inline void fail_for_scratch() {
-  throw LimitError("matching this pattern in so long a row is past the limit of 4 GiB of scratch");
-}
-
-/// A bit for each (position, join) pair that the backtracker has reached. It covers only the
-/// positions from the current attempt's start to the farthest one reached.
+/// What the backtracker remembers of each (position, join) pair. It covers only the positions from
+/// the current attempt's start to the farthest one reached.
+template <class Scratch>
 class VisitLog {
  public:
-  explicit VisitLog(std::size_t joins) : joins_(joins) {}
+  HARROW_INLINE VisitLog(const MemoShape& shape, Scratch& scratch)
+      : shape_(shape), scratch_(scratch) {}
 
-  void clear(std::uint32_t position) {
-    base_ = position;
-    words_.clear();
+  HARROW_INLINE void clear(std::uint32_t position) {
+    base_ = shape_.looks_behind ? 0 : position;
+    words_ = 0;
   }
 
-  /// Returns whether the pair is new.
-  bool visit(std::uint32_t position, std::uint32_t join) {
-    const std::size_t bit = (position - base_) * joins_ + join;
-    if (bit / 64 >= words_.size()) cover(bit / 64);
-    const std::uint64_t mask = std::uint64_t{1} << (bit % 64);
-    const bool is_new = (words_[bit / 64] & mask) == 0;
-    words_[bit / 64] |= mask;
-    return is_new;
+  /// Makes the marks of a position usable. Returns false if there is no room.
+  HARROW_INLINE bool cover(std::uint32_t position) {
+    const std::size_t needed = (bit_of(position, shape_.marks) + 31) / 32;
+    return needed <= words_ || grow(needed);
   }
 
-  void forget_at(std::uint32_t position) {
-    const std::size_t end = std::min((position - base_ + 1) * joins_, words_.size() * 64);
-    for (std::size_t bit = (position - base_) * joins_; bit < end;) {
-      const std::size_t count = std::min(end - bit, 64 - bit % 64);
-      words_[bit / 64] &= ~(~std::uint64_t{0} >> (64 - count) << (bit % 64));
+  /// Sets a mark and returns whether it was set before.
+  HARROW_INLINE bool mark(std::uint32_t position, std::uint32_t index) {
+    const std::size_t bit = bit_of(position, index);
+    std::uint32_t& word = scratch_.word(Area::kMarks, bit / 32);
+    const bool was_set = (word >> (bit % 32) & 1) != 0;
+    word |= 1U << (bit % 32);
+    return was_set;
+  }
+  HARROW_INLINE bool is_marked(std::uint32_t position, std::uint32_t index) const {
+    const std::size_t bit = bit_of(position, index);
+    return (scratch_.word(Area::kMarks, bit / 32) >> (bit % 32) & 1) != 0;
+  }
+  /// Not initialised: a mark tells whether it was written.
+  HARROW_INLINE std::uint32_t& outcome(std::uint32_t position, std::uint32_t index) const {
+    return scratch_.word(Area::kOutcomes, std::size_t{position - base_} * shape_.outcomes + index);
+  }
+
+  /// What is known of routines holds for any match, so it stays.
+  HARROW_INLINE void forget_main_marks(std::uint32_t position) {
+    const std::size_t end = std::min(bit_of(position, shape_.main_marks), words_ * 32);
+    for (std::size_t bit = bit_of(position, 0); bit < end;) {
+      const std::size_t count = std::min(end - bit, 32 - bit % 32);
+      scratch_.word(Area::kMarks, bit / 32) &= ~(~0U >> (32 - count) << (bit % 32));
       bit += count;
     }
   }
 
-  /// Frees what lies before `position`, once that is most of the log.
-  void advance_to(std::uint32_t position) {
-    const std::size_t skipped = (position - base_) / 64;  // this many times 64 positions
-    if (skipped * joins_ < std::max(kWordsAtOnce, words_.size() / 2)) return;
-    if (skipped * joins_ >= words_.size()) return clear(position);
-    std::copy(words_.begin() + skipped * joins_, words_.end(), words_.data());
-    words_.resize(words_.size() - skipped * joins_);
-    base_ += skipped * 64;
+  /// Frees what lies before `position`, once that is most of the log. Returns whether it is empty.
+  HARROW_INLINE bool advance_to(std::uint32_t position) {
+    if (shape_.looks_behind) return false;
+    if (bit_of(position, 0) >= words_ * 32) {
+      clear(position);
+      return true;
+    }
+    const std::uint32_t groups = (position - base_) / 32;  // of positions that fill whole words
+    if (std::size_t{groups} * shape_.marks > words_ / 2) slide(groups);
+    return false;
   }
 
  private:
-  static constexpr std::size_t kWordsAtOnce = 32;
-
-  void cover(std::size_t word) {
-    if (word >= kMostScratchBytes / sizeof(std::uint64_t)) fail_for_scratch();
-    const std::size_t added = word + kWordsAtOnce - words_.size();
-    std::fill_n(words_.extend(added), added, 0);
+  HARROW_INLINE std::size_t bit_of(std::uint32_t position, std::uint32_t index) const {
+    return std::size_t{position - base_} * shape_.marks + index;
+  }
+  HARROW_INLINE std::size_t outcome_words(std::size_t mark_words) const {
+    return shape_.outcomes == 0 ? 0 : mark_words * 32 / shape_.marks * shape_.outcomes;
   }
 
-  std::size_t joins_;
+  HARROW_HOST_DEVICE bool grow(std::size_t words) {
+    words += Scratch::kSpareMarkWords;
+    if (!scratch_.reserve(Area::kMarks, words) ||
+        !scratch_.reserve(Area::kOutcomes, outcome_words(words))) {
+      return false;
+    }
+    for (std::size_t i = words_; i < words; ++i) scratch_.word(Area::kMarks, i) = 0;
+    words_ = words;
+    return true;
+  }
+
+  HARROW_HOST_DEVICE void slide(std::uint32_t groups) {
+    const auto move_down = [&](Area area, std::size_t by, std::size_t end) {
+      for (std::size_t i = by; i < end; ++i) scratch_.word(area, i - by) = scratch_.word(area, i);
+    };
+    move_down(Area::kOutcomes, std::size_t{groups} * 32 * shape_.outcomes, outcome_words(words_));
+    move_down(Area::kMarks, std::size_t{groups} * shape_.marks, words_);
+    words_ -= std::size_t{groups} * shape_.marks;
+    base_ += groups * 32;
+  }
+
+  MemoShape shape_;
+  Scratch& scratch_;
   std::uint32_t base_ = 0;
-  columns::Buffer<std::uint64_t> words_;
+  std::size_t words_ = 0;
 };
 
 }  // namespace harrow::regex

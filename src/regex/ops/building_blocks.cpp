@@ -20,6 +20,14 @@ Query span_query(Query::Scope scope, GroupList groups) {
   return {scope, Query::Detail::kSpans, std::move(groups)};
 }
 
+std::vector<std::uint32_t> columns_of(const GroupList& groups, const Query& query) {
+  std::vector<std::uint32_t> columns;
+  for (const std::uint32_t group : groups) {
+    columns.push_back(std::ranges::upper_bound(query.groups, group) - query.groups.begin());
+  }
+  return columns;
+}
+
 ArrayData struct_of_groups(const Syntax& syntax, const GroupList& groups, TextType type) {
   std::vector<ArrayData> fields;
   for (const std::uint32_t group : groups) {

@@ -16,6 +16,8 @@ GroupList all_groups(const Syntax& syntax);
 /// Asks for the spans of the whole matches and of `groups`, which may repeat and may include 0.
 Query span_query(Query::Scope scope, GroupList groups);
 
+std::vector<std::uint32_t> columns_of(const GroupList& groups, const Query& query);
+
 /// A struct with a text field for each group, under its name or else its number.
 ArrayData struct_of_groups(const Syntax& syntax, const GroupList& groups, TextType type);
 

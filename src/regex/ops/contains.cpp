@@ -11,7 +11,8 @@ Operation contains_operation(Anchoring anchoring) {
           .result = ArrayData::of_booleans(),
           .make_writer = every_thread([](const Batch&, MatchTable& table, ArrayData& result) {
             append_nonzero(table.counts(), result.booleans);
-          })};
+          }),
+          .recipe = {Recipe::Kind::kPresence}};
 }
 
 }  // namespace harrow::regex

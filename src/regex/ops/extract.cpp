@@ -63,10 +63,14 @@ struct FirstMatchWriter {
 
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
   const GroupList groups = chosen_groups(syntax, options);
+  const Query query = span_query(Query::Scope::kFirst, groups);
   return {.name = "extract",
-          .query = span_query(Query::Scope::kFirst, groups),
+          .query = query,
           .result = struct_of_groups(syntax, groups, type),
-          .make_writer = every_thread(FirstMatchWriter{groups})};
+          .make_writer = every_thread(FirstMatchWriter{groups}),
+          .recipe = {.kind = Recipe::Kind::kFirstGroups,
+                     .columns = columns_of(groups, query),
+                     .is_unset_null = true}};
 }
 
 Operation extract_all_operation(const Syntax& syntax, TextType type,
@@ -80,10 +84,14 @@ Operation extract_all_operation(const Syntax& syntax, TextType type,
       append_pieces_or_nulls(batch, table.spans(table.column_of(groups[i])), items.children[i]);
     }
   };
+  const Query query = span_query(Query::Scope::kAll, groups);
   return {.name = "extract_all",
-          .query = span_query(Query::Scope::kAll, groups),
+          .query = query,
           .result = ArrayData::list_of(struct_of_groups(syntax, groups, type)),
-          .make_writer = every_thread(write)};
+          .make_writer = every_thread(write),
+          .recipe = {.kind = Recipe::Kind::kAllGroups,
+                     .columns = columns_of(groups, query),
+                     .is_unset_null = true}};
 }
 
 }  // namespace harrow::regex

@@ -20,7 +20,8 @@ Operation find_operation() {
   return {.name = "find",
           .query = span_query(Query::Scope::kFirst, {}),
           .result = ArrayData::of_integers(),
-          .make_writer = every_thread(write_positions)};
+          .make_writer = every_thread(write_positions),
+          .recipe = {Recipe::Kind::kFirstPosition}};
 }
 
 }  // namespace harrow::regex

@@ -24,7 +24,8 @@ Operation findall_operation(const Syntax& syntax, TextType type) {
           .query = span_query(Query::Scope::kAll, groups),
           .result = ArrayData::list_of(groups.size() > 1 ? struct_of_groups(syntax, groups, type)
                                                          : ArrayData::of_text(type)),
-          .make_writer = every_thread(write_matches)};
+          .make_writer = every_thread(write_matches),
+          .recipe = {Recipe::Kind::kAllGroups, groups.empty() ? GroupList{0} : groups}};
 }
 
 }  // namespace harrow::regex

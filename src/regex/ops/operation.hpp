@@ -17,6 +17,29 @@ using columns::TextType;
 /// Where a match may lie.
 enum class Anchoring : std::uint8_t { kAnywhere, kAtStart, kWholeRow };
 
+/// What an operation makes of the match table, as data for a device's kernels.
+struct Recipe {
+  enum class Kind : std::uint8_t {
+    kPresence,
+    kCount,
+    kFirstPosition,
+    kFirstGroups,
+    // These list a row's matches.
+    kAllGroups,
+    kAllPositions,
+    kReplaced,
+    kSplit,
+  };
+
+  Kind kind;
+  /// The table's columns that are returned, or that come between a template's texts.
+  std::vector<std::uint32_t> columns;
+  std::vector<std::string> texts;
+  bool is_unset_null = false;
+  std::size_t most = 0;  // matches of a row; zero for all
+  MatchTable::End kept = MatchTable::End::kFirst;
+};
+
 /// What an operation asks about each row, and how it turns the answer into values.
 struct Operation {
   /// Appends a value for each row of the batch. Null rows have no match, and the caller marks them
@@ -29,6 +52,7 @@ struct Operation {
   /// An array of the result's type, without rows.
   ArrayData result;
   std::function<Writer()> make_writer;
+  Recipe recipe;
 };
 
 /// For writers without scratch.
@@ -38,6 +62,7 @@ inline std::function<Operation::Writer()> every_thread(Operation::Writer writer)
 
 Operation contains_operation(Anchoring anchoring);
 Operation count_operation();
+void check_counts_fit(std::span<const std::uint32_t> counts);
 Operation find_operation();
 Operation findall_operation(const Syntax& syntax, TextType type);
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);

@@ -44,7 +44,11 @@ Operation replace_operation(const Syntax& syntax, TextType type, std::string_vie
   return {.name = "replace",
           .query = query,
           .result = ArrayData::of_text(type),
-          .make_writer = make_writer};
+          .make_writer = make_writer,
+          .recipe = {.kind = Recipe::Kind::kReplaced,
+                     .columns = columns_of(parsed.groups, query),
+                     .texts = parsed.texts,
+                     .most = options.count}};
 }
 
 }  // namespace harrow::regex

@@ -50,7 +50,8 @@ Operation spans_operation(const Syntax& syntax) {
   return {.name = "spans",
           .query = span_query(Query::Scope::kAll, all_groups(syntax)),
           .result = ArrayData::list_of(ArrayData::list_of(ArrayData::struct_of(std::move(ends)))),
-          .make_writer = every_thread(write_spans)};
+          .make_writer = every_thread(write_spans),
+          .recipe = {Recipe::Kind::kAllPositions}};
 }
 
 }  // namespace harrow::regex

@@ -58,7 +58,12 @@ Operation split_operation(const Syntax& syntax, TextType type, std::size_t maxsp
           .query = span_query(first_only ? Query::Scope::kFirst : Query::Scope::kAll,
                               all_groups(syntax)),
           .result = ArrayData::list_of(ArrayData::of_text(type)),
-          .make_writer = every_thread(SplitWriter(first_only ? 0 : maxsplit, kept))};
+          .make_writer = every_thread(SplitWriter(first_only ? 0 : maxsplit, kept)),
+          .recipe = {.kind = Recipe::Kind::kSplit,
+                     .columns = all_groups(syntax),
+                     .is_unset_null = !syntax.group_names.empty(),
+                     .most = maxsplit,
+                     .kept = kept}};
 }
 
 }  // namespace harrow::regex

@@ -80,6 +80,9 @@ Feasible<Alphabet> build_alphabet(const Nfa& nfa, const Syntax& syntax) {
   constexpr Refusal kTooManyClasses{"the pattern has too many distinct classes"};
   Neighbour parts = 0;
   for (const Instruction& instruction : nfa.instructions) {
+    if (instruction.op >= Instruction::Op::kPeek) {
+      return Refusal{"the pattern has lookaround, an atomic group or a reference to a group"};
+    }
     if (instruction.op == Instruction::Op::kAssert) parts |= neighbour_parts(instruction.assertion);
   }
   Alphabet alphabet;

@@ -33,7 +33,7 @@ struct Alphabet {
     return interval_symbols[after - interval_starts.begin() - 1];
   }
   Symbol closing_symbol_of(char32_t line_break) const {
-    return edge + 1 + (std::ranges::find(kExtendedBreaks, line_break) - kExtendedBreaks);
+    return edge + 1 + extended_break_index(line_break);
   }
 };
 

@@ -1,24 +1,148 @@
 #include "regex/plan/backtrack_tables.hpp"
 
+#include <algorithm>
+#include <optional>
+
 namespace harrow::regex {
 namespace {
 
 using Op = Instruction::Op;
 
-void find_joins(const Nfa& nfa, BacktrackTables& tables) {
-  std::vector<bool> reached(nfa.instructions.size());
-  const auto reach = [&](Address address) {
-    Outlook& outlook = tables.outlooks[address];
-    if (reached[address] && outlook.join == Outlook::kNotAJoin) outlook.join = tables.join_count++;
-    reached[address] = true;
-  };
-  reach(nfa.start);
+constexpr std::uint32_t kUnreached = UINT32_MAX;
+constexpr std::uint32_t kMain = UINT32_MAX - 1;
+
+template <class Visit>
+void for_each_successor(const Instruction& instruction, Visit visit) {
+  if (instruction.op == Op::kMatch || instruction.op == Op::kReturn) return;
+  visit(instruction.next);
+  if (instruction.op == Op::kSplit || instruction.op == Op::kIfSet || instruction.op == Op::kCall ||
+      instruction.op == Op::kBackreference) {
+    visit(instruction.other);
+  }
+}
+
+struct Graph {
+  explicit Graph(const Nfa& nfa)
+      : owners(nfa.instructions.size(), kUnreached), ways_in(nfa.instructions.size()) {
+    explore(nfa, nfa.start, kMain);
+    for (std::uint32_t i = 0; i < nfa.routines.size(); ++i) explore(nfa, nfa.routines[i].start, i);
+  }
+
+  void explore(const Nfa& nfa, Address start, std::uint32_t owner) {
+    std::vector<Address> pending{start};
+    while (!pending.empty()) {
+      const Address address = pending.back();
+      pending.pop_back();
+      if (ways_in[address]++ > 0) continue;
+      owners[address] = owner;
+      const Instruction& instruction = nfa.instructions[address];
+      const bool stays = instruction.op == Op::kCall && !nfa.routines[instruction.index].is_atomic;
+      // An atomic group can end at one place from many, so what follows it is always a join.
+      const bool jumps = instruction.op == Op::kCall && !stays;
+      if (jumps) pending.push_back(instruction.next);
+      if (stays) {
+        pending.push_back(instruction.other);
+      } else {
+        for_each_successor(instruction, [&](Address next) { pending.push_back(next); });
+      }
+    }
+  }
+
+  std::vector<std::uint32_t> owners;  // a routine, or kMain
+  std::vector<std::uint32_t> ways_in;
+};
+
+/// The instructions whose future depends on the groups, and so cannot be remembered.
+std::vector<bool> find_group_readers(const Nfa& nfa) {
+  std::vector<bool> reads(nfa.instructions.size());
+  std::vector<Address> pending;
+  for (Address address = 0; address < nfa.instructions.size(); ++address) {
+    const Op op = nfa.instructions[address].op;
+    if (op == Op::kBackreference || op == Op::kIfSet) pending.push_back(address);
+  }
+  if (pending.empty()) return reads;
+  std::vector<std::vector<Address>> before(nfa.instructions.size());
   for (Address address = 0; address < nfa.instructions.size(); ++address) {
     const Instruction& instruction = nfa.instructions[address];
-    const bool only_searches = address >= nfa.search_start && nfa.search_start != nfa.start;
-    if (instruction.op == Op::kMatch || only_searches) continue;
-    reach(instruction.next);
-    if (instruction.op == Op::kSplit) reach(instruction.other);
+    for_each_successor(instruction, [&](Address next) { before[next].push_back(address); });
+    if (instruction.op == Op::kCall)
+      before[nfa.routines[instruction.index].start].push_back(address);
+  }
+  while (!pending.empty()) {
+    const Address address = pending.back();
+    pending.pop_back();
+    if (reads[address]) continue;
+    reads[address] = true;
+    pending.insert(pending.end(), before[address].begin(), before[address].end());
+  }
+  return reads;
+}
+
+void number_joins(const Nfa& nfa, const Graph& graph, BacktrackTables& tables) {
+  const std::vector<bool> reads_groups = find_group_readers(nfa);
+  tables.reads_groups = reads_groups[nfa.start];
+  const auto is_join = [&](Address address) {
+    const Op op = nfa.instructions[address].op;
+    return graph.ways_in[address] > 1 && !reads_groups[address] && op != Op::kReturn &&
+           op != Op::kMatch;
+  };
+  MemoShape& memo = tables.memo;
+  for (Address address = 0; address < nfa.instructions.size(); ++address) {
+    if (graph.owners[address] == kMain && is_join(address)) {
+      tables.outlooks[address].mark = memo.marks++;
+    }
+  }
+  memo.main_marks = memo.marks;
+  for (Address address = 0; address < nfa.instructions.size(); ++address) {
+    if (graph.owners[address] >= kMain) continue;
+    Outlook& outlook = tables.outlooks[address];
+    outlook.is_in_routine = true;
+    if (!is_join(address)) continue;
+    const Routine& routine = nfa.routines[graph.owners[address]];
+    outlook.mark = memo.marks;
+    memo.marks += 2;
+    if (routine.is_atomic || routine.slot_count > 0) outlook.outcome = memo.outcomes++;
+    memo.looks_behind |= routine.is_within_lookbehind;
+  }
+}
+
+void intersect(Outlook& outlook, const Outlook& other) {
+  outlook.bytes = outlook.bytes & other.bytes;
+  outlook.at_end = outlook.at_end && other.at_end;
+}
+
+/// The two instructions from whose outlooks this one's follows, or none.
+std::optional<std::pair<Address, Address>> sources_of(const Instruction& instruction,
+                                                      const Nfa& nfa) {
+  switch (instruction.op) {
+    case Op::kSplit:
+    case Op::kIfSet: return std::pair(instruction.next, instruction.other);
+    case Op::kAssert:
+    case Op::kPeek:
+    case Op::kSave: return std::pair(instruction.next, instruction.next);
+    case Op::kCall: {
+      const Routine& routine = nfa.routines[instruction.index];
+      if (routine.is_atomic) return std::pair(routine.start, routine.start);
+      const bool narrows = !routine.look.is_behind && !routine.look.is_negated;
+      return std::pair(instruction.other, narrows ? routine.start : instruction.other);
+    }
+    default: return std::nullopt;
+  }
+}
+
+void narrow_by_condition(const Instruction& instruction, const ClassTable& classes,
+                         Outlook& outlook) {
+  if (instruction.op == Op::kPeek && !instruction.look.is_behind) {
+    const CharClass& set = classes[instruction.index];
+    const FirstBytes outside{{~set.ascii()[0], ~set.ascii()[1]}, !set.has_all_non_ascii()};
+    const bool is_negated = instruction.look.is_negated;
+    intersect(outlook, {is_negated ? outside : FirstBytes::of(set), is_negated});
+  }
+  if (instruction.op != Op::kAssert) return;
+  if (instruction.assertion == Assertion::kTextEnd) outlook.bytes = {};
+  if (instruction.assertion == Assertion::kLastLineEnd ||
+      instruction.assertion == Assertion::kLineEnd) {
+    outlook.bytes.ascii = {outlook.bytes.ascii[0] & (1U << '\n' | 1U << '\r'), 0};
   }
 }
 
@@ -33,27 +157,26 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes, std::vector<Out
     Outlook& outlook = outlooks[address];
     if (instruction.op == Op::kClass) {
       outlook.bytes = FirstBytes::of(classes[instruction.index]);
-    } else if (instruction.op == Op::kMatch || instruction.op == Op::kAnyCharacter) {
+    } else if (const auto sources = sources_of(instruction, nfa)) {
+      if (!known[sources->first] || !known[sources->second]) {
+        pending.push_back(known[sources->second] ? sources->first : sources->second);
+        continue;
+      }
+      const Outlook& first = outlooks[sources->first];
+      const Outlook& second = outlooks[sources->second];
+      outlook.bytes = first.bytes | second.bytes;
+      outlook.at_end = first.at_end || second.at_end;
+      outlook.is_certain = (instruction.op == Op::kSplit || instruction.op == Op::kSave) &&
+                           (first.is_certain || second.is_certain);
+      if (instruction.op == Op::kCall) {
+        intersect(outlook, first);
+        intersect(outlook, second);
+      }
+      narrow_by_condition(instruction, classes, outlook);
+    } else {
       outlook.bytes = FirstBytes::all();
       outlook.at_end = true;
       outlook.is_certain = instruction.op == Op::kMatch;
-    } else {
-      const Address other = instruction.op == Op::kSplit ? instruction.other : instruction.next;
-      if (!known[instruction.next] || !known[other]) {
-        pending.push_back(known[other] ? instruction.next : other);
-        continue;
-      }
-      outlook.bytes = outlooks[instruction.next].bytes | outlooks[other].bytes;
-      outlook.at_end = outlooks[instruction.next].at_end || outlooks[other].at_end;
-      outlook.is_certain = instruction.op != Op::kAssert &&
-                           (outlooks[instruction.next].is_certain || outlooks[other].is_certain);
-      if (instruction.op == Op::kAssert && instruction.assertion == Assertion::kTextEnd) {
-        outlook.bytes = {};
-      } else if (instruction.op == Op::kAssert &&
-                 (instruction.assertion == Assertion::kLastLineEnd ||
-                  instruction.assertion == Assertion::kLineEnd)) {
-        outlook.bytes.ascii = {outlook.bytes.ascii[0] & (1U << '\n' | 1U << '\r'), 0};
-      }
     }
     known[address] = true;
     pending.pop_back();
@@ -64,8 +187,14 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes, std::vector<Out
 
 BacktrackTables build_backtrack_tables(const Nfa& nfa, const ClassTable& classes) {
   BacktrackTables tables{.outlooks = std::vector<Outlook>(nfa.instructions.size())};
-  find_joins(nfa, tables);
+  number_joins(nfa, Graph(nfa), tables);
   find_first_bytes(nfa, classes, tables.outlooks);
+  const auto ignores_case = [](const Instruction& instruction) {
+    return instruction.op == Op::kBackreference && instruction.folding == Folding::kUnicode;
+  };
+  if (std::ranges::any_of(nfa.instructions, ignores_case)) {
+    tables.lower_cases.assign(lower_cases().begin(), lower_cases().end());
+  }
   return tables;
 }
 

@@ -4,26 +4,61 @@
 #include <vector>
 
 #include "regex/plan/byte_set.hpp"
+#include "regex/plan/class_tables.hpp"
 #include "regex/plan/nfa.hpp"
 
 namespace harrow::regex {
 
 /// What the backtracker knows about an instruction beforehand.
 struct Outlook {
-  static constexpr std::uint32_t kNotAJoin = UINT32_MAX;
+  static constexpr std::uint32_t kNone = UINT32_MAX;
 
   /// A match can follow only before one of these bytes, or at the row's end if `at_end`.
   FirstBytes bytes;
   bool at_end = false;
   /// Whether a match follows whatever the text is.
   bool is_certain = false;
-  /// Paths meet only at joins, so only these need remembering.
-  std::uint32_t join = kNotAJoin;
+  bool is_in_routine = false;
+  /// Paths meet only at joins, so only these are remembered: by this bit of a position's marks
+  /// and, in a routine, by the next one for success.
+  std::uint32_t mark = kNone;
+  /// Which of a position's outcome words tells what that success was, if there is more to tell.
+  std::uint32_t outcome = kNone;
 };
+
+/// How much the backtracker remembers for each position.
+struct MemoShape {
+  std::uint32_t main_marks = 0;  // they come first
+  std::uint32_t marks = 0;
+  std::uint32_t outcomes = 0;
+  /// Whether positions before an attempt's start are remembered too.
+  bool looks_behind = false;
+};
+
+/// All that the backtracker reads of a pattern.
+struct Machine {
+  const Instruction* instructions;
+  const Outlook* outlooks;
+  const Routine* routines;
+  const LowerCase* lower_cases;
+  std::uint32_t lower_case_count;
+  Classes classes;
+  Address start;
+  MemoShape memo;
+  std::uint32_t slot_count;
+  bool is_anchored;
+  /// The choices that one row may make beyond `kFreeStepsPerByte`.
+  std::uint64_t step_budget;
+};
+
+inline constexpr std::uint64_t kFreeStepsPerByte = 100;
+inline constexpr std::uint64_t kNoStepBudget = std::uint64_t{1} << 62;
 
 struct BacktrackTables {
   std::vector<Outlook> outlooks;  // by address
-  std::uint32_t join_count = 0;
+  MemoShape memo;
+  std::vector<LowerCase> lower_cases;  // if a backreference ignores case
+  bool reads_groups = false;
 };
 
 BacktrackTables build_backtrack_tables(const Nfa& nfa, const ClassTable& classes);

@@ -31,8 +31,11 @@ struct FirstBytes {
   static FirstBytes of(const CharClass& set) { return {set.ascii(), !set.set().is_ascii()}; }
   static FirstBytes all() { return {{~std::uint64_t{0}, ~std::uint64_t{0}}, true}; }
 
-  bool has(std::uint8_t byte) const {
+  constexpr bool has(std::uint8_t byte) const {
     return byte < 0x80 ? has_bit(ascii.data(), byte) : non_ascii;
+  }
+  FirstBytes operator&(const FirstBytes& other) const {
+    return {{ascii[0] & other.ascii[0], ascii[1] & other.ascii[1]}, non_ascii && other.non_ascii};
   }
   FirstBytes operator|(const FirstBytes& other) const {
     return {{ascii[0] | other.ascii[0], ascii[1] | other.ascii[1]}, non_ascii || other.non_ascii};

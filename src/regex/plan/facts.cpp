@@ -10,10 +10,11 @@ using Kind = Node::Kind;
 
 /// Whether it matches the empty text at every position, with no assertion in the way.
 bool is_optional(const Node& node) {
-  if (!node.nullable() || node.kind == Kind::kAssertion) return false;
+  if (!node.nullable()) return false;
   if (node.kind == Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
   if (node.kind == Kind::kRepeat && node.min == 0) return true;
-  return std::ranges::all_of(node.children, is_optional);
+  return (node.kind == Kind::kSequence || node.kind == Kind::kRepeat) &&
+         std::ranges::all_of(node.children, is_optional);
 }
 
 Node trim_sequence(std::vector<Node> items, Side side) {
@@ -28,8 +29,9 @@ Node trim_sequence(std::vector<Node> items, Side side) {
 
 bool is_anchored(const Node& node) {
   switch (node.kind) {
-    case Kind::kClass: return false;
+    case Kind::kLookaround: return false;
     case Kind::kAssertion: return node.assertion == Assertion::kTextStart;
+    case Kind::kConditional:
     case Kind::kAlternation: return std::ranges::all_of(node.children, is_anchored);
     case Kind::kRepeat: return node.min > 0 && is_anchored(node.body());
     default: return std::ranges::any_of(node.children, is_anchored);
@@ -52,12 +54,36 @@ bool prefers_non_empty(const Node& node) {
   return std::ranges::all_of(node.children, prefers_non_empty);
 }
 
-Node without_groups(const Node& node) {
+bool has_any(const Node& node, std::initializer_list<Kind> kinds) {
+  return std::ranges::count(kinds, node.kind) > 0 ||
+         std::ranges::any_of(node.children,
+                             [&](const Node& child) { return has_any(child, kinds); });
+}
+
+std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node) {
+  std::pair<std::uint32_t, std::uint32_t> groups;
+  if (node.kind == Kind::kGroup) groups = {node.index, node.index + 1};
+  for (const Node& child : node.children) {
+    const auto [first, end] = groups_within(child);
+    if (first == end) continue;
+    groups = {groups.first == 0 ? first : std::min(groups.first, first),
+              std::max(groups.second, end)};
+  }
+  return groups;
+}
+
+Node with_only_groups(const Node& node, const std::vector<bool>& is_kept) {
   std::vector<Node> children;
   children.reserve(node.children.size());
-  for (const Node& child : node.children) children.push_back(without_groups(child));
+  for (const Node& child : node.children) children.push_back(with_only_groups(child, is_kept));
   switch (node.kind) {
-    case Kind::kGroup: return std::move(children[0]);
+    case Kind::kGroup:
+      if (node.index >= is_kept.size() || !is_kept[node.index]) return std::move(children[0]);
+      return make_group(node.index, std::move(children[0]));
+    case Kind::kLookaround: return make_lookaround(std::move(children[0]), node.look);
+    case Kind::kAtomic: return make_atomic(std::move(children[0]));
+    case Kind::kConditional:
+      return make_conditional(node.index, std::move(children[0]), std::move(children[1]));
     case Kind::kSequence: return make_sequence(std::move(children));
     case Kind::kAlternation: return make_alternation(std::move(children));
     case Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed);

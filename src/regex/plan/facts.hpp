@@ -1,6 +1,9 @@
 // What the planner can tell from a tree, and rewrites that keep the answer to one question.
 #pragma once
 
+#include <initializer_list>
+#include <utility>
+
 #include "regex/syntax/tree.hpp"
 
 namespace harrow::regex {
@@ -14,7 +17,14 @@ bool has_empty_loop(const Node& node);
 /// Whether an empty match is taken only where no longer one starts.
 bool prefers_non_empty(const Node& node);
 
-Node without_groups(const Node& node);
+/// Whether it or a node inside it is of one of these kinds.
+bool has_any(const Node& node, std::initializer_list<Node::Kind> kinds);
+
+/// The first group inside it and the one after the last, or two equal numbers.
+std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node);
+
+/// `is_kept` goes by the group's number, and may end early.
+Node with_only_groups(const Node& node, const std::vector<bool>& is_kept);
 
 enum class Side : std::uint8_t { kFront, kBack };
 

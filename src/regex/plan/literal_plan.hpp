@@ -16,6 +16,11 @@ struct Needle {
   std::uint32_t length = 0;
   std::uint32_t anchor = 0;  // how far into the literal the first probe is
   bool proves_match = false;
+
+  constexpr ByteTest test(std::uint32_t at) const {
+    return {static_cast<std::uint8_t>(masks[at / 8] >> (at % 8 * 8)),
+            static_cast<std::uint8_t>(values[at / 8] >> (at % 8 * 8))};
+  }
 };
 
 /// One of the bytes that the SIMD scan looks at for every position.

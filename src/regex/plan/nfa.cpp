@@ -73,7 +73,29 @@ class NfaBuilder {
   Address build_anew(const Node& node, Continuation then) {
     switch (node.kind) {
       case Node::Kind::kClass:
-        return emit({.op = Op::kClass, .index = node.index, .next = then.consumed});
+        return emit({.op = reads_back_ ? Op::kClassBefore : Op::kClass,
+                     .index = node.index,
+                     .next = then.consumed});
+      case Node::Kind::kPeek:
+        return emit({.op = Op::kPeek, .look = node.look, .index = node.index, .next = then.empty});
+      case Node::Kind::kLookaround:
+      case Node::Kind::kAtomic:
+        return emit({.op = Op::kCall,
+                     .index = routine_for(node),
+                     .next = then.consumed,
+                     .other = then.empty});
+      case Node::Kind::kBackreference:
+        return emit({.op = Op::kBackreference,
+                     .look = {.is_behind = reads_back_},
+                     .folding = node.folding,
+                     .index = node.index,
+                     .next = then.consumed,
+                     .other = then.empty});
+      case Node::Kind::kConditional:
+        return emit({.op = Op::kIfSet,
+                     .index = node.index,
+                     .next = build(node.children[0], then),
+                     .other = build(node.children[1], then)});
       case Node::Kind::kAssertion:
         return emit({.op = Op::kAssert, .assertion = node.assertion, .next = then.empty});
       case Node::Kind::kGroup: return build_group(node, then);
@@ -82,21 +104,47 @@ class NfaBuilder {
       case Node::Kind::kSequence: break;
     }
     const std::size_t count = node.children.size();
+    const bool is_forward = direction_ == Direction::kForward && !reads_back_;
     for (std::size_t i = 0; i < count; ++i) {
-      then = prepend(node.children[direction_ == Direction::kForward ? count - 1 - i : i], then);
+      then = prepend(node.children[is_forward ? count - 1 - i : i], then);
     }
     return then.empty;
   }
 
+  /// Copies of a repeat share one routine, and so what is remembered of it.
+  std::uint32_t routine_for(const Node& node) {
+    if (const auto found = routines_.find(&node); found != routines_.end()) return found->second;
+    const Node& body = node.body();
+    const bool is_atomic = node.kind == Node::Kind::kAtomic;
+    const bool steps_back = node.look.is_behind && body.min_width == body.max_width;
+    const bool outer_reads_back = reads_back_;
+    const bool outer_is_behind = is_within_lookbehind_;
+    if (!is_atomic) reads_back_ = node.look.is_behind && !steps_back;
+    is_within_lookbehind_ |= node.look.is_behind;
+    const Address exit = emit({.op = Op::kReturn});
+    const auto [first_group, end_group] = groups_within(body);
+    const Routine routine{.start = build(body, {exit, exit}),
+                          .is_atomic = is_atomic,
+                          .look = node.look,
+                          .is_within_lookbehind = is_within_lookbehind_,
+                          .steps_back = steps_back ? body.min_width : 0,
+                          .first_slot = 2 * first_group,
+                          .slot_count = 2 * (end_group - first_group)};
+    reads_back_ = outer_reads_back;
+    is_within_lookbehind_ = outer_is_behind;
+    nfa_.routines.push_back(routine);
+    return routines_[&node] = nfa_.routines.size() - 1;
+  }
+
   Address build_group(const Node& node, Continuation then) {
+    const std::uint32_t opening = 2 * node.index + (reads_back_ ? 1 : 0);
     const auto close = [&](Address next) {
       const auto [entry, is_new] = closers_.try_emplace({node.index, next});
-      if (is_new)
-        entry->second = emit({.op = Op::kSave, .index = 2 * node.index + 1, .next = next});
+      if (is_new) entry->second = emit({.op = Op::kSave, .index = opening ^ 1, .next = next});
       return entry->second;
     };
     const Address body = build(node.body(), {close(then.consumed), close(then.empty)});
-    return emit({.op = Op::kSave, .index = 2 * node.index, .next = body});
+    return emit({.op = Op::kSave, .index = opening, .next = body});
   }
 
   Address build_alternation(const Node& node, Continuation then) {
@@ -156,6 +204,9 @@ class NfaBuilder {
   const ClassTable& classes_;
   std::size_t compiled_bytes_;
   Nfa nfa_;
+  bool reads_back_ = false;  // inside a lookbehind of several widths
+  bool is_within_lookbehind_ = false;
+  std::map<const Node*, std::uint32_t> routines_;
   std::map<std::tuple<const Node*, Address, Address>, Address> built_;
   std::map<std::pair<const Node*, Address>, Iterations> iterations_;
   std::map<std::pair<std::uint32_t, Address>, Address> closers_;

@@ -10,18 +10,47 @@ namespace harrow::regex {
 using Address = std::uint32_t;
 
 struct Instruction {
-  enum class Op : std::uint8_t { kMatch, kClass, kAnyCharacter, kSplit, kAssert, kSave };
+  enum class Op : std::uint8_t {
+    kMatch,
+    kClass,
+    kAnyCharacter,
+    kSplit,
+    kAssert,
+    kSave,
+    kPeek,
+    // Only the backtracker runs these.
+    kClassBefore,
+    kCall,           // goes on at `next` if it consumed something, else at `other`
+    kBackreference,  // likewise
+    kReturn,
+    kIfSet,
+  };
 
   Op op{};
   Assertion assertion{};
-  std::uint32_t index = 0;  // the class; or twice the group, plus one for its end
+  Look look;
+  Folding folding{};
+  std::uint32_t index =
+      0;  // the class, routine or group; for a save, twice the group plus one for its end
   Address next = 0;
   Address other = 0;  // a split's second choice
+};
+
+/// The body of a lookaround or of an atomic group.
+struct Routine {
+  Address start = 0;
+  bool is_atomic = false;
+  Look look;
+  bool is_within_lookbehind = false;
+  std::uint32_t steps_back = 0;  // for a lookbehind of one width, which runs forwards as in `re`
+  std::uint32_t first_slot = 0;  // of the groups inside it
+  std::uint32_t slot_count = 0;
 };
 
 /// An automaton whose paths come in `re`'s order, and in which no cycle consumes nothing.
 struct Nfa {
   std::vector<Instruction> instructions;
+  std::vector<Routine> routines;
   Address start = 0;
   Address search_start = 0;  // tries `start` at each position in turn
 };

@@ -6,12 +6,16 @@
 namespace harrow::regex {
 namespace {
 
-Node tree_for(Form form, const Node& root) {
-  if (form == Form::kWithGroups) return root;
-  Node tree = without_groups(root);
+Node tree_for(Form form, const Syntax& syntax) {
+  if (form == Form::kWithGroups) return syntax.root;
+  Node tree = with_only_groups(syntax.root, syntax.is_read);
   if (form == Form::kWithoutGroups) return tree;
-  if (form != Form::kWholeRow) tree = trim_for_presence(std::move(tree), Side::kBack);
-  if (form == Form::kAnywhere) return trim_for_presence(std::move(tree), Side::kFront);
+  // What a match can do without may still set a group that is read.
+  if (syntax.is_read.empty()) {
+    if (form != Form::kWholeRow) tree = trim_for_presence(std::move(tree), Side::kBack);
+    if (form == Form::kAnywhere) tree = trim_for_presence(std::move(tree), Side::kFront);
+  }
+  if (form == Form::kAnywhere) return tree;
   std::vector<Node> items;
   items.push_back(make_assertion(Assertion::kTextStart));
   items.push_back(std::move(tree));
@@ -21,10 +25,10 @@ Node tree_for(Form form, const Node& root) {
 
 }  // namespace
 
-Plan::Plan(Node root, const Syntax& syntax, std::size_t compiled_bytes)
+Plan::Plan(Node root, const Syntax& syntax, const Limits& limits)
     : root_(std::move(root)),
       syntax_(syntax),
-      compiled_bytes_(compiled_bytes),
+      limits_(limits),
       facts_{.anchored = is_anchored(root_),
              .nullable = root_.nullable(),
              .has_empty_loop = has_empty_loop(root_),
@@ -49,7 +53,7 @@ const Feasible<StreamPlan>& Plan::streams() const {
 
 const Nfa& Plan::nfa(Direction direction) const {
   return nfas_[static_cast<int>(direction)].get(
-      [&] { return build_nfa(root_, direction, syntax_.classes, compiled_bytes_); });
+      [&] { return build_nfa(root_, direction, syntax_.classes, limits_.compiled_bytes); });
 }
 
 const Feasible<Alphabet>& Plan::alphabet() const {
@@ -61,11 +65,28 @@ const BacktrackTables& Plan::backtrack_tables() const {
       [&] { return build_backtrack_tables(nfa(Direction::kForward), syntax_.classes); });
 }
 
-Program::Program(std::string_view pattern, Flags flags, std::size_t compiled_bytes)
+const ClassTables& Plan::class_tables() const {
+  return class_tables_.get([&] { return ClassTables(syntax_); });
+}
+
+const Feasible<TableDfa>& Plan::table_dfa(Direction direction) const {
+  return table_dfas_[static_cast<int>(direction)].get(
+      [&] { return build_table_dfa(*this, direction); });
+}
+
+const std::vector<WindowNeedle>& Plan::window_needles() const {
+  return window_needles_.get([&] { return build_window_needles(*literals()); });
+}
+
+const std::vector<FlatStep>& Plan::flat_steps() const {
+  return flat_steps_.get([&] { return flatten_steps(*steps(), syntax_.classes); });
+}
+
+Program::Program(std::string_view pattern, Flags flags, const Limits& limits)
     : pattern_(pattern),
       flags_(flags),
-      compiled_bytes_(compiled_bytes),
-      syntax_(parse(pattern, flags, compiled_bytes)) {
+      limits_(limits),
+      syntax_(parse(pattern, flags, limits.compiled_bytes)) {
   // Empty loops make the automaton larger than the tree shows. Meet the limit now, not in a call.
   if (has_empty_loop(syntax_.root)) plan(Form::kWithGroups).nfa(Direction::kForward);
 }
@@ -73,7 +94,7 @@ Program::Program(std::string_view pattern, Flags flags, std::size_t compiled_byt
 const Plan& Program::plan(Form form) const {
   if (form == Form::kWithoutGroups && syntax_.group_names.empty()) form = Form::kWithGroups;
   return plans_[static_cast<int>(form)].get(
-      [&] { return Plan(tree_for(form, syntax_.root), syntax_, compiled_bytes_); });
+      [&] { return Plan(tree_for(form, syntax_), syntax_, limits_); });
 }
 
 }  // namespace harrow::regex

@@ -6,11 +6,15 @@
 #include <string_view>
 
 #include "harrow/regex/flags.hpp"
+#include "harrow/regex/limits.hpp"
 #include "regex/plan/alphabet.hpp"
 #include "regex/plan/backtrack_tables.hpp"
+#include "regex/plan/flat_steps.hpp"
 #include "regex/plan/literal_plan.hpp"
 #include "regex/plan/shelf.hpp"
 #include "regex/plan/stream_plan.hpp"
+#include "regex/plan/table_dfa.hpp"
+#include "regex/plan/window_needles.hpp"
 
 namespace harrow::regex {
 
@@ -23,11 +27,10 @@ struct Facts {
   bool prefers_non_empty = false;
 };
 
-/// One tree, and what each matcher runs for it. The parts are built when first asked for, and
-/// none of them knows a device.
+/// One tree, and what each matcher runs for it. The parts are built when first asked for.
 class Plan {
  public:
-  Plan(Node root, const Syntax& syntax, std::size_t compiled_bytes);
+  Plan(Node root, const Syntax& syntax, const Limits& limits);
 
   const Syntax& syntax() const { return syntax_; }
   const Facts& facts() const { return facts_; }
@@ -38,19 +41,45 @@ class Plan {
   const Nfa& nfa(Direction direction) const;
   const Feasible<Alphabet>& alphabet() const;
   const BacktrackTables& backtrack_tables() const;
+  const ClassTables& class_tables() const;
+  const Feasible<TableDfa>& table_dfa(Direction direction) const;
+  /// These two require `literals` and `steps`.
+  const std::vector<WindowNeedle>& window_needles() const;
+  const std::vector<FlatStep>& flat_steps() const;
+  /// `place` takes a vector and returns where the backtracker will find its values.
+  Machine machine(auto&& place) const {
+    const Nfa& forward = nfa(Direction::kForward);
+    const BacktrackTables& tables = backtrack_tables();
+    return {.instructions = place(forward.instructions),
+            .outlooks = place(tables.outlooks),
+            .routines = place(forward.routines),
+            .lower_cases = place(tables.lower_cases),
+            .lower_case_count = static_cast<std::uint32_t>(tables.lower_cases.size()),
+            .classes = class_tables().view(place),
+            .start = forward.start,
+            .memo = tables.memo,
+            .slot_count = static_cast<std::uint32_t>(2 * (syntax_.group_names.size() + 1)),
+            .is_anchored = facts_.anchored,
+            .step_budget = tables.reads_groups ? std::min(limits_.steps_per_row, kNoStepBudget)
+                                               : kNoStepBudget};
+  }
   /// The states that earlier calls built.
   Shelf<LazyDfa>& dfas(Direction direction) const { return dfas_[static_cast<int>(direction)]; }
 
  private:
   Node root_;
   const Syntax& syntax_;
-  std::size_t compiled_bytes_;
+  Limits limits_;
   Facts facts_;
   Lazy<Feasible<LiteralPlan>> literals_;
   Lazy<Feasible<StepPlan>> steps_;
   Lazy<Feasible<StreamPlan>> streams_;
   std::array<Lazy<Nfa>, 2> nfas_;
   Lazy<Feasible<Alphabet>> alphabet_;
+  std::array<Lazy<Feasible<TableDfa>>, 2> table_dfas_;
+  Lazy<std::vector<WindowNeedle>> window_needles_;
+  Lazy<std::vector<FlatStep>> flat_steps_;
+  Lazy<ClassTables> class_tables_;
   Lazy<BacktrackTables> backtrack_tables_;
   mutable std::array<Shelf<LazyDfa>, 2> dfas_;
 };
@@ -68,17 +97,18 @@ enum class Form : std::uint8_t {
 /// A compiled pattern.
 class Program {
  public:
-  Program(std::string_view pattern, Flags flags, std::size_t compiled_bytes);
+  Program(std::string_view pattern, Flags flags, const Limits& limits);
 
   const std::string& pattern() const { return pattern_; }
   Flags flags() const { return flags_; }
+  const Limits& limits() const { return limits_; }
   const Syntax& syntax() const { return syntax_; }
   const Plan& plan(Form form) const;
 
  private:
   std::string pattern_;
   Flags flags_;
-  std::size_t compiled_bytes_;
+  Limits limits_;
   Syntax syntax_;
   std::array<Lazy<Plan>, 5> plans_;
 };

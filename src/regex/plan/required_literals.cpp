@@ -148,8 +148,18 @@ Summary summarise_repeat(const Node& node, const ClassTable& classes) {
 Summary summarise(const Node& node, const ClassTable& classes) {
   switch (node.kind) {
     case Node::Kind::kClass: return summarise_class(classes[node.index].set());
+    case Node::Kind::kPeek:
+    case Node::Kind::kLookaround:
     case Node::Kind::kAssertion: return Summary::of_whole({.literals = {{}}, .exact = false});
     case Node::Kind::kGroup: return summarise(node.body(), classes);
+    case Node::Kind::kAtomic: {
+      Summary summary = summarise(node.body(), classes);
+      if (summary.whole) summary.whole->exact = false;
+      summary.beginnings.exact = summary.endings.exact = false;
+      return summary;
+    }
+    case Node::Kind::kBackreference:
+    case Node::Kind::kConditional: return {};
     case Node::Kind::kAlternation: return summarise_alternation(node, classes);
     case Node::Kind::kRepeat: return summarise_repeat(node, classes);
     case Node::Kind::kSequence: break;

@@ -13,7 +13,7 @@ struct ByteTest {
   std::uint8_t mask = 0;
   std::uint8_t value = 0;
 
-  bool accepts(unsigned byte) const { return (byte & mask) == value; }
+  constexpr bool accepts(unsigned byte) const { return (byte & mask) == value; }
   double frequency() const;
   auto operator<=>(const ByteTest&) const = default;
 };

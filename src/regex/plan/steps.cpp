@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "regex/plan/facts.hpp"
 #include "regex/plan/step_analysis.hpp"
 
 namespace harrow::regex {
@@ -62,6 +63,8 @@ class StepBuilder {
         return;
       case Node::Kind::kSequence:
         for (const Node& child : node.children) append(child, steps);
+        return;
+      default: return;
     }
   }
 
@@ -136,6 +139,9 @@ class StepBuilder {
 
 Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax) {
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
+  using enum Node::Kind;
+  if (has_any(root, {kPeek, kLookaround, kAtomic, kBackreference, kConditional}))
+    return Refusal{"lookaround"};
   if (count_steps(root) > kMostSteps) return Refusal{"the pattern has too many steps"};
   StepPlan plan{.steps = StepBuilder(syntax).build(root)};
   analyse_steps(plan, syntax);

@@ -1,24 +1,13 @@
 #include "regex/syntax/assertion.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace harrow::regex {
 namespace {
 
-constexpr bool is_line_break(char32_t point, Newlines newlines) {
-  if (newlines == Newlines::kLineFeed) return point == '\n';
-  return std::ranges::find(kExtendedBreaks, point) != std::end(kExtendedBreaks);
-}
-
 constexpr std::array<Neighbour, 128> ascii_neighbours(Newlines newlines) {
   std::array<Neighbour, 128> table{};
-  for (char32_t c = 0; c < 128; ++c) {
-    const bool is_letter = (c | 32) >= 'a' && (c | 32) <= 'z';
-    if (is_letter || (c >= '0' && c <= '9') || c == '_') table[c] = kWord | kAsciiWord;
-  }
-  table['\n'] = kLineBreak | kLineFeed;
-  if (newlines == Newlines::kExtended) table['\r'] = kLineBreak | kCarriageReturn;
+  for (char32_t c = 0; c < 128; ++c) table[c] = describe_ascii(c, newlines);
   return table;
 }
 
@@ -55,16 +44,6 @@ Neighbour neighbour_parts(Assertion assertion) {
     case Assertion::kNotAsciiWordBoundary: return kEdge | kAsciiWord;
   }
   return 0;
-}
-
-const std::uint8_t* closing_break(const std::uint8_t* begin, const std::uint8_t* end,
-                                  Newlines newlines) {
-  if (begin == end) return end;
-  const Character last = decode_before(begin, end);
-  if (!is_line_break(last.point, newlines)) return end;
-  const bool is_crlf =
-      newlines == Newlines::kExtended && last.point == '\n' && end - begin > 1 && end[-2] == '\r';
-  return end - last.length - (is_crlf ? 1 : 0);
 }
 
 bool holds_at(Assertion assertion, Newlines newlines, const std::uint8_t* begin,

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "regex/syntax/text.hpp"
 #include "regex/syntax/unicode.hpp"
 
 namespace harrow::regex {
@@ -35,6 +36,22 @@ inline constexpr Neighbour kClosesText = 64;  // the start of a line break that 
 
 inline constexpr char32_t kExtendedBreaks[] = {'\n', '\r', 0x85, 0x2028, 0x2029};
 
+/// Its place in `kExtendedBreaks`, which device code cannot read.
+constexpr std::uint32_t extended_break_index(char32_t line_break) {
+  return (line_break > '\n') + (line_break > '\r') + (line_break > 0x85) + (line_break > 0x2028);
+}
+
+constexpr bool is_line_break(char32_t point, Newlines newlines) {
+  return point == '\n' || (newlines == Newlines::kExtended &&
+                           (point == '\r' || point == 0x85 || point == 0x2028 || point == 0x2029));
+}
+
+constexpr Neighbour describe_ascii(char32_t point, Newlines newlines) {
+  if ((point | 32) - 'a' < 26 || point - '0' < 10 || point == '_') return kWord | kAsciiWord;
+  if (point == '\n') return kLineBreak | kLineFeed;
+  return is_line_break(point, newlines) ? kLineBreak | kCarriageReturn : 0;
+}
+
 CharSet line_break_set(Newlines newlines);
 Neighbour describe_neighbour(char32_t point, Newlines newlines);
 /// The parts of a `Neighbour` that this assertion looks at.
@@ -57,9 +74,21 @@ constexpr bool holds(Assertion assertion, Neighbour left, Neighbour right) {
   return false;
 }
 
-/// Where the line break that closes the row starts, or `end` if there is none.
-const std::uint8_t* closing_break(const std::uint8_t* begin, const std::uint8_t* end,
-                                  Newlines newlines);
+/// Where the line break that closes the row starts, or the row's end if there is none.
+template <class Text>
+HARROW_INLINE std::uint32_t closing_break(const Text& text, Newlines newlines) {
+  if (text.size == 0) return 0;
+  const Character last = character_before(text, text.size);
+  if (!is_line_break(last.point, newlines)) return text.size;
+  const bool is_crlf = newlines == Newlines::kExtended && last.point == '\n' && text.size > 1 &&
+                       text[text.size - 2] == '\r';
+  return text.size - last.length - (is_crlf ? 1 : 0);
+}
+
+inline const std::uint8_t* closing_break(const std::uint8_t* begin, const std::uint8_t* end,
+                                         Newlines newlines) {
+  return begin + closing_break(PlainText{begin, static_cast<std::uint32_t>(end - begin)}, newlines);
+}
 
 /// Evaluates an assertion at a character boundary of the row `[begin, end)`.
 bool holds_at(Assertion assertion, Newlines newlines, const std::uint8_t* begin,

@@ -12,7 +12,7 @@ namespace harrow::regex {
 
 using AsciiBits = std::array<std::uint64_t, 2>;
 
-inline bool has_bit(const std::uint64_t* words, std::size_t index) {
+constexpr bool has_bit(const std::uint64_t* words, std::size_t index) {
   return (words[index / 64] >> (index % 64) & 1) != 0;
 }
 
@@ -25,6 +25,8 @@ class CharClass {
   const AsciiBits& ascii() const { return ascii_; }
   /// Whether it has every character beyond ASCII, invalid bytes included.
   bool has_all_non_ascii() const { return has_all_non_ascii_; }
+  /// A bitmap of the Basic Multilingual Plane, or nothing if the set has few ranges.
+  const std::vector<std::uint64_t>& plane() const { return bitmap_; }
   std::size_t memory_bytes() const;
 
   bool contains(char32_t point) const {
@@ -35,7 +37,7 @@ class CharClass {
  private:
   CharSet set_;
   AsciiBits ascii_{};
-  std::vector<std::uint64_t> bitmap_;  // the Basic Multilingual Plane, for sets of many ranges
+  std::vector<std::uint64_t> bitmap_;
   bool has_all_non_ascii_;
 };
 

@@ -3,12 +3,12 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <utility>
 
 #include "harrow/regex/error.hpp"
 #include "regex/syntax/class_parser.hpp"
 #include "regex/syntax/escapes.hpp"
+#include "regex/syntax/group_table.hpp"
 #include "regex/syntax/merge_arms.hpp"
 
 namespace harrow::regex {
@@ -31,7 +31,9 @@ struct OpenGroup {
   enum class Last : std::uint8_t { kNothing, kRepeatable, kRepeat };
 
   std::size_t offset = 0;
-  std::uint32_t number = 0;  // zero if it does not capture
+  Node::Kind kind = Node::Kind::kSequence;  // what its body is wrapped in
+  std::uint32_t number = 0;                 // the group that it captures or tests
+  Look look;
   Flags flags = 0;
   std::vector<Node> arms;
   std::vector<Node> items;  // of the current arm
@@ -55,6 +57,7 @@ class Parser {
     }
     if (open_.size() > 1) cursor_.fail("expected ')' to close this group", open_.back().offset);
     syntax_.root = finish_group();
+    groups_.finish(syntax_);
     check_compiled_size(syntax_.root.expanded_size, syntax_.classes, compiled_bytes_);
     return std::move(syntax_);
   }
@@ -62,10 +65,6 @@ class Parser {
  private:
   Flags flags() const { return open_.back().flags; }
   bool has(Flags flag) const { return (flags() & flag) != 0; }
-
-  [[noreturn]] void refuse(const std::string& feature, std::size_t offset) const {
-    cursor_.fail(feature + " are not supported", offset);
-  }
 
   bool skip_verbose_filler() {
     if (!has(kVerbose)) return false;
@@ -86,9 +85,9 @@ class Parser {
     switch (const char32_t c = cursor_.next()) {
       case '(': return open_group(start);
       case ')': return close_group(start);
-      case '|': return close_arm();
+      case '|': return open_arm(start);
       case '[': return add(take_bracket_class(cursor_, flags()));
-      case '\\': return take_escape(start);
+      case '\\': return take_escape();
       case '^': return add(has(kMultiline) ? Assertion::kLineStart : Assertion::kTextStart);
       case '$': return add(has(kMultiline) ? Assertion::kLineEnd : Assertion::kLastLineEnd);
       case '.': return add(~(has(kDotAll) ? CharSet() : line_break_set(syntax_.newlines)));
@@ -107,7 +106,7 @@ class Parser {
     check_compiled_size(0, syntax_.classes, compiled_bytes_);
   }
 
-  void take_escape(std::size_t start) {
+  void take_escape() {
     if (cursor_.take("A")) return add(Assertion::kTextStart);
     if (cursor_.take("Z") || cursor_.take("z")) return add(Assertion::kTextEnd);
     if (cursor_.take("b")) {
@@ -119,8 +118,14 @@ class Parser {
     if (const auto set = take_named_class())
       return add(make_class(*set), OpenGroup::Last::kRepeatable);
     if (const auto octal = take_octal_escape(cursor_)) return add(*octal);
-    if (cursor_.sees_one_of(kDigits)) refuse("backreferences", start);
+    if (cursor_.sees_one_of(kDigits)) return add_backreference(groups_.take_numbered_reference());
     add(take_character_escape(cursor_));
+  }
+
+  void add_backreference(std::uint32_t group) {
+    const Folding folding = has(kAscii) ? Folding::kAscii : Folding::kUnicode;
+    add(make_backreference(group, has(kIgnoreCase) ? folding : Folding::kNone),
+        OpenGroup::Last::kRepeatable);
   }
 
   /// Such a class can have hundreds of ranges, so each is built once.
@@ -173,24 +178,29 @@ class Parser {
     if (group.last == OpenGroup::Last::kRepeat) {
       cursor_.fail("a repeat of a repeat: expected (?:...) round the first", start);
     }
-    if (cursor_.sees_one_of("+")) refuse("possessive repeats", start);
     const Greed greed = cursor_.take("?") ? Greed::kLazy : Greed::kGreedy;
-    group.items.back() = make_repeat(std::move(group.items.back()), bounds.min, bounds.max, greed);
+    Node& item = group.items.back();
+    item = make_repeat(std::move(item), bounds.min, bounds.max, greed);
+    if (greed == Greed::kGreedy && cursor_.take("+")) item = make_atomic(std::move(item));
     group.last = OpenGroup::Last::kRepeat;
   }
 
   void open_group(std::size_t start) {
-    if (!cursor_.take("?")) return push_capture(start, "");
-    if (cursor_.take(":")) return push_group(start, 0, flags());
+    using enum Node::Kind;
+    if (!cursor_.take("?")) return push_group({start, kGroup, groups_.open_unnamed()});
+    if (cursor_.take(":")) return push_group({start});
     if (cursor_.take("#")) return skip_comment(start);
-    if (cursor_.sees_one_of("=!")) refuse("lookahead assertions", start);
-    if (cursor_.take("<=") || cursor_.take("<!")) refuse("lookbehind assertions", start);
-    if (cursor_.take(">")) refuse("atomic groups", start);
-    if (cursor_.take("(")) refuse("conditionals", start);
-    if (cursor_.take("P=")) refuse("backreferences", start);
-    if (cursor_.take("P<") || cursor_.take("<")) return push_capture(start, take_group_name());
+    if (cursor_.take("=")) return push_group({start, kLookaround, 0, {false, false}});
+    if (cursor_.take("!")) return push_group({start, kLookaround, 0, {false, true}});
+    if (cursor_.take("<=")) return push_group({start, kLookaround, 0, {true, false}});
+    if (cursor_.take("<!")) return push_group({start, kLookaround, 0, {true, true}});
+    if (cursor_.take(">")) return push_group({start, kAtomic});
+    if (cursor_.take("(")) return push_group({start, kConditional, groups_.take_condition()});
+    if (cursor_.take("P=")) return add_backreference(groups_.take_named_reference());
+    if (cursor_.take("P<") || cursor_.take("<"))
+      return push_group({start, kGroup, groups_.open_named()});
     if (cursor_.sees_one_of("aiLmsux-")) return take_inline_flags(start);
-    cursor_.fail("expected ':', 'P<name>', '#' or flags after '(?'", start + 1);
+    cursor_.fail("expected ':', 'P<name>', '=', '!', '>', '#' or flags after '(?'", start + 1);
   }
 
   void skip_comment(std::size_t start) {
@@ -198,18 +208,6 @@ class Parser {
       if (cursor_.done()) cursor_.fail("expected ')' to close this comment", start);
       skip_comment_character();
     }
-  }
-
-  std::string take_group_name() {
-    const std::size_t start = cursor_.offset();
-    std::string name(cursor_.take_until('>', "a group name"));
-    if (!is_identifier(name)) {
-      cursor_.fail("bad group name: expected letters, digits and '_', and no digit first", start);
-    }
-    if (!names_.insert(name).second) {
-      cursor_.fail("the group name '" + name + "' is taken: expected a new one", start);
-    }
-    return name;
   }
 
   Flags take_flag_letters() {
@@ -228,7 +226,7 @@ class Parser {
     if (has_minus && (off == 0 || (off & kRepertoireFlags) != 0)) {
       cursor_.fail("expected flags among i, m, s and x after '-'", end);
     }
-    if (cursor_.sees_one_of("L")) refuse("locales", end);
+    if (cursor_.sees_one_of("L")) cursor_.fail("locales are not supported", end);
     if (!cursor_.sees_one_of(":)")) {
       cursor_.fail("expected a flag (a, i, m, s, u or x), ':' or ')'", end);
     }
@@ -236,21 +234,24 @@ class Parser {
     if ((on & off) != 0) cursor_.fail("expected a flag to be turned on or off, not both", end);
     const Flags replaced = (on & kRepertoireFlags) != 0 ? kRepertoireFlags : 0;
     const Flags changed = (flags() & ~replaced & ~off) | on;
-    if (cursor_.next() == ':') return push_group(start, 0, changed);
+    if (cursor_.next() == ':') push_group({.offset = start});
     open_.back().flags = changed;
     open_.back().last = OpenGroup::Last::kNothing;
   }
 
-  void push_capture(std::size_t start, std::string name) {
-    syntax_.group_names.push_back(std::move(name));
-    push_group(start, syntax_.group_names.size(), flags());
-  }
-
-  void push_group(std::size_t start, std::uint32_t number, Flags group_flags) {
+  void push_group(OpenGroup group) {
     if (open_.size() > kDeepestNesting) {
       throw LimitError("groups are nested past the limit of 1,000");
     }
-    open_.push_back({.offset = start, .number = number, .flags = group_flags});
+    group.flags = flags();
+    open_.push_back(std::move(group));
+  }
+
+  void open_arm(std::size_t start) {
+    if (open_.back().kind == Node::Kind::kConditional && !open_.back().arms.empty()) {
+      cursor_.fail("a conditional has at most two arms: expected ')'", start);
+    }
+    close_arm();
   }
 
   void close_arm() {
@@ -261,10 +262,18 @@ class Parser {
 
   Node finish_group() {
     close_arm();
-    const std::uint32_t number = open_.back().number;
-    Node body = merge_arms(std::move(open_.back().arms), syntax_.classes);
+    OpenGroup group = std::move(open_.back());
     open_.pop_back();
-    return number == 0 ? std::move(body) : make_group(number, std::move(body));
+    if (group.kind == Node::Kind::kConditional) {
+      group.arms.resize(2);
+      return make_conditional(group.number, std::move(group.arms[0]), std::move(group.arms[1]));
+    }
+    Node body = merge_arms(std::move(group.arms), syntax_.classes);
+    if (group.kind == Node::Kind::kLookaround) return make_lookaround(std::move(body), group.look);
+    if (group.kind == Node::Kind::kAtomic) return make_atomic(std::move(body));
+    if (group.kind != Node::Kind::kGroup) return body;
+    groups_.close(group.number);
+    return make_group(group.number, std::move(body));
   }
 
   void close_group(std::size_t start) {
@@ -276,7 +285,7 @@ class Parser {
   std::size_t compiled_bytes_;
   Syntax syntax_;
   std::vector<OpenGroup> open_;
-  std::unordered_set<std::string> names_;
+  GroupTable groups_{cursor_};
   std::map<std::pair<std::string_view, Flags>, ClassId> named_classes_;
 };
 

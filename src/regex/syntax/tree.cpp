@@ -43,6 +43,12 @@ Node wrap(Node::Kind kind, Node body) {
   return node;
 }
 
+bool has_one_path(const Node& node) {
+  if (node.kind == Node::Kind::kAtomic || node.kind == Node::Kind::kLookaround) return true;
+  if (node.kind == Node::Kind::kAlternation || node.min != node.max) return false;
+  return std::ranges::all_of(node.children, has_one_path);
+}
+
 }  // namespace
 
 Node make_class(ClassId id) {
@@ -92,6 +98,39 @@ Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed) {
   node.max_width = product(node.max_width, max);
   const std::uint32_t copies = max == kUnbounded ? std::max(min, 1U) : max;
   node.expanded_size = product(sum(node.body().expanded_size, min == max ? 0 : 1), copies);
+  return node;
+}
+
+Node make_lookaround(Node body, Look look) {
+  if (body.kind == Node::Kind::kClass) {
+    return {.kind = Node::Kind::kPeek, .look = look, .index = body.index};
+  }
+  Node node = wrap(Node::Kind::kLookaround, std::move(body));
+  node.look = look;
+  node.min_width = node.max_width = 0;
+  return node;
+}
+
+Node make_atomic(Node body) {
+  if (body.kind == Node::Kind::kAtomic || has_one_path(body)) return body;
+  return wrap(Node::Kind::kAtomic, std::move(body));
+}
+
+Node make_backreference(std::uint32_t group, Folding folding) {
+  return {.kind = Node::Kind::kBackreference,
+          .folding = folding,
+          .index = group,
+          .max_width = kUnbounded};
+}
+
+Node make_conditional(std::uint32_t group, Node if_set, Node if_unset) {
+  Node node = wrap(Node::Kind::kConditional, std::move(if_set));
+  node.index = group;
+  node.min_width = std::min(node.min_width, if_unset.min_width);
+  node.max_width = std::max(node.max_width, if_unset.max_width);
+  node.expanded_size = sum(node.expanded_size, if_unset.expanded_size);
+  node.height = std::max(node.height, if_unset.height + 1);
+  node.children.push_back(std::move(if_unset));
   return node;
 }
 

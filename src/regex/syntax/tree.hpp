@@ -16,14 +16,36 @@ inline constexpr std::uint32_t kTallestOptimisedTree = 200;
 
 enum class Greed : std::uint8_t { kGreedy, kLazy };
 
+struct Look {
+  bool is_behind = false;
+  bool is_negated = false;
+};
+
+/// Which letters a backreference takes as equal to their other case.
+enum class Folding : std::uint8_t { kNone, kAscii, kUnicode };
+
 /// A parsed pattern. Flags are already applied: every character is a class, case folded if need be.
 /// The `make_` functions build nodes, simplify them and keep the measures right.
 struct Node {
-  enum class Kind : std::uint8_t { kSequence, kClass, kAssertion, kGroup, kAlternation, kRepeat };
+  enum class Kind : std::uint8_t {
+    kSequence,
+    kClass,
+    kAssertion,
+    kGroup,
+    kAlternation,
+    kRepeat,
+    kPeek,  // a lookaround at one character of a class
+    kLookaround,
+    kAtomic,
+    kBackreference,
+    kConditional,  // its children are for a group that is set, and for one that is not
+  };
 
   Kind kind = Kind::kSequence;  // without children, it matches the empty text
   Assertion assertion{};
   Greed greed{};
+  Look look;
+  Folding folding{};
   std::uint32_t index = 0;  // the class or the group
   std::uint32_t min = 0;    // repeats
   std::uint32_t max = 0;
@@ -45,6 +67,10 @@ Node make_assertion(Assertion assertion);
 Node make_group(std::uint32_t number, Node body);
 Node make_sequence(std::vector<Node> items);
 Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed);
+Node make_lookaround(Node body, Look look);
+Node make_atomic(Node body);
+Node make_backreference(std::uint32_t group, Folding folding);
+Node make_conditional(std::uint32_t group, Node if_set, Node if_unset);
 /// Keeps the arms as they are. `merge_arms` also shares what they have in common.
 Node make_alternation(std::vector<Node> arms);
 
@@ -52,6 +78,7 @@ struct Syntax {
   Node root;
   ClassTable classes;
   std::vector<std::string> group_names;  // from group 1 on; empty where unnamed
+  std::vector<bool> is_read;  // by group: whether a backreference or a conditional reads it
   Newlines newlines = Newlines::kLineFeed;
 };
 

@@ -155,6 +155,8 @@ CharSet fold_case(const CharSet& set, Repertoire repertoire) {
   return set | CharSet(std::move(added));
 }
 
+std::span<const LowerCase> lower_cases() { return kLowerCases; }
+
 bool is_identifier(std::string_view name) {
   static const CharSet start =
       category_set("L") | category_set("Nl") | from_bounds(U"__\u1885\u1886℘℘℮℮");

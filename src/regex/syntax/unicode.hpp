@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "regex/syntax/char_class.hpp"
@@ -22,6 +23,14 @@ std::optional<CharSet> posix_set(std::string_view name);
 
 /// The set with every character that equals one of its members when case is ignored.
 CharSet fold_case(const CharSet& set, Repertoire repertoire);
+
+struct LowerCase {
+  char32_t point;
+  char32_t lower;
+};
+
+/// In order. `re` compares lower cases when a backreference ignores case.
+std::span<const LowerCase> lower_cases();
 
 bool is_identifier(std::string_view name);
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "harrow/layout/portability.hpp"
+
 namespace harrow::regex {
 
 inline constexpr char32_t kMaxCodePoint = 0x10FFFF;
@@ -25,12 +27,13 @@ constexpr std::uint32_t encoded_length(char32_t point) {
   return 1 + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
 }
 
-/// The character at `at`. Requires `at < end`.
-inline Character decode(const std::uint8_t* at, const std::uint8_t* end) {
-  const char32_t lead = at[0];
+/// The character that `byte(0)` begins, of `available` bytes: at least one.
+template <class Byte>
+HARROW_INLINE Character decode_bytes(Byte byte, std::size_t available) {
+  const char32_t lead = byte(0);
   if (lead < 0x80) return {lead, 1};
-  const auto continues = [&](std::ptrdiff_t i) { return i < end - at && is_continuation(at[i]); };
-  const auto bits = [&](int i) { return char32_t{at[i]} & 0x3F; };
+  const auto continues = [&](std::uint32_t i) { return i < available && is_continuation(byte(i)); };
+  const auto bits = [&](std::uint32_t i) { return char32_t{byte(i)} & 0x3F; };
   if (lead < 0xE0) {
     if (lead >= 0xC2 && continues(1)) return {(lead & 0x1F) << 6 | bits(1), 2};
   } else if (lead < 0xF0) {
@@ -43,6 +46,11 @@ inline Character decode(const std::uint8_t* at, const std::uint8_t* end) {
     if (point >= 0x10000 && point <= kMaxCodePoint) return {point, 4};
   }
   return {kInvalidByte, 1};
+}
+
+/// The character at `at`. Requires `at < end`.
+inline Character decode(const std::uint8_t* at, const std::uint8_t* end) {
+  return decode_bytes([at](std::uint32_t i) { return at[i]; }, end - at);
 }
 
 /// The character that ends at the boundary `at`. Requires `begin < at`.

@@ -1,0 +1,62 @@
+// Every kernel. Each backend instantiates them from this list, and a launch names one by its place.
+#pragma once
+
+#include <concepts>
+
+#include "regex/cuda/kernels/backtrack.hpp"
+#include "regex/cuda/kernels/dfa_long_rows.hpp"
+#include "regex/cuda/kernels/finish_matches.hpp"
+#include "regex/cuda/kernels/import.hpp"
+#include "regex/cuda/kernels/literal_scan.hpp"
+#include "regex/cuda/kernels/pieces.hpp"
+#include "regex/cuda/kernels/positions.hpp"
+#include "regex/cuda/kernels/step_rows.hpp"
+
+namespace harrow::regex::cuda {
+
+/// Runs a kernel of independent threads for each index below `count`.
+template <class Kernel>
+struct ForEach {
+  static constexpr const char* kName = Kernel::kName;
+
+  Kernel kernel;
+  std::size_t count;
+
+  template <class Block>
+  HARROW_INLINE void operator()(Block& block) const {
+    const std::size_t stride = std::size_t{block.count()} * block.size();
+    for (std::size_t i = std::size_t{block.index()} * block.size() + block.thread(); i < count;
+         i += stride) {
+      kernel(i);
+    }
+  }
+};
+
+template <class Kernel>
+inline constexpr bool kNeverWaits = std::same_as<Kernel, Backtrack>;
+template <class Kernel>
+inline constexpr bool kNeverWaits<ForEach<Kernel>> = true;
+
+template <class... Kernels>
+struct KernelList {
+  template <class Kernel>
+  static constexpr std::size_t index_of() {
+    static_assert((std::same_as<Kernel, Kernels> || ...), "add the kernel to AllKernels");
+    std::size_t index = 0;
+    static_cast<void>(((std::same_as<Kernel, Kernels> || (++index, false)) || ...));
+    return index;
+  }
+};
+
+using AllKernels =
+    KernelList<SurveyRows, ScanLiterals, DfaRows, DfaLongRows, StepRows, StepLongRows,
+               FinishMatches, Backtrack, ForEach<QueueCandidates>, ForEach<QueueMatchingRows>,
+               ForEach<LimitCounts>, ForEach<KeepMatches>, ForEach<CutGroup>,
+               ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>, ForEach<CutPlace>,
+               ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
+               ForEach<IndexPieces>, ForEach<GatherPieces>, ForEach<NarrowOffsets>,
+               ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
+               ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
+               ForEach<PackBits<NotNegative>>>;
+
+}  // namespace harrow::regex::cuda

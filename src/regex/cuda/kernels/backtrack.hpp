@@ -1,0 +1,139 @@
+// The backtracker on a device, with a thread for each row or match. A thread's scratch has a fixed
+// size, and an item that outgrows it is deferred to a launch with more.
+#pragma once
+
+#include "regex/cuda/kernels/matches.hpp"
+#include "regex/match/path_search_routines.hpp"
+
+namespace harrow::regex::cuda {
+
+enum class ScratchClass : std::uint8_t { kLocal, kShared, kGlobal };
+
+constexpr const char* name_of(ScratchClass size) {
+  return size == ScratchClass::kLocal    ? "local"
+         : size == ScratchClass::kShared ? "shared"
+                                         : "global";
+}
+
+struct ScratchWord {
+  std::uint32_t value;
+};
+HARROW_RECORD(ScratchWord, value);
+
+/// How one thread's words are divided: first the areas in order, then the frames.
+struct ScratchShape {
+  static constexpr std::uint32_t kAreas = 4;
+
+  std::uint32_t area_starts[kAreas + 1];
+  std::uint32_t frames;
+};
+
+/// The scratch of several threads is interleaved, so that those at the same depth touch adjacent
+/// words.
+class FixedScratch {
+ public:
+  static constexpr std::size_t kSpareMarkWords = 0;
+
+  HARROW_INLINE FixedScratch(const ScratchShape& shape, std::uint32_t* memory, std::size_t thread,
+                             std::size_t threads)
+      : shape_(shape),
+        thread_(thread),
+        threads_(threads),
+        words_(layout::view_of<ScratchWord, layout::SoA>(
+            shape.area_starts[ScratchShape::kAreas] * threads, memory)),
+        frames_(
+            layout::view_of<Frame, layout::SoA>(shape.frames * threads, memory + words_.size(),
+                                                memory + words_.size() + shape.frames * threads)) {}
+
+  HARROW_INLINE bool reserve_frames(std::size_t count) const { return count <= shape_.frames; }
+  HARROW_INLINE bool reserve(Area area, std::size_t count) const {
+    return start(area) + count <= shape_.area_starts[static_cast<int>(area) + 1];
+  }
+  HARROW_INLINE auto frame(std::size_t index) const { return frames_[index * threads_ + thread_]; }
+  HARROW_INLINE std::uint32_t& word(Area area, std::size_t index) const {
+    return words_[(start(area) + index) * threads_ + thread_].value;
+  }
+
+ private:
+  HARROW_INLINE std::size_t start(Area area) const {
+    return shape_.area_starts[static_cast<int>(area)];
+  }
+
+  const ScratchShape& shape_;
+  std::size_t thread_;
+  std::size_t threads_;
+  layout::View<ScratchWord, layout::SoA> words_;
+  layout::View<Frame, layout::SoA> frames_;
+};
+
+struct Backtrack : Search {
+  static constexpr const char* kName = "backtrack";
+  static constexpr std::uint32_t kLocalWords = 160;
+
+  Machine machine;
+  const std::uint32_t* groups;  // by column, from 1 on
+  /// Whether the items are the slots of known matches, rather than rows.
+  bool retraces;
+  ScratchClass scratch_class;
+  ScratchShape shape;
+  std::uint32_t* global_scratch;
+  std::uint32_t threads;  // that take items
+  std::uint32_t* first_row_out_of_steps;
+
+  using Searcher = PathSearch<PlainText, FixedScratch>;
+
+  template <class Block>
+  HARROW_INLINE void operator()(Block& block) const {
+    const std::size_t thread = std::size_t{block.index()} * block.size() + block.thread();
+    if (thread >= threads) return;
+    std::uint32_t local[kLocalWords];
+    FixedScratch scratch =
+        scratch_class == ScratchClass::kLocal ? FixedScratch(shape, local, 0, 1)
+        : scratch_class == ScratchClass::kShared
+            ? FixedScratch(shape, reinterpret_cast<std::uint32_t*>(block.shared()), block.thread(),
+                           block.size())
+            : FixedScratch(shape, global_scratch, thread, threads);
+    Searcher searcher(machine, scratch);
+    for (std::size_t i = thread; i < items.count; i += threads) {
+      const std::uint32_t item = items[i];
+      // Once a row has failed, only one before it can change the error.
+      if (!retraces && item > *static_cast<volatile std::uint32_t*>(first_row_out_of_steps))
+        continue;
+      const Trouble trouble = retraces ? retrace(searcher, item) : search_row(searcher, item);
+      if (trouble == Trouble::kOutOfScratch) deferred.push(item);
+      if (trouble == Trouble::kOutOfSteps) atomic_min(first_row_out_of_steps, item);
+    }
+  }
+
+  HARROW_INLINE void record_groups(const Searcher& searcher, std::uint32_t slot) const {
+    for (std::uint32_t column = 1; column < matches.columns; ++column) {
+      const std::uint32_t group = groups[column - 1];
+      matches.span(column, slot) = Span{searcher.slot(2 * group), searcher.slot(2 * group + 1)};
+    }
+  }
+
+  HARROW_INLINE Trouble retrace(Searcher& searcher, std::uint32_t slot) const {
+    const Span span = matches.whole(slot);
+    const Trouble trouble = searcher.retrace(rows.text(matches.row(slot)), span.start, span.end);
+    record_groups(searcher, slot);
+    return trouble;
+  }
+
+  HARROW_INLINE Trouble search_row(Searcher& searcher, std::uint32_t row) const {
+    const std::uint32_t most = wanted(row);
+    if (most == 0) return Trouble::kNone;
+    std::uint32_t count = 0;
+    const Trouble trouble =
+        searcher.search(rows.text(row), [&](std::uint32_t start, std::uint32_t end) {
+          if (wants_spans()) {
+            record(row, matches.first_slot(row) + count, {start, end});
+            record_groups(searcher, matches.first_slot(row) + count);
+          }
+          return ++count < most;
+        });
+    if (trouble == Trouble::kNone) settle(row, count);
+    return trouble;
+  }
+};
+
+}  // namespace harrow::regex::cuda

@@ -1,0 +1,145 @@
+// The table DFA with a block for each long row.
+//
+// The block moves along the row in windows, and each thread takes a piece of the window. A piece
+// maps the progress at its start to the progress at its end, and the maps compose. Running a piece
+// from every state would waste most of the work, as a DFA soon forgets how it began. So a thread
+// guesses its start from the few bytes before its piece, and runs again only if its neighbour ends
+// otherwise. Each round settles at least the first wrong guess, and usually all. A thread remembers
+// its last two runs, which is enough for patterns that never forget whether they are inside quotes.
+#pragma once
+
+#include "regex/cuda/kernels/dfa_rows.hpp"
+
+namespace harrow::regex::cuda {
+
+struct DfaLongRows : DfaSearch {
+  static constexpr const char* kName = "dfa_long_rows";
+
+  std::uint32_t piece_bytes;  // at most
+  std::uint32_t guess_bytes;
+
+  /// After the tile, and before the table.
+  static constexpr std::uint32_t exchange_bytes(std::uint32_t threads) {
+    return threads * sizeof(Progress) + (kWarp + 4) * sizeof(std::uint32_t);
+  }
+
+  struct Exchange {
+    Progress* ends;              // by thread
+    std::uint32_t* warp_counts;  // by warp
+    std::uint32_t* first_odd;    // two, for even and odd rounds
+  };
+
+  struct PieceRun {
+    Progress start;
+    Progress end;
+    std::uint32_t count;
+  };
+
+  template <class Block>
+  HARROW_INLINE void operator()(Block& block) const {
+    auto* ends = reinterpret_cast<Progress*>(block.shared() + tile_bytes);
+    auto* words = reinterpret_cast<std::uint32_t*>(ends + block.size());
+    std::uint8_t* table = block.shared() + tile_bytes + exchange_bytes(block.size());
+    dfa.with_entries(block, table, [&](const TableDfa::Entry* entries) {
+      for (std::size_t item = block.index(); item < items.count; item += block.count()) {
+        search_row(block, entries, {ends, words, words + kWarp}, items[item]);
+      }
+    });
+  }
+
+  template <class Block>
+  HARROW_INLINE void search_row(Block& block, const TableDfa::Entry* entries, Exchange exchange,
+                                std::uint32_t row) const {
+    const std::uint32_t most = only_filters ? 1 : wanted(row);
+    const std::int64_t offset = rows.offset(row);
+    Tile tile(block.shared());
+    const std::uint32_t size = tile.text(rows, row).size;
+    const std::uint32_t windows = size / (piece_bytes * block.size()) + 1;
+    const std::uint32_t piece = size / (windows * block.size()) + 1;
+    const DfaRun whole(dfa, entries, tile.text(rows, row));
+    std::int64_t budget = whole.budget();
+    Progress progress = whole.begin();
+    std::uint32_t count = 0;
+    for (std::uint32_t window = 0; !progress.is_over() && count < most;
+         window += piece * block.size()) {
+      tile.stage(block, rows, offset + window,
+                 offset + std::min(size, window + piece * block.size()), tile_bytes);
+      const DfaRun run(dfa, entries, tile.text(rows, row));
+      const std::uint32_t begin = std::min(window + piece * block.thread(), size + 1);
+      const std::uint32_t limit = std::min(begin + piece, size + 1);
+      const std::uint32_t lead = std::min(guess_bytes, begin - window);
+      // The window's own start is the best guess of what a pattern has seen long before.
+      const Progress guess =
+          lead == begin - window ? progress : Progress{begin - lead, progress.state, kUnset};
+      PieceRun own = {run.advance(guess, begin, false, budget, [](std::uint32_t) { return true; })};
+      const std::uint32_t last =
+          settle_pieces(block, exchange, run, progress, limit, most, budget, own);
+      progress = exchange.ends[last];
+      if (block.thread() > last) own.count = 0;
+      std::uint32_t slot =
+          matches.first_slot(row) + count + count_before(block, exchange, own.count, count);
+      if (!records() || own.count == 0) continue;
+      std::int64_t unlimited = INT64_MAX;
+      run.advance(own.start, limit, false, unlimited, [&](std::uint32_t end) {
+        record(row, slot++, {kUnset, end});
+        return --own.count > 0;
+      });
+    }
+    if (block.thread() == 0) conclude(row, progress, count);
+  }
+
+  /// Runs the pieces until each starts as the one before it ends. Returns the last piece that the
+  /// search reaches.
+  template <class Block>
+  HARROW_INLINE std::uint32_t settle_pieces(Block& block, Exchange exchange, const DfaRun& run,
+                                            Progress first, std::uint32_t limit, std::uint32_t most,
+                                            std::int64_t& budget, PieceRun& own) const {
+    const std::uint32_t thread = block.thread();
+    PieceRun earlier{{Progress::kFinished, 0, 0}, {Progress::kFinished, 0, 0}, 0};
+    bool must_run = true;
+    for (std::uint32_t round = 0;; ++round) {
+      if (must_run) {
+        own.count = 0;
+        own.end = run.advance(own.start, limit, takes_any_end(), budget,
+                              [&](std::uint32_t) { return ++own.count < most; });
+      }
+      exchange.ends[thread] = own.end;
+      std::uint32_t* first_odd = exchange.first_odd + round % 2;
+      if (thread == 0) *first_odd = 2 * block.size() - 1;
+      block.barrier();
+      const Progress start = thread == 0 ? first : exchange.ends[thread - 1];
+      const bool is_wrong = !(start == own.start);
+      if (is_wrong || own.end.is_over()) atomic_min(first_odd, 2 * thread + (is_wrong ? 0 : 1));
+      block.barrier();
+      if (*first_odd % 2 == 1) return *first_odd / 2;
+      must_run = false;
+      if (!is_wrong || start.is_over()) continue;
+      const PieceRun known = earlier;
+      earlier = own;
+      own = known;
+      must_run = !(start == own.start);
+      own.start = start;
+    }
+  }
+
+  /// The sum of the counts of the threads before this one. Adds the sum of all to `total`.
+  template <class Block>
+  HARROW_INLINE std::uint32_t count_before(Block& block, Exchange exchange, std::uint32_t count,
+                                           std::uint32_t& total) const {
+    const std::uint32_t lane = block.thread() % kWarp;
+    std::uint32_t sum = count;
+    for (std::uint32_t distance = 1; distance < kWarp; distance *= 2) {
+      const std::uint32_t other = block.shuffle(sum, (lane - distance) % kWarp);
+      if (lane >= distance) sum += other;
+    }
+    if (lane == kWarp - 1) exchange.warp_counts[block.thread() / kWarp] = sum;
+    block.barrier();
+    for (std::uint32_t warp = 0; warp < block.size() / kWarp; ++warp) {
+      if (warp < block.thread() / kWarp) sum += exchange.warp_counts[warp];
+      total += exchange.warp_counts[warp];
+    }
+    return sum - count;
+  }
+};
+
+}  // namespace harrow::regex::cuda

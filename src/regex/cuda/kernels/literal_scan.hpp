@@ -1,0 +1,126 @@
+// A block reads a group of rows as one text, 16 bytes a thread, whatever their lengths. It compares
+// four bytes of each needle at every position, and only at a hit looks for the row and the rest.
+#pragma once
+
+#include "regex/cuda/kernels/matches.hpp"
+#include "regex/plan/window_needles.hpp"
+
+namespace harrow::regex::cuda {
+
+// What the scan leaves in a row's count.
+inline constexpr std::uint32_t kMatches = 1;
+inline constexpr std::uint32_t kMayMatch = 2;
+
+struct ScanLiterals {
+  static constexpr const char* kName = "scan_literals";
+  /// So many loads are in flight for each thread.
+  static constexpr std::uint32_t kQuadsAtOnce = 2;
+
+  Rows rows;
+  std::uint32_t* counts;
+  const WindowNeedle* needles;
+  std::uint32_t needle_count;
+  bool may_answer;
+  std::uint32_t rows_per_group;
+  std::uint32_t blocks_per_group;
+
+  template <class Block>
+  HARROW_INLINE void operator()(Block& block) const {
+    const std::size_t first_row = std::size_t{block.index() / blocks_per_group} * rows_per_group;
+    const auto count =
+        static_cast<std::uint32_t>(std::min<std::size_t>(rows_per_group, rows.count - first_row));
+    auto* offsets = reinterpret_cast<std::uint64_t*>(block.shared());
+    for (std::uint32_t i = block.thread(); i <= count; i += block.size()) {
+      offsets[i] = rows.offset(first_row + i);
+    }
+    block.barrier();
+    const Group group{offsets, count, first_row};
+    const auto end = static_cast<std::int64_t>(offsets[count]);
+    const std::int64_t stride = std::int64_t{16} * block.size() * blocks_per_group;
+    std::int64_t at =
+        rows.aligned(static_cast<std::int64_t>(offsets[0])) +
+        std::int64_t{16} * (block.index() % blocks_per_group * block.size() + block.thread());
+    for (; at < end; at += kQuadsAtOnce * stride) {
+      Window windows[kQuadsAtOnce] = {};
+      HARROW_UNROLL
+      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) {
+        if (at + i * stride < end) windows[i] = load(at + i * stride);
+      }
+      HARROW_UNROLL
+      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) compare(windows[i], at + i * stride, group);
+    }
+  }
+
+  struct Group {
+    const std::uint64_t* offsets;
+    std::uint32_t count;
+    std::size_t first_row;
+  };
+
+  /// Sixteen positions, and the bytes that the last of them reach into.
+  struct Window {
+    Quad quad;
+    std::uint32_t next;
+
+    HARROW_INLINE bool passes(std::uint32_t position, std::uint32_t mask,
+                              std::uint32_t value) const {
+      const std::uint64_t high = position < 12 ? quad.words[position / 4 + 1] : next;
+      const std::uint64_t pair = high << 32 | quad.words[position / 4];
+      return ((static_cast<std::uint32_t>(pair >> (position % 4 * 8)) & mask) ^ value) == 0;
+    }
+  };
+
+  HARROW_INLINE Window load(std::int64_t at) const {
+    if (at < rows.begin || at + 20 > rows.end)
+      return {rows.quad_at_edge(at), rows.word_at_edge(at + 16)};
+    return {load_aligned<Quad>(rows.bytes + at), load_aligned<std::uint32_t>(rows.bytes + at + 16)};
+  }
+
+  HARROW_INLINE void compare(const Window& window, std::int64_t at, const Group& group) const {
+    HARROW_KEEP_LOOP
+    for (const WindowNeedle* each = needles; each != needles + needle_count; ++each) {
+      const std::uint32_t mask = each->mask;
+      const std::uint32_t value = each->value;
+      bool has_hit = false;
+      HARROW_UNROLL
+      for (std::uint32_t i = 0; i < 16; ++i) has_hit |= window.passes(i, mask, value);
+      if (!has_hit) continue;
+      std::uint32_t hits = 0;
+      HARROW_UNROLL
+      for (std::uint32_t i = 0; i < 16; ++i) hits |= window.passes(i, mask, value) ? 1U << i : 0;
+      for (; hits != 0; hits &= hits - 1) verify(each->needle, at + lowest_bit(hits), group);
+    }
+  }
+
+  HARROW_INLINE void verify(const Needle& needle, std::int64_t hit, const Group& group) const {
+    const std::int64_t start = hit - needle.anchor;
+    if (start < static_cast<std::int64_t>(group.offsets[0]) ||
+        start + needle.length > static_cast<std::int64_t>(group.offsets[group.count])) {
+      return;
+    }
+    HARROW_KEEP_LOOP
+    for (std::uint32_t i = 0; i < needle.length; ++i) {
+      if (!needle.test(i).accepts(rows.bytes[start + i])) return;
+    }
+    const std::uint32_t row = last_not_above(group.offsets, 0U, group.count - 1, start);
+    if (start + needle.length > static_cast<std::int64_t>(group.offsets[row + 1])) return;
+    if (!rows.is_valid(group.first_row + row)) return;
+    atomic_or(counts + group.first_row + row,
+              may_answer && needle.proves_match ? kMatches : kMayMatch);
+  }
+};
+
+/// Turns what the scan left into counts, and defers the rows that only may match.
+struct QueueCandidates {
+  static constexpr const char* kName = "queue_candidates";
+
+  std::uint32_t* counts;
+  Queue deferred;
+
+  HARROW_INLINE void operator()(std::size_t row) const {
+    if (counts[row] == kMayMatch) deferred.push(row);
+    if (counts[row] >= kMayMatch) counts[row] &= kMatches;
+  }
+};
+
+}  // namespace harrow::regex::cuda

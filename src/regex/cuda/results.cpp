@@ -1,0 +1,177 @@
+#include "regex/cuda/results.hpp"
+
+#include <algorithm>
+
+namespace harrow::regex::cuda {
+namespace {
+
+class ResultWriter {
+ public:
+  ResultWriter(const Stream& stream, const Operation& operation, const SurveyedRows& rows,
+               DeviceMatches matches)
+      : stream_(stream),
+        recipe_(operation.recipe),
+        rows_(rows),
+        matches_(std::move(matches)),
+        result_(operation.result, stream.backend()) {}
+
+  DeviceArray write() && {
+    using enum Recipe::Kind;
+    result_.size = rows_.count;
+    if (recipe_.kind >= kAllGroups) keep_wanted_matches();
+    switch (recipe_.kind) {
+      case kPresence:
+        result_.values = pack_bits(stream_, rows_.count, NonZero{matches_.view.counts});
+        break;
+      case kCount: write_counts(); break;
+      case kFirstPosition: result_.values = measure_starts(); break;
+      case kFirstGroups: write_groups(result_); break;
+      case kAllGroups: write_groups(result_.children[0]); break;
+      case kAllPositions: write_spans(); break;
+      case kReplaced: write_replaced(); break;
+      case kSplit: write_split();
+    }
+    if (recipe_.kind == kAllGroups || recipe_.kind == kAllPositions)
+      result_.offsets = std::move(matches_.first);
+    if (recipe_.kind == kFirstGroups) {
+      result_.validity = pack_bits(stream_, rows_.count, NonZero{matches_.view.counts});
+    } else if (rows_.is_valid.bytes != nullptr) {
+      result_.validity = pack_bits(stream_, rows_.count, rows_.is_valid);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// Afterwards the table has a slot for each match.
+  void keep_wanted_matches() {
+    const Matches& all = matches_.view;
+    if (all.first != nullptr && recipe_.most == 0) return;
+    DeviceMatches kept{.counts = stream_.allocate<std::uint32_t>(rows_.count)};
+    kept.view = {.counts = kept.counts.data(), .columns = all.columns};
+    const std::uint32_t most =
+        recipe_.most == 0 ? UINT32_MAX : std::min<std::size_t>(recipe_.most, UINT32_MAX);
+    stream_.for_each(rows_.count, LimitCounts{all.counts, most, kept.view.counts});
+    kept.allocate_by_match(stream_, rows_.count);
+    stream_.for_each(all.slots,
+                     KeepMatches{all, kept.view, recipe_.kept == MatchTable::End::kLast});
+    matches_ = std::move(kept);
+  }
+
+  void write_counts() {
+    // A row can have two matches for each byte: an empty one and a longer one.
+    if (rows_.longest >= INT32_MAX / 2) {
+      std::vector<std::uint32_t> counts(rows_.count);
+      stream_.download(counts.data(), matches_.view.counts, rows_.count);
+      check_counts_fit(counts);
+    }
+    result_.values = std::move(matches_.counts);
+  }
+
+  DeviceBuffer<std::uint32_t> measure_starts() const {
+    auto distances = stream_.allocate<std::uint32_t>(matches_.view.slots);
+    stream_.for_each(matches_.view.slots, MeasureStarts{rows_, matches_.view, distances.data()});
+    return distances;
+  }
+
+  /// `to` is one text, or a struct of them.
+  void write_groups(DeviceArray& to) const {
+    const std::uint32_t slots = to.size = matches_.view.slots;
+    const PieceList pieces(stream_, slots);
+    for (std::size_t i = 0; i < recipe_.columns.size(); ++i) {
+      stream_.for_each(slots, CutGroup{{rows_, matches_.view, pieces.view()}, recipe_.columns[i]});
+      DeviceArray& text = to.kind == ArrayKind::kText ? to : to.children[i];
+      recipe_.is_unset_null ? pieces.gather_with_nulls(text) : pieces.gather(text);
+    }
+  }
+
+  void write_spans() {
+    const Matches& matches = matches_.view;
+    DeviceArray& lists = result_.children[0];
+    DeviceArray& spans = lists.children[0];
+    lists.size = matches.slots;
+    lists.offsets = stream_.allocate<std::uint64_t>(lists.size + 1);
+    spans.size = lists.size * matches.columns;
+    for (DeviceArray& positions : spans.children) {
+      positions.size = spans.size;
+      positions.values = stream_.allocate<std::int32_t>(spans.size);
+    }
+    auto* starts = spans.children[0].values.as<std::int32_t>();
+    const Offsets summed = stream_.offsets_of(measure_starts().data(), matches.slots);
+    stream_.for_each(lists.size + 1, WriteSpans{rows_, matches, summed.buffer.data(),
+                                                lists.offsets.as<std::uint64_t>(), starts,
+                                                spans.children[1].values.as<std::int32_t>()});
+    spans.validity = pack_bits(stream_, spans.size, NotNegative{starts});
+  }
+
+  /// Gathers each row's gaps, with `parts` for each match, as one row each of `pieces`. Returns
+  /// where each row's pieces begin.
+  Offsets cut_rows(const std::vector<TemplatePart>& parts, DeviceArray& text) const {
+    const std::uint32_t part_count = parts.size();
+    const auto counts = stream_.allocate<std::uint32_t>(rows_.count);
+    const auto overflows = stream_.filled<std::uint32_t>(1);
+    stream_.for_each(rows_.count, CountRowPieces{rows_.is_valid, matches_.view.counts, part_count,
+                                                 counts.data(), overflows.data()});
+    Offsets first_pieces = stream_.offsets_of(counts.data(), rows_.count);
+    const bool may_overflow =
+        (2 * std::uint64_t{rows_.longest} + 2) * (part_count + 1) > UINT32_MAX;
+    if (may_overflow && stream_.read(overflows.data()) != 0)
+      throw LimitError("a row would be cut into more than 4,294,967,295 pieces");
+    const PieceList pieces(stream_, first_pieces.total);
+    const auto uploaded = stream_.upload(parts.data(), parts.size());
+    stream_.for_each(std::size_t{matches_.view.slots} + rows_.count,
+                     CutRows{{rows_, matches_.view, pieces.view()},
+                             first_pieces.buffer.data(),
+                             uploaded.data(),
+                             part_count});
+    recipe_.is_unset_null ? pieces.gather_with_nulls(text) : pieces.gather(text);
+    return first_pieces;
+  }
+
+  void write_replaced() {
+    Uploads uploads(stream_);
+    std::vector<TemplatePart> parts;
+    for (std::size_t i = 0; i < recipe_.texts.size(); ++i) {
+      const std::string& text = recipe_.texts[i];
+      if (!text.empty())
+        parts.push_back({reinterpret_cast<const std::uint8_t*>(uploads(text)),
+                         static_cast<std::uint32_t>(text.size())});
+      if (i < recipe_.columns.size()) parts.push_back({.column = recipe_.columns[i]});
+    }
+    const Offsets first_pieces = cut_rows(parts, result_);
+    auto offsets = stream_.allocate<std::uint64_t>(std::size_t{rows_.count} + 1);
+    stream_.for_each(std::size_t{rows_.count} + 1,
+                     PickOffsets{result_.offsets.as<std::uint64_t>(), first_pieces.buffer.data(),
+                                 offsets.data()});
+    result_.offsets = std::move(offsets);
+    result_.size = rows_.count;
+    if (result_.byte_count <= INT32_MAX) return;
+    const auto survey = stream_.filled<Survey>(1);
+    stream_.launch(SurveyRows{result_.rows(), survey.data()},
+                   stream_.planner().survey(rows_.count));
+    if (stream_.read(survey.data()).longest > INT32_MAX)
+      throw LimitError("a replaced row would be past the limit of 2 GiB");
+  }
+
+  void write_split() {
+    std::vector<TemplatePart> parts;
+    parts.reserve(recipe_.columns.size());
+    for (const std::uint32_t column : recipe_.columns) parts.push_back({.column = column});
+    result_.offsets = cut_rows(parts, result_.children[0]).buffer;
+  }
+
+  const Stream& stream_;
+  const Recipe& recipe_;
+  const SurveyedRows& rows_;
+  DeviceMatches matches_;
+  DeviceArray result_;
+};
+
+}  // namespace
+
+DeviceArray write_result(const Stream& stream, const Operation& operation, const SurveyedRows& rows,
+                         DeviceMatches matches) {
+  const DeviceStage stage(stream, "write", rows.text_bytes(), rows.count);
+  return ResultWriter(stream, operation, rows, std::move(matches)).write();
+}
+
+}  // namespace harrow::regex::cuda

@@ -1,0 +1,262 @@
+#include "regex/cuda/search.hpp"
+
+#include "regex/dispatch/device_choice.hpp"
+#include "regex/dispatch/settings.hpp"
+#include "regex/dispatch/thread_pool.hpp"
+
+namespace harrow::regex::cuda {
+namespace {
+
+/// With fewer matches than one in so many rows, the second pass visits only the rows that have any.
+constexpr std::uint32_t kRowsPerSparseMatch = 6;
+
+void allocate_spans(const Stream& stream, DeviceMatches& matches, std::uint64_t slots) {
+  if (slots >= UINT32_MAX) {
+    throw LimitError(
+        "the column has more than 4,294,967,294 matches, the limit for one call on a device");
+  }
+  const std::size_t count = slots * matches.view.columns;
+  matches.spans = stream.allocate<std::uint32_t>(2 * count);
+  matches.view.spans =
+      layout::view_of<Span, SpanLayout>(count, matches.spans.data(), matches.spans.data() + count);
+  matches.view.slots = slots;
+}
+
+std::uint32_t shared_bytes(const Dfa& dfa) { return dfa.fits_in_shared ? dfa.bytes : 0; }
+
+std::uint32_t shared_bytes(const StepProgram& program) {
+  return program.fits_in_shared ? program.bytes : 0;
+}
+
+}  // namespace
+
+void DeviceMatches::allocate_by_row(const Stream& stream, std::uint32_t rows) {
+  allocate_spans(stream, *this, rows);
+}
+
+void DeviceMatches::allocate_by_match(const Stream& stream, std::uint32_t rows) {
+  Offsets offsets = stream.offsets_of(counts.data(), rows);
+  allocate_spans(stream, *this, offsets.total);
+  first = std::move(offsets.buffer);
+  row_of = stream.allocate<std::uint32_t>(offsets.total);
+  view.first = first.data();
+  view.row_of = row_of.data();
+}
+
+DeviceMatches DeviceSearch::run(const SurveyedRows& rows) {
+  const Query& query = choice_.query;
+  rows_ = rows;
+  has_unfinished_matches_ = false;
+  DeviceMatches matches{.counts = stream_.filled<std::uint32_t>(rows.count)};
+  matches.view = {.counts = matches.counts.data(),
+                  .columns = static_cast<std::uint32_t>(query.groups.size() + 1)};
+  Pass pass = query.wants_all() ? Pass::kCount : Pass::kPresence;
+  if (query.wants_spans() && !query.wants_all()) {
+    pass = Pass::kFirstSpan;
+    matches.allocate_by_row(stream_, rows.count);
+  }
+  const Search search{
+      .rows = rows, .items = {nullptr, rows.count}, .pass = pass, .matches = matches.view};
+  run_pass(search);
+  if (query.wants_spans() && query.wants_all()) find_all_spans(search, matches);
+  if (has_unfinished_matches_)
+    finish_matches({.rows = rows, .pass = pass, .matches = matches.view});
+  return matches;
+}
+
+void DeviceSearch::find_all_spans(Search search, DeviceMatches& matches) {
+  matches.allocate_by_match(stream_, rows_.count);
+  search.pass = Pass::kAllSpans;
+  search.matches = matches.view;
+  if (matches.view.slots > rows_.count / kRowsPerSparseMatch) return run_pass(search);
+  const ItemList matching(stream_, matches.view.slots);
+  stream_.for_each(rows_.count, QueueMatchingRows{matches.view.counts, matching.queue()});
+  search.items = matching.items(stream_);
+  run_pass(search);
+}
+
+void DeviceSearch::run_pass(Search search) {
+  std::optional<ItemList> pending;
+  for (const Pick& pick : choice_.stages) {
+    const std::uint32_t count = search.items.count;
+    if (count == 0) return;
+    if (pick.matcher == MatcherId::kLiteralScan && search.pass == Pass::kAllSpans) continue;
+    stop_if_interrupted();
+    const std::uint64_t bytes =
+        search.items.list == nullptr ? rows_.text_bytes() : count * rows_.mean_bytes();
+    const DeviceStage stage(stream_, kMatchers[index_of(pick.matcher)].name, bytes, count);
+    ItemList deferred(stream_, count);
+    search.deferred = deferred.queue();
+    bool may_defer = true;
+    switch (pick.matcher) {
+      case MatcherId::kLiteralScan: may_defer = run_literal_scan(search); break;
+      case MatcherId::kStepProgram: run_steps(search); break;
+      case MatcherId::kDfa: run_dfa(search); break;
+      default: run_backtracker(search, false); may_defer = false;
+    }
+    search.items = may_defer ? deferred.items(stream_) : Items{};
+    pending = std::move(deferred);
+    if (search.pass != Pass::kAllSpans) tally_rows(pick.matcher, count - search.items.count);
+  }
+}
+
+Workload DeviceSearch::workload(Items items) const {
+  return {items.count, rows_.mean_bytes(), items.list == nullptr};
+}
+
+bool DeviceSearch::run_literal_scan(const Search& search) {
+  const LiteralPlan& literals = *plan_.literals();
+  if (needles_ == nullptr) needles_ = uploads_(plan_.window_needles());
+  const bool may_answer = search.pass == Pass::kPresence;
+  const LiteralLaunch launch = planner_.literal_scan(workload(search.items));
+  stream_.launch(ScanLiterals{rows_, search.matches.counts, needles_,
+                              static_cast<std::uint32_t>(literals.needle_count), may_answer,
+                              launch.rows_per_group, launch.blocks_per_group},
+                 launch.shape);
+  if (may_answer && literals.exact && literals.needle_count == literals.literal_count) return false;
+  stream_.for_each(rows_.count, QueueCandidates{search.matches.counts, search.deferred});
+  return true;
+}
+
+/// The first launch sets the long rows aside for the second.
+template <class Launch, class LaunchLong>
+void DeviceSearch::run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long) {
+  const std::uint32_t threshold = planner_.table().long_row_bytes;
+  if (rows_.longest < threshold) return launch(Queue{});
+  const ItemList long_rows(stream_, search.items.count);
+  launch(long_rows.queue());
+  const Items items = long_rows.items(stream_);
+  if (items.count == 0) return;
+  launch_long(
+      items,
+      Workload{items.count,
+               std::min<std::uint64_t>(rows_.longest, rows_.text_bytes() / items.count), false});
+}
+
+void DeviceSearch::run_steps(const Search& search) {
+  StepSearch steps{search, step_program(), plan_.facts().anchored, 0};
+  const std::uint32_t shared = shared_bytes(steps.program);
+  run_short_and_long(
+      search,
+      [&](Queue long_rows) {
+        const TileLaunch launch = planner_.thread_per_row(workload(search.items), shared);
+        steps.tile_bytes = launch.tile_bytes;
+        stream_.launch(StepRows{steps, planner_.table().long_row_bytes, long_rows}, launch.shape);
+      },
+      [&](Items items, Workload rows) {
+        steps.items = items;
+        stream_.launch(StepLongRows{steps}, planner_.warp_per_row(rows, shared));
+      });
+}
+
+void DeviceSearch::run_dfa(const Search& search) {
+  const bool only_filters = search.wants_spans() && !table_dfa_finds_starts(plan_);
+  has_unfinished_matches_ |= search.wants_spans() && !only_filters;
+  DfaSearch common{search, dfa(Direction::kForward), only_filters, 0};
+  const std::uint32_t shared = shared_bytes(common.dfa);
+  const LaunchTable& table = planner_.table();
+  run_short_and_long(
+      search,
+      [&](Queue long_rows) {
+        const TileLaunch launch = planner_.thread_per_row(workload(search.items), shared);
+        common.tile_bytes = launch.tile_bytes;
+        stream_.launch(DfaRows{common, table.long_row_bytes, long_rows}, launch.shape);
+      },
+      [&](Items items, Workload rows) {
+        const TileLaunch launch = planner_.block_per_row(rows, shared);
+        common.items = items;
+        common.tile_bytes = launch.tile_bytes;
+        stream_.launch(DfaLongRows{common, table.piece_bytes, table.guess_bytes}, launch.shape);
+      });
+}
+
+void DeviceSearch::finish_matches(const Search& search) {
+  const std::uint32_t slots = search.matches.slots;
+  const bool has_groups = search.matches.columns > 1;
+  const DeviceStage stage(stream_, "finish", rows_.text_bytes(), rows_.count);
+  const ItemList deferred(stream_, has_groups ? slots : 0);
+  FinishMatches finish{.rows = rows_,
+                       .matches = search.matches,
+                       .is_anchored = plan_.facts().anchored,
+                       .deferred = deferred.queue()};
+  if (!finish.is_anchored) finish.backward = dfa(Direction::kBackward);
+  if (has_groups && steps_find_groups(plan_)) finish.program = step_program();
+  const TileLaunch launch =
+      planner_.thread_per_match({slots, rows_.text_bytes() / slots, true},
+                                shared_bytes(finish.backward) + shared_bytes(finish.program));
+  finish.tile_bytes = launch.tile_bytes;
+  stream_.launch(finish, launch.shape);
+  if (!has_groups) return;
+  Search retrace = search;
+  retrace.items = deferred.items(stream_);
+  if (retrace.items.count > 0) run_backtracker(retrace, true);
+}
+
+void DeviceSearch::run_backtracker(Search search, bool retraces) {
+  if (!machine_) {
+    groups_ = uploads_(choice_.query.groups);
+    machine_ = plan_.machine(uploads_);
+  }
+  const DeviceBuffer<std::uint32_t> out_of_steps = stream_.filled<std::uint32_t>(1, 0xFF);
+  std::optional<ItemList> pending;
+  for (std::optional<ScratchLaunch> launch; search.items.count > 0;) {
+    stop_if_interrupted();
+    launch = planner_.backtracker(workload(search.items), *machine_, launch);
+    if (!launch) {
+      const std::uint32_t item = search.items.list != nullptr ? stream_.read(search.items.list) : 0;
+      const bool is_row = !retraces || search.matches.row_of == nullptr;
+      throw RowTrouble(Trouble::kOutOfScratch,
+                       is_row ? item : stream_.read(search.matches.row_of + item));
+    }
+    const bool is_global = launch->scratch_class == ScratchClass::kGlobal;
+    const auto scratch = stream_.allocate<std::uint32_t>(
+        is_global ? std::size_t{launch->words} * launch->threads : 0);
+    ItemList deferred(stream_, search.items.count);
+    search.deferred = deferred.queue();
+    stream_.launch(Backtrack{search, *machine_, groups_, retraces, launch->scratch_class,
+                             launch->parts, scratch.data(), launch->threads, out_of_steps.data()},
+                   launch->shape);
+    tally_launch(std::string("backtrack_") + name_of(launch->scratch_class));
+    search.items = deferred.items(stream_);
+    pending = std::move(deferred);
+  }
+  if (const std::uint32_t row = stream_.read(out_of_steps.data()); row != UINT32_MAX) {
+    throw RowTrouble(Trouble::kOutOfSteps, row);
+  }
+}
+
+const Dfa& DeviceSearch::dfa(Direction direction) {
+  if (!symbols_) {
+    const Alphabet& alphabet = *plan_.alphabet();
+    const auto tells_something = [](const Alphabet::Meaning& meaning) {
+      return meaning.neighbour != 0;
+    };
+    symbols_ = {.direct = uploads_(alphabet.direct),
+                .direct_count = static_cast<std::uint32_t>(alphabet.direct.size()),
+                .interval_starts = uploads_(alphabet.interval_starts),
+                .interval_symbols = uploads_(alphabet.interval_symbols),
+                .interval_count = static_cast<std::uint32_t>(alphabet.interval_starts.size()),
+                .edge = alphabet.edge,
+                .sees_closing_break = alphabet.sees_closing_break,
+                .looks_behind = std::ranges::any_of(alphabet.meanings, tells_something),
+                .newlines = plan_.syntax().newlines};
+  }
+  std::optional<Dfa>& dfa = dfas_[static_cast<int>(direction)];
+  if (dfa) return *dfa;
+  const TableDfa& table = *plan_.table_dfa(direction);
+  return dfa.emplace(Dfa{uploads_(table.entries), table.bytes(), table.symbols,
+                         planner_.shared_part(table.bytes()) > 0, *symbols_});
+}
+
+const StepProgram& DeviceSearch::step_program() {
+  if (step_program_) return *step_program_;
+  std::vector<std::uint32_t> column_of(plan_.syntax().group_names.size() + 1);
+  for (std::uint32_t column = 1; const std::uint32_t group : choice_.query.groups)
+    column_of[group] = column++;
+  const std::uint32_t bytes = plan_.flat_steps().size() * sizeof(FlatStep);
+  return step_program_.emplace(
+      StepProgram{uploads_(plan_.flat_steps()), bytes, planner_.shared_part(bytes) > 0,
+                  plan_.class_tables().view(uploads_), uploads_(column_of)});
+}
+
+}  // namespace harrow::regex::cuda

@@ -1,0 +1,91 @@
+// Runs the chosen kernels over a column on a device, and leaves the match table there.
+#pragma once
+
+#include <optional>
+
+#include "regex/cuda/stream.hpp"
+#include "regex/dispatch/choice.hpp"
+
+namespace harrow::regex::cuda {
+
+/// A column whose offsets have been checked.
+struct SurveyedRows : Rows {
+  std::uint32_t longest;
+
+  std::uint64_t text_bytes() const { return end - begin; }
+  std::uint64_t mean_bytes() const { return text_bytes() / std::max(count, 1U); }
+};
+
+struct DeviceMatches {
+  DeviceBuffer<std::uint32_t> counts;
+  DeviceBuffer<std::uint64_t> first;
+  DeviceBuffer<std::uint32_t> row_of;
+  DeviceBuffer<std::uint32_t> spans;
+  Matches view;
+
+  /// Makes a slot for each row.
+  void allocate_by_row(const Stream& stream, std::uint32_t rows);
+  /// Makes a slot for each match that the counts tell of.
+  void allocate_by_match(const Stream& stream, std::uint32_t rows);
+};
+
+/// Lists the items that launches push to it.
+class ItemList {
+ public:
+  ItemList(const Stream& stream, std::uint32_t capacity)
+      : list_(stream.allocate<std::uint32_t>(capacity)), count_(stream.filled<std::uint32_t>(1)) {}
+
+  Queue queue() const { return {list_.data(), count_.data()}; }
+  /// Waits for the launches.
+  Items items(const Stream& stream) const { return {list_.data(), stream.read(count_.data())}; }
+
+ private:
+  DeviceBuffer<std::uint32_t> list_;
+  DeviceBuffer<std::uint32_t> count_;
+};
+
+/// One choice's kernels on one stream. Each table is uploaded when it is first needed.
+class DeviceSearch {
+ public:
+  DeviceSearch(const Stream& stream, const Choice& choice)
+      : stream_(stream),
+        planner_(stream.planner()),
+        choice_(choice),
+        plan_(*choice.plan),
+        uploads_(stream) {}
+
+  /// Throws `RowTrouble` for a row that the backtracker cannot finish.
+  DeviceMatches run(const SurveyedRows& rows);
+
+ private:
+  void run_pass(Search search);
+  void find_all_spans(Search search, DeviceMatches& matches);
+  /// Returns whether rows may have been deferred.
+  bool run_literal_scan(const Search& search);
+  void run_steps(const Search& search);
+  void run_dfa(const Search& search);
+  void finish_matches(const Search& search);
+  void run_backtracker(Search search, bool retraces);
+  template <class Launch, class LaunchLong>
+  void run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long);
+
+  Workload workload(Items items) const;
+  const Dfa& dfa(Direction direction);
+  const StepProgram& step_program();
+
+  const Stream& stream_;
+  const LaunchPlanner& planner_;
+  const Choice& choice_;
+  const Plan& plan_;
+  Uploads uploads_;
+  SurveyedRows rows_{};
+  bool has_unfinished_matches_ = false;
+  const WindowNeedle* needles_ = nullptr;
+  std::optional<Symbols> symbols_;
+  std::array<std::optional<Dfa>, 2> dfas_;
+  std::optional<StepProgram> step_program_;
+  std::optional<Machine> machine_;
+  const std::uint32_t* groups_ = nullptr;
+};
+
+}  // namespace harrow::regex::cuda

@@ -1,0 +1,130 @@
+#include "regex/dispatch/device_choice.hpp"
+
+#include <algorithm>
+
+#include "regex/cuda/kernel_list.hpp"
+#include "regex/dispatch/launch_planner.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// Each needle costs the scan about as much as a quarter of what the DFA does for a byte.
+constexpr std::size_t kMostNeedlesBeforeDfa = 4;
+constexpr double kMostLiteralHits = 1.0 / 100;
+
+std::optional<Refusal> refusal_of(MatcherId matcher, const Plan& plan, const Query& query) {
+  switch (matcher) {
+    case MatcherId::kLiteralScan: return refuse_literal_scan(plan, query);
+    case MatcherId::kStepProgram: return refuse_step_program(plan, query);
+    case MatcherId::kBitStreams: return Refusal{"it runs on the CPU only"};
+    case MatcherId::kDfa:
+      if (const auto& table = plan.table_dfa(Direction::kForward); !table) return table.refusal();
+      break;
+    case MatcherId::kBacktracker: break;
+  }
+  return std::nullopt;
+}
+
+Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
+  const LiteralPlan& literals = *plan.literals();
+  if (literals.hit_rate > kMostLiteralHits) return {false, "its literals are too common"};
+  if (literals.exact && query.asks_only_presence() &&
+      literals.needle_count <= kMostNeedlesBeforeDfa) {
+    return {true, "the pattern is only literals"};
+  }
+  if (plan.table_dfa(Direction::kForward))
+    return {false, "the DFA reads whole tiles faster than the rows that a scan leaves"};
+  return {true, "every match contains a literal, so only rows with one go on"};
+}
+
+Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
+  if (matcher == MatcherId::kLiteralScan) return weigh_literal_scan(plan, query);
+  if (matcher == MatcherId::kStepProgram) {
+    if (!plan.facts().anchored && plan.table_dfa(Direction::kForward))
+      return {false, "the first start would often be the wrong one"};
+    if (query.groups.empty() && plan.table_dfa(Direction::kForward))
+      return {false, "no group is wanted, so the DFA answers alone"};
+    return {true, "tries each row's first path"};
+  }
+  if (matcher == MatcherId::kBacktracker)
+    return {true, "takes any row that is still left, in linear time"};
+  if (!query.wants_spans()) return {true, "takes the rows that are left"};
+  return {true, table_dfa_finds_starts(plan)
+                    ? "finds each match's end, from which a thread completes it"
+                    : "drops the rows that are left and do not match"};
+}
+
+std::string describe(std::string name, LaunchShape shape, const std::string& more = "") {
+  name.resize(16, ' ');
+  return "  " + name + "grid " + std::to_string(shape.grid) + ", block " +
+         std::to_string(shape.block) + ", shared " + std::to_string(shape.shared_bytes) + more +
+         "\n";
+}
+
+std::string describe(const char* name, const TileLaunch& launch) {
+  return describe(name, launch.shape, ", tile " + std::to_string(launch.tile_bytes));
+}
+
+}  // namespace
+
+bool table_dfa_finds_starts(const Plan& plan) {
+  return plan.facts().anchored || static_cast<bool>(plan.table_dfa(Direction::kBackward));
+}
+
+bool steps_find_groups(const Plan& plan) { return !refuse_step_program(plan, {}); }
+
+void choose_kernels(Choice& choice, std::optional<MatcherId> preferred) {
+  const Plan& plan = *choice.plan;
+  choice.is_forced = preferred && !refusal_of(*preferred, plan, choice.query);
+  for (std::size_t i = 0; i < kMatchers.size(); ++i) {
+    const auto matcher = static_cast<MatcherId>(i);
+    if (choice.is_forced && matcher <= preferred) {
+      choice.add(matcher, forced_verdict(matcher == preferred));
+    } else if (const auto refusal = refusal_of(matcher, plan, choice.query)) {
+      choice.add(matcher, {false, refusal->reason});
+    } else {
+      choice.add(matcher, weigh(matcher, plan, choice.query));
+    }
+  }
+}
+
+std::string describe_launches(const Choice& choice, const cuda::DeviceProperties& device) {
+  constexpr Workload kShortRows{1 << 23, 128, true};
+  constexpr Workload kLongRows{1 << 13, 128 << 10, false};
+  const Plan& plan = *choice.plan;
+  const LaunchPlanner planner(launch_table(), device);
+  const bool has_steps = !choice.query.groups.empty() && steps_find_groups(plan);
+  const auto steps_bytes = [&] {
+    return planner.shared_part(plan.flat_steps().size() * sizeof(FlatStep));
+  };
+  const auto table_bytes = [&](Direction direction) {
+    return planner.shared_part(plan.table_dfa(direction)->bytes());
+  };
+  std::string text = "launches, for 1 GiB in rows of 128 bytes, or of 128 KiB for long rows:\n";
+  for (const Pick& pick : choice.stages) {
+    Workload rows = kShortRows;
+    rows.is_consecutive = &pick == &choice.stages.front();
+    if (pick.matcher == MatcherId::kLiteralScan) {
+      text += describe(cuda::ScanLiterals::kName, planner.literal_scan(rows).shape);
+    } else if (pick.matcher == MatcherId::kStepProgram) {
+      text += describe(cuda::StepRows::kName, planner.thread_per_row(rows, steps_bytes()));
+      text += describe(cuda::StepLongRows::kName, planner.warp_per_row(kLongRows, steps_bytes()));
+    } else if (pick.matcher == MatcherId::kDfa) {
+      text += describe(cuda::DfaRows::kName,
+                       planner.thread_per_row(rows, table_bytes(Direction::kForward)));
+      text += describe(cuda::DfaLongRows::kName,
+                       planner.block_per_row(kLongRows, table_bytes(Direction::kForward)));
+      if (!choice.query.wants_spans() || !table_dfa_finds_starts(plan)) continue;
+      const std::uint32_t shared = (has_steps ? steps_bytes() : 0) +
+                                   (plan.facts().anchored ? 0 : table_bytes(Direction::kBackward));
+      text += describe(cuda::FinishMatches::kName, planner.thread_per_match(kShortRows, shared));
+    } else if (const auto launch = planner.backtracker(rows, plan.machine(kInPlace), {})) {
+      text += describe(cuda::Backtrack::kName, launch->shape,
+                       ", " + std::to_string(launch->words) + " words of " +
+                           cuda::name_of(launch->scratch_class) + " scratch at first");
+    }
+  }
+  return text + "launch parameters:\n" + describe(planner.table()) + "\n";
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,23 @@
+// The dispatcher's choice of kernels for a device.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "regex/cuda/backend.hpp"
+#include "regex/dispatch/choice.hpp"
+
+namespace harrow::regex {
+
+/// Fills in the stages of a choice whose plan and query are set.
+void choose_kernels(Choice& choice, std::optional<MatcherId> preferred);
+
+/// Whether the table DFA can give spans, rather than only drop the rows without a match.
+bool table_dfa_finds_starts(const Plan& plan);
+/// Whether the step program can find the groups of a known match.
+bool steps_find_groups(const Plan& plan);
+
+/// The launches that the choice makes for a typical column, and the launch table.
+std::string describe_launches(const Choice& choice, const cuda::DeviceProperties& device);
+
+}  // namespace harrow::regex

@@ -1,0 +1,180 @@
+#include "regex/dispatch/launch_planner.hpp"
+
+#include <algorithm>
+
+#include "regex/cuda/kernels/dfa_long_rows.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using cuda::kWarp;
+using cuda::ScratchClass;
+
+constexpr std::uint32_t kMostRowsPerGroup = 1024;
+/// What the driver takes of a multiprocessor's shared memory for each block.
+constexpr std::uint32_t kSharedOverhead = 1024;
+constexpr std::uint32_t kLeastFrames = 16;
+constexpr std::uint64_t kScratchGrowth = 8;
+constexpr std::uint64_t kMostScratchWords = kMostScratchBytes / sizeof(std::uint32_t) * 2;
+
+constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t size) {
+  return (count + size - 1) / size;
+}
+
+std::uint64_t memo_words(const MemoShape& memo, std::uint64_t positions) {
+  return divide_up(positions * memo.marks, 32) + positions * memo.outcomes;
+}
+
+/// The slots are fixed. Of the rest, the frames get half.
+cuda::ScratchShape divide_scratch(std::uint32_t words, const Machine& machine) {
+  const MemoShape& memo = machine.memo;
+  const std::uint32_t slots = 2 * machine.slot_count;
+  const std::uint32_t for_memo = memo.marks == 0 ? 0 : (words - slots) / 2;
+  const std::uint32_t captures = memo.outcomes == 0 ? 0 : for_memo / 8;
+  const std::uint32_t marks = std::uint64_t{for_memo - captures} * memo.marks /
+                              std::max<std::uint64_t>(1, memo_words(memo, 32));
+  return {.area_starts = {0, slots, slots + marks, slots + for_memo - captures, slots + for_memo},
+          .frames = (words - slots - for_memo) / 2};
+}
+
+}  // namespace
+
+std::uint64_t LaunchPlanner::resident_threads() const {
+  return std::uint64_t{device_.multiprocessors} * device_.threads_per_multiprocessor;
+}
+
+LaunchShape LaunchPlanner::shape(std::uint64_t blocks, std::uint32_t block,
+                                 std::uint32_t shared_bytes) const {
+  const std::uint32_t resident = std::clamp(
+      std::min(device_.threads_per_multiprocessor / block,
+               device_.shared_bytes_per_multiprocessor / (shared_bytes + kSharedOverhead)),
+      1U, device_.blocks_per_multiprocessor);
+  const std::uint64_t most = std::uint64_t{resident} * device_.multiprocessors * table_.waves;
+  return {static_cast<std::uint32_t>(std::clamp<std::uint64_t>(blocks, 1, most)), block,
+          shared_bytes};
+}
+
+LaunchShape LaunchPlanner::for_each(std::size_t count) const {
+  const std::uint32_t block =
+      std::min<std::uint64_t>(table_.plain_block, divide_up(count, kWarp) * kWarp);
+  return shape(divide_up(count, block), block, 0);
+}
+
+LaunchShape LaunchPlanner::survey(std::size_t rows) const {
+  // Each warp ends with an update of the same word, so there are few.
+  constexpr std::uint64_t kLeastRowsPerThread = 8;
+  return for_each(std::min(divide_up(rows, kLeastRowsPerThread), resident_threads()));
+}
+
+LiteralLaunch LaunchPlanner::literal_scan(Workload rows) const {
+  const std::uint64_t mean = std::max<std::uint64_t>(rows.mean_bytes, 1);
+  const std::uint32_t rows_per_group =
+      std::clamp<std::uint64_t>(table_.literal_group_bytes / mean, 1, kMostRowsPerGroup);
+  const std::uint64_t groups = divide_up(rows.items, rows_per_group);
+  const std::uint32_t blocks_per_group =
+      std::clamp<std::uint64_t>(mean / table_.literal_group_bytes, 1, INT32_MAX / groups + 1);
+  const std::uint32_t shared_bytes = (rows_per_group + 1) * sizeof(std::uint64_t);
+  return {
+      {static_cast<std::uint32_t>(groups * blocks_per_group), table_.literal_block, shared_bytes},
+      rows_per_group,
+      blocks_per_group};
+}
+
+std::uint32_t LaunchPlanner::shared_part(std::uint32_t table_bytes) const {
+  return table_bytes <= std::min(table_.table_bytes, device_.shared_bytes_per_block / 4)
+             ? table_bytes
+             : 0;
+}
+
+std::uint32_t LaunchPlanner::tile_for(std::uint64_t bytes) const {
+  const std::uint64_t most = std::min(table_.tile_bytes, device_.shared_bytes_per_block / 2);
+  return std::min(bytes + cuda::kTileGranule + sizeof(cuda::Quad), most) / cuda::kTileGranule *
+         cuda::kTileGranule;
+}
+
+TileLaunch LaunchPlanner::thread_per_row(Workload rows, std::uint32_t shared_table_bytes) const {
+  // With a margin, as some blocks' rows are longer than the mean.
+  const std::uint64_t row_bytes =
+      std::min<std::uint64_t>(rows.mean_bytes, table_.long_row_bytes) * 9 / 8 + 1;
+  std::uint64_t warps =
+      std::min<std::uint64_t>(table_.row_block / kWarp, divide_up(rows.items, kWarp));
+  const bool is_staged = rows.is_consecutive && table_.tile_bytes > 0;
+  if (is_staged)
+    warps = std::clamp<std::uint64_t>(table_.tile_bytes / (row_bytes * kWarp), 1, warps);
+  const std::uint32_t block = warps * kWarp;
+  const std::uint32_t tile_bytes = is_staged ? tile_for(block * row_bytes) : 0;
+  return {shape(divide_up(rows.items, block), block, tile_bytes + shared_table_bytes), tile_bytes};
+}
+
+TileLaunch LaunchPlanner::thread_per_match(Workload matches,
+                                           std::uint32_t shared_table_bytes) const {
+  matches.is_consecutive = matches.mean_bytes <= table_.staged_match_bytes;
+  return thread_per_row(matches, shared_table_bytes);
+}
+
+TileLaunch LaunchPlanner::block_per_row(Workload rows, std::uint32_t shared_table_bytes) const {
+  // Larger blocks wait more for each other, so they are only for rows too few to fill the device.
+  const std::uint64_t useful =
+      std::min(resident_threads() / 2 / rows.items, rows.mean_bytes / table_.piece_bytes);
+  const std::uint64_t least = std::min<std::uint64_t>(
+      table_.long_row_block, divide_up(rows.mean_bytes + 1, table_.piece_bytes));
+  const std::uint32_t block =
+      divide_up(std::clamp<std::uint64_t>(useful, least, cuda::kLargestBlock), kWarp) * kWarp;
+  const std::uint64_t window = std::uint64_t{block} * table_.piece_bytes;
+  const std::uint32_t tile_bytes =
+      table_.tile_bytes == 0
+          ? 0
+          : std::min<std::uint64_t>(divide_up(window + sizeof(cuda::Quad), cuda::kTileGranule),
+                                    device_.shared_bytes_per_block / 2 / cuda::kTileGranule) *
+                cuda::kTileGranule;
+  const std::uint32_t shared_bytes =
+      tile_bytes + cuda::DfaLongRows::exchange_bytes(block) + shared_table_bytes;
+  return {shape(rows.items, block, shared_bytes), tile_bytes};
+}
+
+LaunchShape LaunchPlanner::warp_per_row(Workload rows, std::uint32_t shared_table_bytes) const {
+  const std::uint32_t warps = std::min(table_.long_row_block / kWarp, rows.items);
+  return shape(divide_up(rows.items, warps), warps * kWarp, shared_table_bytes);
+}
+
+std::optional<ScratchLaunch> LaunchPlanner::backtracker(
+    Workload items, const Machine& machine, const std::optional<ScratchLaunch>& outgrown) const {
+  // An attempt seldom reads more than a part of a long row.
+  constexpr std::uint64_t kLikelyReach = 256;
+  const std::uint64_t memo = memo_words(machine.memo, std::min(items.mean_bytes, kLikelyReach) + 1);
+  const std::uint64_t likely =
+      2 * machine.slot_count + 2 * std::max<std::uint64_t>(memo, 2 * kLeastFrames);
+  const std::uint32_t block =
+      std::min<std::uint64_t>(table_.backtrack_block, divide_up(items.items, kWarp) * kWarp);
+  const std::uint32_t shared_words = std::min<std::uint64_t>(
+      table_.shared_scratch_words, device_.shared_bytes_per_block / sizeof(std::uint32_t) / block);
+  const auto serves = [&](ScratchClass size, std::uint64_t words) {
+    return static_cast<std::uint32_t>(size) >= table_.first_scratch_class && words >= likely &&
+           (!outgrown || words > outgrown->words);
+  };
+  ScratchLaunch launch{};
+  std::uint64_t most_threads = items.items;
+  if (serves(ScratchClass::kLocal, cuda::Backtrack::kLocalWords)) {
+    launch = {.scratch_class = ScratchClass::kLocal, .words = cuda::Backtrack::kLocalWords};
+  } else if (serves(ScratchClass::kShared, shared_words)) {
+    launch = {.scratch_class = ScratchClass::kShared, .words = shared_words};
+  } else {
+    if (outgrown && outgrown->words == kMostScratchWords) return std::nullopt;
+    const std::uint64_t wanted = std::max({likely, std::uint64_t{table_.global_scratch_words},
+                                           outgrown ? kScratchGrowth * outgrown->words : 0});
+    launch = {.scratch_class = ScratchClass::kGlobal,
+              .words = static_cast<std::uint32_t>(std::min(wanted, kMostScratchWords))};
+    const std::uint64_t budget = std::min<std::uint64_t>(
+        std::uint64_t{table_.global_scratch_mebibytes} << 20, device_.memory_bytes / 8);
+    most_threads = std::clamp<std::uint64_t>(budget / sizeof(std::uint32_t) / launch.words, 1,
+                                             std::min(most_threads, resident_threads()));
+  }
+  const bool is_shared = launch.scratch_class == ScratchClass::kShared;
+  launch.shape = shape(divide_up(most_threads, block), block,
+                       is_shared ? block * launch.words * sizeof(std::uint32_t) : 0);
+  launch.threads = std::min(most_threads, std::uint64_t{launch.shape.grid} * block);
+  launch.parts = divide_scratch(launch.words, machine);
+  return launch;
+}
+
+}  // namespace harrow::regex

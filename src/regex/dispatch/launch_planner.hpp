@@ -1,0 +1,73 @@
+// Turns the launch table, the rows' lengths and the device's properties into each launch's shape.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "regex/cuda/backend.hpp"
+#include "regex/cuda/kernels/backtrack.hpp"
+#include "regex/dispatch/launch_table.hpp"
+
+namespace harrow::regex {
+
+using cuda::LaunchShape;
+
+/// The rows or matches of a launch.
+struct Workload {
+  std::uint32_t items;
+  std::uint64_t mean_bytes;
+  bool is_consecutive;
+};
+
+struct LiteralLaunch {
+  LaunchShape shape;
+  std::uint32_t rows_per_group;
+  std::uint32_t blocks_per_group;
+};
+
+struct TileLaunch {
+  LaunchShape shape;
+  std::uint32_t tile_bytes;
+};
+
+struct ScratchLaunch {
+  LaunchShape shape;
+  std::uint32_t threads;
+  cuda::ScratchClass scratch_class;
+  std::uint32_t words;  // for each thread
+  cuda::ScratchShape parts;
+};
+
+class LaunchPlanner {
+ public:
+  LaunchPlanner(const LaunchTable& table, const cuda::DeviceProperties& device)
+      : table_(table), device_(device) {}
+
+  const LaunchTable& table() const { return table_; }
+
+  LaunchShape for_each(std::size_t count) const;
+  LaunchShape survey(std::size_t rows) const;
+  LiteralLaunch literal_scan(Workload rows) const;
+
+  /// How much of a table or program goes into shared memory: all or nothing.
+  std::uint32_t shared_part(std::uint32_t table_bytes) const;
+  TileLaunch thread_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
+  TileLaunch thread_per_match(Workload matches, std::uint32_t shared_table_bytes) const;
+  TileLaunch block_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
+  LaunchShape warp_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
+
+  /// The smallest scratch that is likely to do and is larger than `outgrown`, within the limit.
+  std::optional<ScratchLaunch> backtracker(Workload items, const Machine& machine,
+                                           const std::optional<ScratchLaunch>& outgrown) const;
+
+ private:
+  /// No more blocks than the device runs in a few waves: each then takes several turns.
+  LaunchShape shape(std::uint64_t blocks, std::uint32_t block, std::uint32_t shared_bytes) const;
+  std::uint32_t tile_for(std::uint64_t bytes) const;
+  std::uint64_t resident_threads() const;
+
+  LaunchTable table_;
+  const cuda::DeviceProperties& device_;
+};
+
+}  // namespace harrow::regex

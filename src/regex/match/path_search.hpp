@@ -1,0 +1,229 @@
+// The backtracker, as one source for the host and for devices.
+//
+// It tries the automaton's paths in order, as `re` does, but enters no (instruction, position) pair
+// twice. The automaton has no cycle that consumes nothing, so a pair seen before is not on the
+// current path: it has failed, and would fail again. That holds from one start to the next and from
+// one match to the next, so all the matches of a row together take linear time. The one exception
+// is the position where a match ends, whose pairs are forgotten because they led to it.
+//
+// The body of a lookaround or an atomic group is a routine, which returns at its first success and
+// is never resumed. There a pair seen before may also have succeeded. So a routine leaves a trail
+// of its joins on the stack, and on success notes for each where the routine ended and which groups
+// it set from there on. A later call that meets such a pair returns at once with the same outcome.
+//
+// Pairs from which a backreference or a conditional can be reached are not remembered, since their
+// future depends on the groups. A budget of steps bounds those.
+#pragma once
+
+#include <cstdint>
+
+#include "regex/match/span.hpp"
+#include "regex/match/trouble.hpp"
+#include "regex/match/visit_log.hpp"
+
+namespace harrow::regex {
+
+struct Frame {
+  // The top bits of `target` tell what the frame is.
+  static constexpr std::uint32_t kChoice = 0;          // an address to try at the position
+  static constexpr std::uint32_t kRestore = 1U << 30;  // a slot and its earlier value
+  static constexpr std::uint32_t kTrail = 2U << 30;    // a join passed inside a routine
+  static constexpr std::uint32_t kCall = 3U << 30;     // the call that is running
+  static constexpr std::uint32_t kKind = 3U << 30;
+
+  std::uint32_t target;
+  std::uint32_t position;
+};
+HARROW_RECORD(Frame, target, position);
+
+/// `Scratch` has `frame(i)`, `word(area, i)`, and `reserve_frames(n)` and `reserve(area, n)`, which
+/// return whether there is room. Its slots, twice `machine.slot_count`, are reserved already.
+template <class Text, class Scratch>
+class PathSearch {
+ public:
+  HARROW_INLINE PathSearch(const Machine& machine, Scratch& scratch)
+      : machine_(machine), scratch_(scratch), log_(machine.memo, scratch) {}
+
+  /// Calls `found(start, end)` for each match while that returns true. Meanwhile `slot` has the
+  /// match's groups.
+  template <class Found>
+  HARROW_INLINE Trouble search(const Text& text, Found&& found) {
+    begin_row(text, 0, text.size);
+    for (std::uint32_t start = 0; !machine_.is_anchored || start == 0;) {
+      const std::uint32_t end = is_plausible(machine_.start, start) ? attempt(start) : kUnset;
+      if (end == kUnset) {
+        if (start == text.size || trouble_ != Trouble::kNone) break;
+        start += character_at(text, start).length;
+        continue;
+      }
+      if (!found(start, end)) break;
+      log_.forget_main_marks(end);
+      least_end_ = start == end ? end + 1 : 0;
+      start = end;
+    }
+    return trouble_;
+  }
+
+  /// Finds the groups of a known match, of a pattern without lookaround.
+  HARROW_INLINE Trouble retrace(const Text& text, std::uint32_t start, std::uint32_t end) {
+    begin_row(text, start, end);
+    least_end_ = end;
+    attempt(start);
+    return trouble_;
+  }
+
+  HARROW_INLINE std::uint32_t& slot(std::uint32_t index) const {
+    return scratch_.word(Area::kSlots, index);
+  }
+
+ private:
+  using Op = Instruction::Op;
+
+  struct Place {
+    Address address;
+    std::uint32_t at;
+  };
+  static constexpr Address kFailed = UINT32_MAX;
+
+  HARROW_INLINE void begin_row(const Text& text, std::uint32_t start, std::uint32_t limit) {
+    text_ = text;
+    limit_ = limit;
+    least_end_ = 0;
+    captures_ = 0;
+    trouble_ = Trouble::kNone;
+    steps_left_ = machine_.step_budget + kFreeStepsPerByte * text.size;
+    log_.clear(start);
+  }
+
+  HARROW_INLINE bool is_plausible(Address address, std::uint32_t at) const {
+    const Outlook& outlook = machine_.outlooks[address];
+    return at == text_.size ? outlook.at_end : outlook.bytes.has(text_[at]);
+  }
+
+  HARROW_INLINE Place give_up(Trouble trouble) {
+    trouble_ = trouble;
+    return {kFailed, 0};
+  }
+
+  HARROW_INLINE void push(std::uint32_t target, std::uint32_t position) {
+    if (!scratch_.reserve_frames(depth_ + 1)) return void(give_up(Trouble::kOutOfScratch));
+    scratch_.frame(depth_++) = Frame{target, position};
+  }
+
+  HARROW_INLINE void save(std::uint32_t index, std::uint32_t at) {
+    if (depth_ > 0) push(Frame::kRestore | index, slot(index));
+    slot(index) = at;
+    has_saved_ = true;
+  }
+
+  /// Returns the end of the match at `start`, or `kUnset`.
+  HARROW_HOST_DEVICE std::uint32_t attempt(std::uint32_t start) {
+    if (log_.advance_to(start)) captures_ = 0;
+    depth_ = 0;
+    for (std::uint32_t i = 0; has_saved_ && i < machine_.slot_count; ++i) slot(i) = kUnset;
+    has_saved_ = false;
+    Place place{machine_.start, start};
+    while (true) {
+      while (place.address != kFailed) {
+        if (machine_.instructions[place.address].op == Op::kMatch && place.at >= least_end_) {
+          return trouble_ == Trouble::kNone ? place.at : kUnset;
+        }
+        place = step(place);
+      }
+      if (depth_ == 0 || trouble_ != Trouble::kNone) return kUnset;
+      place = back_up(scratch_.frame(--depth_));
+    }
+  }
+
+  HARROW_INLINE Place back_up(Frame frame) {
+    const std::uint32_t kind = frame.target & Frame::kKind;
+    const std::uint32_t index = frame.target & ~Frame::kKind;
+    if (kind == Frame::kChoice) return {index, frame.position};
+    if (kind == Frame::kRestore) slot(index) = frame.position;
+    if (kind == Frame::kCall) {
+      const Instruction& call = machine_.instructions[index];
+      if (machine_.routines[call.index].look.is_negated) return {call.other, frame.position};
+    }
+    return {kFailed, 0};
+  }
+
+  HARROW_INLINE Place step(Place place) {
+    const auto [address, at] = place;
+    if (const Outlook& outlook = machine_.outlooks[address]; outlook.mark != Outlook::kNone) {
+      if (!log_.cover(at)) return give_up(Trouble::kOutOfScratch);
+      if (log_.mark(at, outlook.mark)) {
+        const bool succeeded = outlook.is_in_routine && log_.is_marked(at, outlook.mark + 1);
+        return succeeded ? return_as_before(outlook, at) : Place{kFailed, 0};
+      }
+      if (outlook.is_in_routine) push(Frame::kTrail | address, at);
+    }
+    const Instruction& instruction = machine_.instructions[address];
+    const Classes& classes = machine_.classes;
+    const auto only_if = [&](bool passes, std::uint32_t to) {
+      return Place{passes ? instruction.next : kFailed, to};
+    };
+    if (instruction.op == Op::kClass) {
+      if (at == limit_) return {kFailed, 0};
+      const Character next = character_at(text_, at);
+      return only_if(classes.contains(instruction.index, next.point), at + next.length);
+    }
+    if (instruction.op == Op::kSplit) return choose(instruction, at);
+    switch (instruction.op) {
+      case Op::kSave: save(instruction.index, at); return {instruction.next, at};
+      case Op::kAssert: return only_if(classes.holds_at(instruction.assertion, text_, at), at);
+      case Op::kPeek:
+        return only_if(classes.sees(instruction.index, instruction.look, text_, at), at);
+      case Op::kClassBefore: {
+        if (at == 0) return {kFailed, 0};
+        const Character last = character_before(text_, at);
+        return only_if(classes.contains(instruction.index, last.point), at - last.length);
+      }
+      case Op::kCall: return call(address, at);
+      case Op::kReturn: return return_from_routine(at);
+      case Op::kIfSet:
+        return {is_set(instruction.index) ? instruction.next : instruction.other, at};
+      case Op::kBackreference: return repeat_group(instruction, at);
+      default: return {kFailed, 0};
+    }
+  }
+
+  HARROW_INLINE Place choose(const Instruction& split, std::uint32_t at) {
+    if (--steps_left_ < 0) return give_up(Trouble::kOutOfSteps);
+    // A choice that the next byte rules out is not kept, so that long rows need little stack.
+    if (!is_plausible(split.next, at)) return {split.other, at};
+    if (is_plausible(split.other, at)) {
+      // Nor are those that a sure match comes before.
+      if (machine_.outlooks[split.other].is_certain && at >= least_end_) depth_ = 0;
+      push(split.other, at);
+    }
+    return {trouble_ == Trouble::kNone ? split.next : kFailed, at};
+  }
+
+  HARROW_INLINE bool is_set(std::uint32_t group) const {
+    return slot(2 * group + 1) != kUnset && slot(2 * group) <= slot(2 * group + 1);
+  }
+
+  // In path_search_routines.hpp.
+  HARROW_HOST_DEVICE Place call(Address address, std::uint32_t at);
+  HARROW_HOST_DEVICE Place return_from_routine(std::uint32_t end);
+  HARROW_HOST_DEVICE Place return_as_before(const Outlook& outlook, std::uint32_t at);
+  HARROW_HOST_DEVICE std::size_t running_call() const;
+  HARROW_HOST_DEVICE void note_successes(const Routine& routine, std::size_t call,
+                                         std::uint32_t end);
+  HARROW_HOST_DEVICE Place repeat_group(const Instruction& instruction, std::uint32_t at);
+  HARROW_HOST_DEVICE char32_t fold(char32_t point, Folding folding) const;
+
+  const Machine& machine_;
+  Scratch& scratch_;
+  VisitLog<Scratch> log_;
+  Text text_{};
+  std::uint32_t limit_ = 0;      // no path consumes beyond it
+  std::uint32_t least_end_ = 0;  // past the last match, if that was empty
+  std::size_t depth_ = 0;
+  std::uint32_t captures_ = 0;  // words in use
+  std::int64_t steps_left_ = 0;
+  bool has_saved_ = true;
+  Trouble trouble_ = Trouble::kNone;
+};
+
+}  // namespace harrow::regex

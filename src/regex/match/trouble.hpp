@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+
+namespace harrow::regex {
+
+/// For each of the arrays that the backtracker keeps for a row.
+inline constexpr std::size_t kMostScratchBytes = std::size_t{4} << 30;
+
+enum class Trouble : std::uint8_t { kNone, kOutOfScratch, kOutOfSteps };
+
+/// A row that the backtracker cannot finish. Whoever passed it a part of the rows renumbers the
+/// row on the way out, and the dispatcher turns it into a `LimitError`.
+struct RowTrouble : std::exception {
+  RowTrouble(Trouble kind, std::size_t index) : trouble(kind), row(index) {}
+
+  Trouble trouble;
+  std::size_t row;
+};
+
+}  // namespace harrow::regex

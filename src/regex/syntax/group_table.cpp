@@ -1,0 +1,79 @@
+#include "regex/syntax/group_table.hpp"
+
+#include "regex/syntax/printable.hpp"
+
+namespace harrow::regex {
+namespace {
+
+constexpr const char* kBadName =
+    "bad group name: expected letters, digits and '_', and no digit first";
+
+std::string no_such_group(std::size_t group) {
+  return "there is no group " + std::to_string(group) + ": expected the number of a group";
+}
+
+}  // namespace
+
+std::uint32_t GroupTable::open_unnamed() {
+  names_.emplace_back();
+  is_closed_.push_back(false);
+  return names_.size();
+}
+
+std::uint32_t GroupTable::open_named() {
+  const std::size_t start = cursor_.offset();
+  const std::string name(cursor_.take_until('>', "a group name"));
+  if (!is_identifier(name)) cursor_.fail(kBadName, start);
+  const std::uint32_t group = open_unnamed();
+  if (!numbers_.emplace(name, group).second) {
+    cursor_.fail("the group name '" + name + "' is taken: expected a new one", start);
+  }
+  names_.back() = name;
+  return group;
+}
+
+std::uint32_t GroupTable::number_of(std::string_view name, std::size_t offset) const {
+  if (!is_identifier(name)) cursor_.fail(kBadName, offset);
+  const auto found = numbers_.find(std::string(name));
+  if (found == numbers_.end()) {
+    cursor_.fail("there is no group named '" + printable(name) + "' before this", offset);
+  }
+  return found->second;
+}
+
+std::uint32_t GroupTable::refer_to(std::size_t group, std::size_t offset) {
+  if (group > names_.size()) cursor_.fail(no_such_group(group) + " before this", offset);
+  if (!is_closed_[group])
+    cursor_.fail("a group cannot refer to itself: expected ')' first", offset);
+  reads_.emplace_back(group, offset);
+  return group;
+}
+
+std::uint32_t GroupTable::take_numbered_reference() {
+  const std::size_t start = cursor_.offset();
+  return refer_to(parse_number(cursor_.take_while(kDigits, 2)), start);
+}
+
+std::uint32_t GroupTable::take_named_reference() {
+  const std::size_t start = cursor_.offset();
+  return refer_to(number_of(cursor_.take_until(')', "a group name"), start), start);
+}
+
+std::uint32_t GroupTable::take_condition() {
+  const std::size_t start = cursor_.offset();
+  const std::string_view name = cursor_.take_until(')', "a group name");
+  const bool is_number = !name.empty() && name.find_first_not_of(kDigits) == std::string_view::npos;
+  reads_.emplace_back(is_number ? parse_number(name) : number_of(name, start), start);
+  return reads_.back().first;
+}
+
+void GroupTable::finish(Syntax& syntax) {
+  for (const auto& [group, offset] : reads_) {
+    if (group == 0 || group > names_.size()) cursor_.fail(no_such_group(group), offset);
+    syntax.is_read.resize(names_.size() + 1);
+    syntax.is_read[group] = true;
+  }
+  syntax.group_names = std::move(names_);
+}
+
+}  // namespace harrow::regex

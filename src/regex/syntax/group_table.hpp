@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "regex/syntax/cursor.hpp"
+#include "regex/syntax/tree.hpp"
+
+namespace harrow::regex {
+
+/// The parser's record of capturing groups. It reads their names, and the references to them.
+/// Each function returns a group's number.
+class GroupTable {
+ public:
+  explicit GroupTable(Cursor& cursor) : cursor_(cursor) {}
+
+  std::uint32_t open_unnamed();
+  /// Reads `name>`.
+  std::uint32_t open_named();
+  void close(std::uint32_t group) { is_closed_[group] = true; }
+
+  /// Reads the digits of `\1`.
+  std::uint32_t take_numbered_reference();
+  /// Reads the `name)` of `(?P=name)`.
+  std::uint32_t take_named_reference();
+  /// Reads the `name)` or `1)` of a conditional, which may test a group that comes later.
+  std::uint32_t take_condition();
+
+  void finish(Syntax& syntax);
+
+ private:
+  std::uint32_t number_of(std::string_view name, std::size_t offset) const;
+  std::uint32_t refer_to(std::size_t group, std::size_t offset);
+
+  Cursor& cursor_;
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, std::uint32_t> numbers_;
+  std::vector<bool> is_closed_{false};
+  std::vector<std::pair<std::size_t, std::size_t>> reads_;  // each group, and where it is read
+};
+
+}  // namespace harrow::regex
