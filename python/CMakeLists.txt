@@ -1,5 +1,6 @@
 nanobind_add_module(harrow_python NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP bindings.cpp)
 harrow_own_target(harrow_python)
+target_sources(harrow_python PRIVATE pattern_set_bindings.cpp)
 target_link_libraries(harrow_python PRIVATE Harrow::regex)
 target_compile_definitions(harrow_python PRIVATE HARROW_VERSION="${PROJECT_VERSION}")
 

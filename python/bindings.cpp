@@ -13,6 +13,10 @@
 #include "harrow/regex/pattern.hpp"
 #include "harrow/regex/stages.hpp"
 
+namespace harrow::python {
+void bind_pattern_set(nanobind::module_& module);
+}
+
 namespace {
 
 namespace nb = nanobind;
@@ -59,7 +63,7 @@ void translate_errors(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const PatternError& error) {
-    raise("PatternError", error.what(), error.position());
+    raise("PatternError", error.what(), error.position(), error.pattern_index());
   } catch (const LimitError& error) {
     raise("LimitError", error.what());
   } catch (const DeviceError& error) {
@@ -185,6 +189,7 @@ NB_MODULE(_core, module) {
       .value("simulated", Device::kSimulated);
   bind_columns(module);
   bind_pattern(module);
+  python::bind_pattern_set(module);
   module.attr("VERSION") = HARROW_VERSION;
   module.attr("DEFAULT_COMPILED_BYTES") = Limits().compiled_bytes;
   module.attr("DEFAULT_STEPS_PER_ROW") = Limits().steps_per_row;

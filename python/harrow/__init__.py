@@ -19,6 +19,7 @@ from harrow._functions import (
     split,
 )
 from harrow._pattern import Pattern, natural
+from harrow._pattern_set import PatternSet
 
 __version__ = _core.VERSION
 
@@ -57,6 +58,7 @@ __all__ = [
     "M",
     "Pattern",
     "PatternError",
+    "PatternSet",
     "S",
     "U",
     "X",

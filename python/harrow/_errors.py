@@ -2,12 +2,16 @@
 
 
 class PatternError(ValueError):
-    """A malformed pattern or replacement template. `position` counts characters."""
+    """A malformed pattern or replacement template.
+
+    `position` counts characters. In a set, `pattern_index` tells the member.
+    """
 
     __module__ = "harrow"
 
-    def __init__(self, message: str, position: int) -> None:
-        super().__init__(message, position)
+    def __init__(self, message: str, position: int, pattern_index: int = 0) -> None:
+        super().__init__(message, position, pattern_index)
+        self.pattern_index = pattern_index
         self.position = position
 
     def __str__(self) -> str:

@@ -22,6 +22,23 @@ def natural(value: int, name: str, largest: int = sys.maxsize) -> int:
     return min(number, largest)
 
 
+def text_and_flags(pattern: "str | re.Pattern[str]", flags: int) -> tuple[str, int]:
+    if isinstance(pattern, re.Pattern):
+        # Unicode is the default, and `re` adds its flag unasked.
+        flags |= pattern.flags & ~re.UNICODE
+        pattern = pattern.pattern
+    if not isinstance(pattern, str):
+        raise TypeError(f"expected a str as the pattern, not {type(pattern).__name__}")
+    return pattern, natural(flags, "flags", _LARGEST_C_INT)
+
+
+def utf8_of(replacement: str | bytes) -> bytes:
+    if not isinstance(replacement, str | bytes):
+        kind = type(replacement).__name__
+        raise TypeError(f"expected a str or bytes as the replacement, not {kind}")
+    return replacement.encode() if isinstance(replacement, str) else replacement
+
+
 def _group_list(groups: Groups) -> list[int | str]:
     if groups is None:
         return []
@@ -52,18 +69,11 @@ class Pattern:
         max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
         max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
     ) -> None:
-        if isinstance(pattern, re.Pattern):
-            # Unicode is the default, and `re` adds its flag unasked.
-            flags |= pattern.flags & ~re.UNICODE
-            pattern = pattern.pattern
-        if not isinstance(pattern, str):
-            raise TypeError(f"expected a str as the pattern, not {type(pattern).__name__}")
-        self._pattern = pattern
-        self._flags = natural(flags, "flags", _LARGEST_C_INT)
+        self._pattern, self._flags = text_and_flags(pattern, flags)
         self._max_compiled_bytes = natural(max_compiled_bytes, "max_compiled_bytes")
         self._max_steps = natural(max_steps, "max_steps")
         # A lone surrogate passes here, so that the parser can point at it.
-        text = pattern.encode("utf-8", "surrogatepass")
+        text = self._pattern.encode("utf-8", "surrogatepass")
         self._compiled = _core.Pattern(text, self._flags, self._max_compiled_bytes, self._max_steps)
 
     @property
@@ -156,12 +166,10 @@ class Pattern:
         device: Device = "auto",
     ) -> Result:
         r"""As `re.sub`, with its templates (`\1`, `\g<name>`) unless `literal`."""
-        if not isinstance(replacement, str | bytes):
-            kind = type(replacement).__name__
-            raise TypeError(f"expected a str or bytes as the replacement, not {kind}")
-        text = replacement.encode() if isinstance(replacement, str) else replacement
         most = natural(count, "count")
-        return _run(self._compiled.replace, column, device, text, most, bool(literal))
+        return _run(
+            self._compiled.replace, column, device, utf8_of(replacement), most, bool(literal)
+        )
 
     def split(
         self, column: Column, maxsplit: int = 0, *, expand: bool = False, device: Device = "auto"

@@ -15,14 +15,17 @@ class Error : public std::runtime_error {
 /// A malformed pattern or replacement template. The message shows it with a caret.
 class PatternError : public Error {
  public:
-  PatternError(const std::string& message, std::size_t position)
-      : Error(message), position_(position) {}
+  PatternError(const std::string& message, std::size_t position, std::size_t pattern_index = 0)
+      : Error(message), position_(position), pattern_index_(pattern_index) {}
 
   /// Where the fault is, in code points.
   std::size_t position() const noexcept { return position_; }
+  /// Which member of a set has it.
+  std::size_t pattern_index() const noexcept { return pattern_index_; }
 
  private:
   std::size_t position_;
+  std::size_t pattern_index_;
 };
 
 /// Well-formed input that is past one of the documented limits.

@@ -3,7 +3,8 @@
 #include <bit>
 #include <memory>
 
-#include "regex/cuda/results.hpp"
+#include "regex/cuda/device_array.hpp"
+#include "regex/cuda/search.hpp"
 #include "regex/dispatch/thread_pool.hpp"
 #include "regex/plan/shelf.hpp"
 
@@ -56,12 +57,11 @@ class OwnStream {
 
 class ChunkRunner {
  public:
-  ChunkRunner(Backend& backend, const Choice& choice, const Operation& operation,
-              columns::RowRange range)
-      : operation_(operation),
+  ChunkRunner(Backend& backend, const Job& job, columns::RowRange range)
+      : result_type_(job.result),
         own_stream_(backend),
         stream_(backend, own_stream_.handle()),
-        search_(stream_, choice),
+        work_(job.make_device_worker(stream_)),
         capacity_(std::min<std::size_t>(stream_.planner().table().chunk_bytes,
                                         std::bit_ceil(range.work))),
         first_row_(range.begin) {
@@ -120,9 +120,9 @@ class ChunkRunner {
             uploads(std::span(validity_.words(), (count + 63) / 64)));
     }
     try {
-      const DeviceArray result = write_result(stream_, operation_, rows, search_.run(rows));
+      const DeviceArray result = work_(rows);
       const DeviceStage stage(stream_, "download", 0, count);
-      download(stream_, result, parts_.emplace_back(operation_.result.empty_like()));
+      download(stream_, result, parts_.emplace_back(result_type_.empty_like()));
     } catch (RowTrouble& trouble) {
       trouble.row += first_row_;
       throw;
@@ -134,11 +134,11 @@ class ChunkRunner {
     longest_ = 0;
   }
 
-  const Operation& operation_;
+  const ArrayData& result_type_;
   std::shared_ptr<Staging> staging_;  // it outlives the stream, which may still be reading it
   OwnStream own_stream_;
   Stream stream_;
-  DeviceSearch search_;
+  DeviceWorker work_;
   std::size_t capacity_;
   std::size_t first_row_;
   columns::Buffer<std::uint32_t> offsets_;
@@ -150,10 +150,9 @@ class ChunkRunner {
 
 }  // namespace
 
-std::vector<ArrayData> run_in_chunks(Backend& backend, const Choice& choice,
-                                     const Operation& operation, const columns::Source& source,
-                                     columns::RowRange range) {
-  ChunkRunner runner(backend, choice, operation, range);
+std::vector<ArrayData> run_in_chunks(Backend& backend, const Job& job,
+                                     const columns::Source& source, columns::RowRange range) {
+  ChunkRunner runner(backend, job, range);
   columns::BatchReader reader(source, range);
   while (const auto batch = reader.next(runner.batch_bytes())) runner.add(*batch);
   return std::move(runner).finish();

@@ -5,15 +5,15 @@
 
 #include "columns/batch_reader.hpp"
 #include "regex/cuda/backend.hpp"
-#include "regex/dispatch/choice.hpp"
+#include "regex/dispatch/job.hpp"
 
 namespace harrow::regex::cuda {
 
 /// Runs a range of rows on a stream of its own, and returns an unfinished result for each chunk.
 /// Several threads do so at once, and then one's copies overlap another's kernels.
-std::vector<ArrayData> run_in_chunks(Backend& backend, const Choice& choice,
-                                     const Operation& operation, const columns::Source& source,
-                                     columns::RowRange range);
+std::vector<columns::ArrayData> run_in_chunks(Backend& backend, const Job& job,
+                                              const columns::Source& source,
+                                              columns::RowRange range);
 
 void release_staging_memory();
 

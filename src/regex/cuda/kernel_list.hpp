@@ -8,6 +8,7 @@
 #include "regex/cuda/kernels/finish_matches.hpp"
 #include "regex/cuda/kernels/import.hpp"
 #include "regex/cuda/kernels/literal_scan.hpp"
+#include "regex/cuda/kernels/match_set.hpp"
 #include "regex/cuda/kernels/pieces.hpp"
 #include "regex/cuda/kernels/positions.hpp"
 #include "regex/cuda/kernels/step_rows.hpp"
@@ -33,7 +34,8 @@ struct ForEach {
 };
 
 template <class Kernel>
-inline constexpr bool kNeverWaits = std::same_as<Kernel, Backtrack>;
+inline constexpr bool kNeverWaits =
+    std::same_as<Kernel, Backtrack> || std::same_as<Kernel, MatchSet>;
 template <class Kernel>
 inline constexpr bool kNeverWaits<ForEach<Kernel>> = true;
 
@@ -50,7 +52,8 @@ struct KernelList {
 
 using AllKernels =
     KernelList<SurveyRows, ScanLiterals, DfaRows, DfaLongRows, StepRows, StepLongRows,
-               FinishMatches, Backtrack, ForEach<QueueCandidates>, ForEach<QueueMatchingRows>,
+               FinishMatches, Backtrack, MatchSet, ForEach<CountMemberGroups>,
+               ForEach<CutGroupLists>, ForEach<QueueCandidates>, ForEach<QueueMatchingRows>,
                ForEach<LimitCounts>, ForEach<KeepMatches>, ForEach<CutGroup>,
                ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>, ForEach<CutPlace>,
                ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,

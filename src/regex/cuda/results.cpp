@@ -2,18 +2,27 @@
 
 #include <algorithm>
 
+#include "regex/simd/output.hpp"
+
 namespace harrow::regex::cuda {
 namespace {
 
+DeviceBuffer<std::uint32_t> measure_starts(const Stream& stream, const Rows& rows,
+                                           const Matches& matches) {
+  auto distances = stream.allocate<std::uint32_t>(matches.slots);
+  stream.for_each(matches.slots, MeasureStarts{rows, matches, distances.data()});
+  return distances;
+}
+
 class ResultWriter {
  public:
-  ResultWriter(const Stream& stream, const Operation& operation, const SurveyedRows& rows,
-               DeviceMatches matches)
+  ResultWriter(const Stream& stream, const Recipe& recipe, const ArrayData& type,
+               const SurveyedRows& rows, DeviceMatches matches)
       : stream_(stream),
-        recipe_(operation.recipe),
+        recipe_(recipe),
         rows_(rows),
         matches_(std::move(matches)),
-        result_(operation.result, stream.backend()) {}
+        result_(type, stream.backend()) {}
 
   DeviceArray write() && {
     using enum Recipe::Kind;
@@ -24,7 +33,7 @@ class ResultWriter {
         result_.values = pack_bits(stream_, rows_.count, NonZero{matches_.view.counts});
         break;
       case kCount: write_counts(); break;
-      case kFirstPosition: result_.values = measure_starts(); break;
+      case kFirstPosition: result_.values = measure_starts(stream_, rows_, matches_.view); break;
       case kFirstGroups: write_groups(result_); break;
       case kAllGroups: write_groups(result_.children[0]); break;
       case kAllPositions: write_spans(); break;
@@ -67,12 +76,6 @@ class ResultWriter {
     result_.values = std::move(matches_.counts);
   }
 
-  DeviceBuffer<std::uint32_t> measure_starts() const {
-    auto distances = stream_.allocate<std::uint32_t>(matches_.view.slots);
-    stream_.for_each(matches_.view.slots, MeasureStarts{rows_, matches_.view, distances.data()});
-    return distances;
-  }
-
   /// `to` is one text, or a struct of them.
   void write_groups(DeviceArray& to) const {
     const std::uint32_t slots = to.size = matches_.view.slots;
@@ -85,28 +88,20 @@ class ResultWriter {
   }
 
   void write_spans() {
-    const Matches& matches = matches_.view;
     DeviceArray& lists = result_.children[0];
     DeviceArray& spans = lists.children[0];
-    lists.size = matches.slots;
-    lists.offsets = stream_.allocate<std::uint64_t>(lists.size + 1);
-    spans.size = lists.size * matches.columns;
-    for (DeviceArray& positions : spans.children) {
-      positions.size = spans.size;
-      positions.values = stream_.allocate<std::int32_t>(spans.size);
-    }
-    auto* starts = spans.children[0].values.as<std::int32_t>();
-    const Offsets summed = stream_.offsets_of(measure_starts().data(), matches.slots);
-    stream_.for_each(lists.size + 1, WriteSpans{rows_, matches, summed.buffer.data(),
-                                                lists.offsets.as<std::uint64_t>(), starts,
-                                                spans.children[1].values.as<std::int32_t>()});
-    spans.validity = pack_bits(stream_, spans.size, NotNegative{starts});
+    lists.size = matches_.view.slots;
+    lists.offsets =
+        write_positions(stream_, rows_, matches_.view, spans.children[0], spans.children[1]);
+    spans.size = spans.children[0].size;
+    spans.validity =
+        pack_bits(stream_, spans.size, NotNegative{spans.children[0].values.as<std::int32_t>()});
   }
 
   /// Gathers each row's gaps, with `parts` for each match, as one row each of `pieces`. Returns
   /// where each row's pieces begin.
-  Offsets cut_rows(const std::vector<TemplatePart>& parts, DeviceArray& text) const {
-    const std::uint32_t part_count = parts.size();
+  Offsets cut_rows(const std::vector<TemplatePart>& parts, std::uint32_t part_count,
+                   DeviceArray& text) const {
     const auto counts = stream_.allocate<std::uint32_t>(rows_.count);
     const auto overflows = stream_.filled<std::uint32_t>(1);
     stream_.for_each(rows_.count, CountRowPieces{rows_.is_valid, matches_.view.counts, part_count,
@@ -128,16 +123,26 @@ class ResultWriter {
   }
 
   void write_replaced() {
-    Uploads uploads(stream_);
-    std::vector<TemplatePart> parts;
-    for (std::size_t i = 0; i < recipe_.texts.size(); ++i) {
-      const std::string& text = recipe_.texts[i];
-      if (!text.empty())
-        parts.push_back({reinterpret_cast<const std::uint8_t*>(uploads(text)),
-                         static_cast<std::uint32_t>(text.size())});
-      if (i < recipe_.columns.size()) parts.push_back({.column = recipe_.columns[i]});
+    std::size_t part_count = 0;
+    std::string texts;
+    for (const Replacement& replacement : recipe_.templates) {
+      part_count = std::max(part_count, replacement.groups.size() + replacement.texts.size() -
+                                            std::ranges::count(replacement.texts, ""));
+      for (const std::string& text : replacement.texts) texts += text;
     }
-    const Offsets first_pieces = cut_rows(parts, result_);
+    const auto uploaded = stream_.upload(bytes_of(texts), texts.size());
+    const std::uint8_t* text = uploaded.data();
+    std::vector<TemplatePart> parts;
+    for (const auto& [own_texts, columns] : recipe_.templates) {
+      const std::size_t end = parts.size() + part_count;
+      for (std::size_t i = 0; i < own_texts.size(); text += own_texts[i++].size()) {
+        if (!own_texts[i].empty())
+          parts.push_back({text, static_cast<std::uint32_t>(own_texts[i].size())});
+        if (i < columns.size()) parts.push_back({.column = columns[i]});
+      }
+      parts.resize(end, {text, 0});
+    }
+    const Offsets first_pieces = cut_rows(parts, part_count, result_);
     auto offsets = stream_.allocate<std::uint64_t>(std::size_t{rows_.count} + 1);
     stream_.for_each(std::size_t{rows_.count} + 1,
                      PickOffsets{result_.offsets.as<std::uint64_t>(), first_pieces.buffer.data(),
@@ -148,15 +153,14 @@ class ResultWriter {
     const auto survey = stream_.filled<Survey>(1);
     stream_.launch(SurveyRows{result_.rows(), survey.data()},
                    stream_.planner().survey(rows_.count));
-    if (stream_.read(survey.data()).longest > INT32_MAX)
-      throw LimitError("a replaced row would be past the limit of 2 GiB");
+    check_replaced_row(stream_.read(survey.data()).longest);
   }
 
   void write_split() {
     std::vector<TemplatePart> parts;
     parts.reserve(recipe_.columns.size());
     for (const std::uint32_t column : recipe_.columns) parts.push_back({.column = column});
-    result_.offsets = cut_rows(parts, result_.children[0]).buffer;
+    result_.offsets = cut_rows(parts, parts.size(), result_.children[0]).buffer;
   }
 
   const Stream& stream_;
@@ -168,10 +172,24 @@ class ResultWriter {
 
 }  // namespace
 
-DeviceArray write_result(const Stream& stream, const Operation& operation, const SurveyedRows& rows,
-                         DeviceMatches matches) {
+Memory write_positions(const Stream& stream, const Rows& rows, const Matches& matches,
+                       DeviceArray& starts, DeviceArray& ends) {
+  const std::size_t slots = matches.slots;
+  starts.size = ends.size = slots * matches.columns;
+  starts.values = stream.allocate<std::int32_t>(starts.size);
+  ends.values = stream.allocate<std::int32_t>(ends.size);
+  Memory offsets = stream.allocate<std::uint64_t>(slots + 1);
+  const Offsets summed = stream.offsets_of(measure_starts(stream, rows, matches).data(), slots);
+  stream.for_each(slots + 1,
+                  WriteSpans{rows, matches, summed.buffer.data(), offsets.as<std::uint64_t>(),
+                             starts.values.as<std::int32_t>(), ends.values.as<std::int32_t>()});
+  return offsets;
+}
+
+DeviceArray write_result(const Stream& stream, const Recipe& recipe, const ArrayData& type,
+                         const SurveyedRows& rows, DeviceMatches matches) {
   const DeviceStage stage(stream, "write", rows.text_bytes(), rows.count);
-  return ResultWriter(stream, operation, rows, std::move(matches)).write();
+  return ResultWriter(stream, recipe, type, rows, std::move(matches)).write();
 }
 
 }  // namespace harrow::regex::cuda

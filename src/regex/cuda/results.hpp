@@ -6,8 +6,13 @@
 
 namespace harrow::regex::cuda {
 
-/// Turns a match table into the operation's unfinished result, by its recipe.
-DeviceArray write_result(const Stream& stream, const Operation& operation, const SurveyedRows& rows,
-                         DeviceMatches matches);
+/// Turns a match table into an unfinished result.
+DeviceArray write_result(const Stream& stream, const Recipe& recipe, const ArrayData& type,
+                         const SurveyedRows& rows, DeviceMatches matches);
+
+/// Fills two integer arrays with the character positions of each column of each match. Returns the
+/// offsets at which each match's begin.
+Memory write_positions(const Stream& stream, const Rows& rows, const Matches& matches,
+                       DeviceArray& starts, DeviceArray& ends);
 
 }  // namespace harrow::regex::cuda

@@ -43,6 +43,33 @@ void DeviceMatches::allocate_by_match(const Stream& stream, std::uint32_t rows) 
   view.row_of = row_of.data();
 }
 
+void with_growing_scratch(const Stream& stream, Search search, bool items_are_slots,
+                          const PlanScratch& plan, const LaunchWithScratch& run) {
+  const DeviceBuffer<std::uint32_t> out_of_steps = stream.filled<std::uint32_t>(1, 0xFF);
+  std::optional<ItemList> pending;
+  for (std::optional<ScratchLaunch> launch; search.items.count > 0;) {
+    stop_if_interrupted();
+    launch = plan(search.items, launch);
+    if (!launch) {
+      const std::uint32_t item = stream.read(search.items.list);
+      const bool is_row = !items_are_slots || search.matches.row_of == nullptr;
+      throw RowTrouble(Trouble::kOutOfScratch,
+                       is_row ? item : stream.read(search.matches.row_of + item));
+    }
+    const bool is_global = launch->scratch_class == ScratchClass::kGlobal;
+    const auto scratch = stream.allocate<std::uint32_t>(
+        is_global ? std::size_t{launch->words} * launch->threads : 0);
+    ItemList deferred(stream, search.items.count);
+    search.deferred = deferred.queue();
+    run(search, *launch, scratch.data(), out_of_steps.data());
+    search.items = deferred.items(stream);
+    pending = std::move(deferred);
+  }
+  if (const std::uint32_t row = stream.read(out_of_steps.data()); row != UINT32_MAX) {
+    throw RowTrouble(Trouble::kOutOfSteps, row);
+  }
+}
+
 DeviceMatches DeviceSearch::run(const SurveyedRows& rows) {
   const Query& query = choice_.query;
   rows_ = rows;
@@ -192,44 +219,32 @@ void DeviceSearch::finish_matches(const Search& search) {
   if (retrace.items.count > 0) run_backtracker(retrace, true);
 }
 
-void DeviceSearch::run_backtracker(Search search, bool retraces) {
+void DeviceSearch::run_backtracker(const Search& search, bool retraces) {
   if (!machine_) {
     groups_ = uploads_(choice_.query.groups);
     machine_ = plan_.machine(uploads_);
   }
-  const DeviceBuffer<std::uint32_t> out_of_steps = stream_.filled<std::uint32_t>(1, 0xFF);
-  std::optional<ItemList> pending;
-  for (std::optional<ScratchLaunch> launch; search.items.count > 0;) {
-    stop_if_interrupted();
-    launch = planner_.backtracker(workload(search.items), *machine_, launch);
-    if (!launch) {
-      const std::uint32_t item = search.items.list != nullptr ? stream_.read(search.items.list) : 0;
-      const bool is_row = !retraces || search.matches.row_of == nullptr;
-      throw RowTrouble(Trouble::kOutOfScratch,
-                       is_row ? item : stream_.read(search.matches.row_of + item));
-    }
-    const bool is_global = launch->scratch_class == ScratchClass::kGlobal;
-    const auto scratch = stream_.allocate<std::uint32_t>(
-        is_global ? std::size_t{launch->words} * launch->threads : 0);
-    ItemList deferred(stream_, search.items.count);
-    search.deferred = deferred.queue();
-    stream_.launch(Backtrack{search, *machine_, groups_, retraces, launch->scratch_class,
-                             launch->parts, scratch.data(), launch->threads, out_of_steps.data()},
-                   launch->shape);
-    tally_launch(std::string("backtrack_") + name_of(launch->scratch_class));
-    search.items = deferred.items(stream_);
-    pending = std::move(deferred);
-  }
-  if (const std::uint32_t row = stream_.read(out_of_steps.data()); row != UINT32_MAX) {
-    throw RowTrouble(Trouble::kOutOfSteps, row);
-  }
+  const Machine& machine = *machine_;
+  with_growing_scratch(
+      stream_, search, retraces,
+      [&](Items items, const std::optional<ScratchLaunch>& outgrown) {
+        return planner_.backtracker(workload(items), machine, outgrown);
+      },
+      [&](const Search& part, const ScratchLaunch& launch, std::uint32_t* scratch,
+          std::uint32_t* out_of_steps) {
+        stream_.launch(
+            Backtrack{part, machine, groups_, retraces, launch.scratch_class,
+                      divide_scratch(launch.words, machine), scratch, launch.threads, out_of_steps},
+            launch.shape);
+        tally_launch(std::string("backtrack_") + name_of(launch.scratch_class));
+      });
 }
 
 const Dfa& DeviceSearch::dfa(Direction direction) {
   if (!symbols_) {
     const Alphabet& alphabet = *plan_.alphabet();
     const auto tells_something = [](const Alphabet::Meaning& meaning) {
-      return meaning.neighbour != 0;
+      return meaning.context != 0;
     };
     symbols_ = {.direct = uploads_(alphabet.direct),
                 .direct_count = static_cast<std::uint32_t>(alphabet.direct.size()),

@@ -1,6 +1,7 @@
 // Runs the chosen kernels over a column on a device, and leaves the match table there.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "regex/cuda/stream.hpp"
@@ -21,6 +22,7 @@ struct DeviceMatches {
   DeviceBuffer<std::uint64_t> first;
   DeviceBuffer<std::uint32_t> row_of;
   DeviceBuffer<std::uint32_t> spans;
+  DeviceBuffer<std::uint32_t> members;
   Matches view;
 
   /// Makes a slot for each row.
@@ -44,6 +46,17 @@ class ItemList {
   DeviceBuffer<std::uint32_t> count_;
 };
 
+using PlanScratch = std::function<std::optional<ScratchLaunch>(
+    Items, const std::optional<ScratchLaunch>& outgrown)>;
+using LaunchWithScratch =
+    std::function<void(const Search&, const ScratchLaunch&, std::uint32_t* global_scratch,
+                       std::uint32_t* first_row_out_of_steps)>;
+
+/// Launches again with more scratch for the items that a launch defers, until none is left. Throws
+/// `RowTrouble`.
+void with_growing_scratch(const Stream& stream, Search search, bool items_are_slots,
+                          const PlanScratch& plan, const LaunchWithScratch& run);
+
 /// One choice's kernels on one stream. Each table is uploaded when it is first needed.
 class DeviceSearch {
  public:
@@ -65,7 +78,7 @@ class DeviceSearch {
   void run_steps(const Search& search);
   void run_dfa(const Search& search);
   void finish_matches(const Search& search);
-  void run_backtracker(Search search, bool retraces);
+  void run_backtracker(const Search& search, bool retraces);
   template <class Launch, class LaunchLong>
   void run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long);
 

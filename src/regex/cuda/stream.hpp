@@ -78,8 +78,12 @@ class Stream {
   template <class T>
   DeviceBuffer<T> upload(const T* values, std::size_t count) const {
     DeviceBuffer<T> buffer = allocate<T>(count);
-    if (count > 0) backend_.upload(buffer.data(), values, count * sizeof(T), handle_);
+    upload_to(buffer.data(), values, count);
     return buffer;
+  }
+  template <class T>
+  void upload_to(T* to, const T* values, std::size_t count) const {
+    if (count > 0) backend_.upload(to, values, count * sizeof(T), handle_);
   }
   /// This and the next two wait for the work that is queued.
   template <class T>

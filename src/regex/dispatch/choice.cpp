@@ -32,6 +32,9 @@ Verdict weigh_step_program(const Plan& plan, const Query& query) {
     return {true, "a match begins with a literal, whose first place is the likely start",
             kMostDeferredBySteps};
   }
+  if (refuse_bit_streams(plan, query) && !query.groups.empty()) {
+    return {true, "the first path is worth a try before the backtracker", kMostDeferredBySteps};
+  }
   return {false, "the first path would often be the wrong one"};
 }
 
@@ -84,11 +87,11 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
   return {true, "takes any row that is still left, in linear time"};
 }
 
-Form form_for(const Operation& operation) {
-  if (operation.anchoring == Anchoring::kAtStart) return Form::kAtStart;
-  if (operation.anchoring == Anchoring::kWholeRow) return Form::kWholeRow;
-  if (operation.query.asks_only_presence()) return Form::kAnywhere;
-  return operation.query.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
+Form form_for(Anchoring anchoring, const Query& query) {
+  if (anchoring == Anchoring::kAtStart) return Form::kAtStart;
+  if (anchoring == Anchoring::kWholeRow) return Form::kWholeRow;
+  if (query.asks_only_presence()) return Form::kAnywhere;
+  return query.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
 }
 
 std::string describe(const Query& query) {
@@ -112,10 +115,10 @@ std::string describe(const std::vector<Pick>& stages) {
 
 }  // namespace
 
-Choice choose(const Program& program, const Operation& operation, Device device,
+Choice choose(const Program& program, Anchoring anchoring, const Query& query, Device device,
               std::optional<MatcherId> preferred) {
-  const Plan& plan = program.plan(form_for(operation));
-  Choice choice{.device = device, .plan = &plan, .query = operation.query};
+  const Plan& plan = program.plan(form_for(anchoring, query));
+  Choice choice{.device = device, .plan = &plan, .query = query};
   if (plan.facts().anchored && !plan.facts().nullable) choice.query.scope = Query::Scope::kFirst;
   if (device != Device::kCpu) {
     choose_kernels(choice, preferred);

@@ -49,7 +49,7 @@ struct Choice {
 };
 
 /// `device` is not `kAuto`.
-Choice choose(const Program& program, const Operation& operation, Device device,
+Choice choose(const Program& program, Anchoring anchoring, const Query& query, Device device,
               std::optional<MatcherId> preferred);
 
 std::string describe(const Choice& choice);

@@ -5,9 +5,7 @@
 #include "harrow/regex/stages.hpp"
 #include "regex/cuda/host_column.hpp"
 #include "regex/cuda/resident_column.hpp"
-#include "regex/cuda/results.hpp"
 #include "regex/cuda/transfer.hpp"
-#include "regex/dispatch/pipeline.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
 
@@ -39,26 +37,19 @@ void expect_growth(ArrayData& result, double factor) {
   }
 }
 
-MatchTable& match(Pipeline& pipeline, const Batch& batch, std::size_t first_row) {
-  try {
-    return pipeline.run(batch);
-  } catch (RowTrouble& trouble) {
-    trouble.row += first_row;
-    throw;
-  }
-}
-
-void run_range(const Choice& choice, const Operation& operation, const columns::Source& source,
-               columns::RowRange range, ArrayData& result) {
-  Pipeline pipeline(choice);
-  const Operation::Writer write = operation.make_writer();
+void run_range(const Job& job, const columns::Source& source, columns::RowRange range,
+               ArrayData& result) {
+  const std::unique_ptr<BatchWorker> worker = job.make_batch_worker();
   columns::BatchReader reader(source, range);
   bool is_sized = false;
-  while (const auto batch = reader.next(pipeline.batch_bytes())) {
+  while (const auto batch = reader.next(worker->batch_bytes())) {
     stop_if_interrupted();
-    MatchTable& table = match(pipeline, *batch, range.begin + result.size());
-    const Stage stage("write", batch->bytes(), batch->rows);
-    write(*batch, table, result);
+    try {
+      worker->run(*batch, result);
+    } catch (RowTrouble& trouble) {
+      trouble.row += range.begin + result.size();
+      throw;
+    }
     mark_null_rows(*batch, result);
     if (!is_sized && reader.work_read() * kPartsPerSample >= range.work) {
       expect_growth(result, static_cast<double>(range.work) / reader.work_read());
@@ -80,62 +71,56 @@ ArrayData concatenate(std::vector<ArrayData> parts, std::size_t thread_count) {
   return whole;
 }
 
-std::vector<ArrayData> run_on_cpu(const Choice& choice, const Operation& operation,
-                                  const columns::Source& source) {
+std::vector<ArrayData> run_on_cpu(const Job& job, const columns::Source& source) {
   const std::size_t thread_count = threads();
   const std::vector<columns::RowRange> ranges = divide_rows(
       source, thread_count == 1 ? 1 : thread_count * kRangesPerThread, kLeastRangeBytes);
   std::vector<ArrayData> parts;
   parts.reserve(ranges.size());
-  for (std::size_t i = 0; i < ranges.size(); ++i) parts.push_back(operation.result.empty_like());
+  for (std::size_t i = 0; i < ranges.size(); ++i) parts.push_back(job.result.empty_like());
   run_tasks(ranges.size(), thread_count,
-            [&](std::size_t i) { run_range(choice, operation, source, ranges[i], parts[i]); });
+            [&](std::size_t i) { run_range(job, source, ranges[i], parts[i]); });
   return parts;
 }
 
-std::vector<ArrayData> run_through_device(const Choice& choice, const Operation& operation,
-                                          const columns::Source& source) {
-  cuda::Backend& backend = cuda::backend_for(choice.device);
+std::vector<ArrayData> run_through_device(const Job& job, const columns::Source& source) {
+  cuda::Backend& backend = cuda::backend_for(job.device);
   const LaunchTable table = launch_table();
   const std::size_t streams = std::min<std::size_t>(threads(), table.host_streams);
   const std::vector<columns::RowRange> ranges = divide_rows(source, streams, table.chunk_bytes);
   std::vector<std::vector<ArrayData>> chunks(ranges.size());
   run_tasks(ranges.size(), streams, [&](std::size_t i) {
-    chunks[i] = cuda::run_in_chunks(backend, choice, operation, source, ranges[i]);
+    chunks[i] = cuda::run_in_chunks(backend, job, source, ranges[i]);
   });
   std::vector<ArrayData> parts;
   for (std::vector<ArrayData>& some : chunks) std::ranges::move(some, std::back_inserter(parts));
-  if (parts.empty()) parts.push_back(operation.result.empty_like());
+  if (parts.empty()) parts.push_back(job.result.empty_like());
   return parts;
 }
 
-Array run_host_column(const Choice& choice, const Operation& operation,
-                      const columns::Source& source, Shape shape) {
-  const Stage stage(operation.name, text_bytes(source), source.text_rows());
-  const auto run = choice.device == Device::kCpu ? run_on_cpu : run_through_device;
-  ArrayData result = concatenate(run(choice, operation, source), threads());
+Array run_host_column(const Job& job, const columns::Source& source, Shape shape) {
+  const Stage stage(job.name, text_bytes(source), source.text_rows());
+  const auto run = job.device == Device::kCpu ? run_on_cpu : run_through_device;
+  ArrayData result = concatenate(run(job, source), threads());
   result.finish();
   if (source.is_dictionary) result = spread_over_indices(result, source);
   if (shape == Shape::kExpanded) result = expand_list(result);
   return Array(std::make_shared<const ArrayData>(std::move(result)));
 }
 
-Array run_resident_column(const Choice& choice, const Operation& operation,
-                          const columns::Source& source, Shape shape) {
-  Stage stage(operation.name);
-  const cuda::Stream stream(cuda::backend_for(choice.device, source.place.index),
-                            source.place.stream);
+Array run_resident_column(const Job& job, const columns::Source& source, Shape shape) {
+  Stage stage(job.name);
+  const cuda::Stream stream(cuda::backend_for(job.device, source.place.index), source.place.stream);
   const cuda::ResidentColumn column(stream, source);
   stage.add(column.rows().text_bytes(), column.rows().count);
-  cuda::DeviceArray result = write_result(stream, operation, column.rows(),
-                                          cuda::DeviceSearch(stream, choice).run(column.rows()));
+  cuda::DeviceArray result = job.make_device_worker(stream)(column.rows());
   if (shape == Shape::kExpanded)
-    result = expand_list(stream, std::move(result), operation.result.children[0]);
+    result = expand_list(stream, std::move(result), job.result.children[0]);
   result.finish(stream);
   return Array(std::make_shared<const cuda::DeviceArray>(std::move(result)));
 }
 
-[[noreturn]] void report(const RowTrouble& trouble, const Program& program,
+[[noreturn]] void report(const RowTrouble& trouble, const Limits& limits,
                          const columns::Source& source) {
   const bool is_entry = source.is_dictionary && source.place.device == Device::kCpu;
   const std::string row = (is_entry ? "entry " : "row ") + std::to_string(trouble.row) +
@@ -144,7 +129,7 @@ Array run_resident_column(const Choice& choice, const Operation& operation,
     throw RowLimitError("matching " + row + " is past the limit of 4 GiB of scratch", trouble.row);
   }
   throw RowLimitError("matching " + row + " is past the limit of " +
-                          std::to_string(program.limits().steps_per_row) +
+                          std::to_string(limits.steps_per_row) +
                           " steps, which backreferences and conditionals have: simplify the "
                           "pattern, or raise the limit on steps",
                       trouble.row);
@@ -152,23 +137,15 @@ Array run_resident_column(const Choice& choice, const Operation& operation,
 
 }  // namespace
 
-Array dispatch(const Program& program, const Operation& operation, const columns::Source& source,
-               Device device, Shape shape) {
-  const Device holder = source.place.device;
-  const Choice choice =
-      choose(program, operation, resolve_device(device, holder), preferred_matcher());
+Array run_job(const Job& job, const columns::Source& source, Shape shape) {
   try {
-    if (holder == Device::kCpu) return run_host_column(choice, operation, source, shape);
-    if (holder == choice.device) return run_resident_column(choice, operation, source, shape);
+    if (source.place.device == Device::kCpu) return run_host_column(job, source, shape);
+    if (source.place.device == job.device) return run_resident_column(job, source, shape);
     const ArrayData copy = cuda::copy_to_host(source);
-    return run_host_column(choice, operation, cuda::source_of(copy), shape);
+    return run_host_column(job, cuda::source_of(copy), shape);
   } catch (const RowTrouble& trouble) {
-    report(trouble, program, source);
+    report(trouble, job.limits, source);
   }
-}
-
-std::string explain(const Program& program, const Operation& operation, Device device) {
-  return describe(choose(program, operation, resolve_device(device), preferred_matcher()));
 }
 
 }  // namespace harrow::regex

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "columns/source.hpp"
+#include "regex/dispatch/job.hpp"
 #include "regex/ops/operation.hpp"
 #include "regex/plan/plan.hpp"
 
@@ -11,7 +12,10 @@ namespace harrow::regex {
 /// Whether a list comes back as a struct with a field for each place.
 enum class Shape : std::uint8_t { kAsItIs, kExpanded };
 
-/// Runs any operation over a column.
+/// Runs any job over a column, wherever the two are.
+Array run_job(const Job& job, const columns::Source& source, Shape shape = Shape::kAsItIs);
+
+/// Chooses the matchers for an operation of one pattern, and runs that job.
 Array dispatch(const Program& program, const Operation& operation, const columns::Source& source,
                Device device, Shape shape = Shape::kAsItIs);
 

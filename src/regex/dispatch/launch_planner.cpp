@@ -21,22 +21,6 @@ constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t size) {
   return (count + size - 1) / size;
 }
 
-std::uint64_t memo_words(const MemoShape& memo, std::uint64_t positions) {
-  return divide_up(positions * memo.marks, 32) + positions * memo.outcomes;
-}
-
-/// The slots are fixed. Of the rest, the frames get half.
-cuda::ScratchShape divide_scratch(std::uint32_t words, const Machine& machine) {
-  const MemoShape& memo = machine.memo;
-  const std::uint32_t slots = 2 * machine.slot_count;
-  const std::uint32_t for_memo = memo.marks == 0 ? 0 : (words - slots) / 2;
-  const std::uint32_t captures = memo.outcomes == 0 ? 0 : for_memo / 8;
-  const std::uint32_t marks = std::uint64_t{for_memo - captures} * memo.marks /
-                              std::max<std::uint64_t>(1, memo_words(memo, 32));
-  return {.area_starts = {0, slots, slots + marks, slots + for_memo - captures, slots + for_memo},
-          .frames = (words - slots - for_memo) / 2};
-}
-
 }  // namespace
 
 std::uint64_t LaunchPlanner::resident_threads() const {
@@ -137,44 +121,58 @@ LaunchShape LaunchPlanner::warp_per_row(Workload rows, std::uint32_t shared_tabl
   return shape(divide_up(rows.items, warps), warps * kWarp, shared_table_bytes);
 }
 
+ScratchLaunch LaunchPlanner::scratch_launch(std::uint32_t items, ScratchClass size,
+                                            std::uint32_t words) const {
+  std::uint64_t threads = items;
+  if (size == ScratchClass::kGlobal) {
+    const std::uint64_t budget = std::min<std::uint64_t>(
+        std::uint64_t{table_.global_scratch_mebibytes} << 20, device_.memory_bytes / 8);
+    threads = std::clamp<std::uint64_t>(budget / sizeof(std::uint32_t) / words, 1,
+                                        std::min(threads, resident_threads()));
+  }
+  const std::uint32_t block =
+      std::min<std::uint64_t>(table_.backtrack_block, divide_up(threads, kWarp) * kWarp);
+  const LaunchShape launch =
+      shape(divide_up(threads, block), block,
+            size == ScratchClass::kShared ? block * words * sizeof(std::uint32_t) : 0);
+  return {launch, static_cast<std::uint32_t>(std::min(threads, std::uint64_t{launch.grid} * block)),
+          size, words};
+}
+
+std::optional<ScratchLaunch> LaunchPlanner::global_scratch(
+    std::uint32_t items, std::uint64_t least_words,
+    const std::optional<ScratchLaunch>& outgrown) const {
+  if (outgrown && outgrown->words == kMostScratchWords) return std::nullopt;
+  const std::uint64_t wanted = std::max({least_words, std::uint64_t{table_.global_scratch_words},
+                                         outgrown ? kScratchGrowth * outgrown->words : 0});
+  return scratch_launch(items, ScratchClass::kGlobal, std::min(wanted, kMostScratchWords));
+}
+
 std::optional<ScratchLaunch> LaunchPlanner::backtracker(
     Workload items, const Machine& machine, const std::optional<ScratchLaunch>& outgrown) const {
   // An attempt seldom reads more than a part of a long row.
   constexpr std::uint64_t kLikelyReach = 256;
-  const std::uint64_t memo = memo_words(machine.memo, std::min(items.mean_bytes, kLikelyReach) + 1);
+  const std::uint64_t memo =
+      cuda::memo_words(machine.memo, std::min(items.mean_bytes, kLikelyReach) + 1);
   const std::uint64_t likely =
       2 * machine.slot_count + 2 * std::max<std::uint64_t>(memo, 2 * kLeastFrames);
-  const std::uint32_t block =
-      std::min<std::uint64_t>(table_.backtrack_block, divide_up(items.items, kWarp) * kWarp);
   const std::uint32_t shared_words = std::min<std::uint64_t>(
-      table_.shared_scratch_words, device_.shared_bytes_per_block / sizeof(std::uint32_t) / block);
-  const auto serves = [&](ScratchClass size, std::uint64_t words) {
-    return static_cast<std::uint32_t>(size) >= table_.first_scratch_class && words >= likely &&
-           (!outgrown || words > outgrown->words);
-  };
-  ScratchLaunch launch{};
-  std::uint64_t most_threads = items.items;
-  if (serves(ScratchClass::kLocal, cuda::Backtrack::kLocalWords)) {
-    launch = {.scratch_class = ScratchClass::kLocal, .words = cuda::Backtrack::kLocalWords};
-  } else if (serves(ScratchClass::kShared, shared_words)) {
-    launch = {.scratch_class = ScratchClass::kShared, .words = shared_words};
-  } else {
-    if (outgrown && outgrown->words == kMostScratchWords) return std::nullopt;
-    const std::uint64_t wanted = std::max({likely, std::uint64_t{table_.global_scratch_words},
-                                           outgrown ? kScratchGrowth * outgrown->words : 0});
-    launch = {.scratch_class = ScratchClass::kGlobal,
-              .words = static_cast<std::uint32_t>(std::min(wanted, kMostScratchWords))};
-    const std::uint64_t budget = std::min<std::uint64_t>(
-        std::uint64_t{table_.global_scratch_mebibytes} << 20, device_.memory_bytes / 8);
-    most_threads = std::clamp<std::uint64_t>(budget / sizeof(std::uint32_t) / launch.words, 1,
-                                             std::min(most_threads, resident_threads()));
+      table_.shared_scratch_words,
+      device_.shared_bytes_per_block / sizeof(std::uint32_t) / table_.backtrack_block);
+  for (const auto& [size, words] : {std::pair(ScratchClass::kLocal, cuda::Backtrack::kLocalWords),
+                                    {ScratchClass::kShared, shared_words}}) {
+    if (static_cast<std::uint32_t>(size) >= table_.first_scratch_class && words >= likely &&
+        (!outgrown || words > outgrown->words)) {
+      return scratch_launch(items.items, size, words);
+    }
   }
-  const bool is_shared = launch.scratch_class == ScratchClass::kShared;
-  launch.shape = shape(divide_up(most_threads, block), block,
-                       is_shared ? block * launch.words * sizeof(std::uint32_t) : 0);
-  launch.threads = std::min(most_threads, std::uint64_t{launch.shape.grid} * block);
-  launch.parts = divide_scratch(launch.words, machine);
-  return launch;
+  return global_scratch(items.items, likely, outgrown);
+}
+
+std::optional<ScratchLaunch> LaunchPlanner::pattern_set(
+    std::uint32_t rows, std::uint32_t fixed_words,
+    const std::optional<ScratchLaunch>& outgrown) const {
+  return global_scratch(rows, std::uint64_t{fixed_words} + table_.global_scratch_words, outgrown);
 }
 
 }  // namespace harrow::regex

@@ -35,7 +35,6 @@ struct ScratchLaunch {
   std::uint32_t threads;
   cuda::ScratchClass scratch_class;
   std::uint32_t words;  // for each thread
-  cuda::ScratchShape parts;
 };
 
 class LaunchPlanner {
@@ -59,8 +58,14 @@ class LaunchPlanner {
   /// The smallest scratch that is likely to do and is larger than `outgrown`, within the limit.
   std::optional<ScratchLaunch> backtracker(Workload items, const Machine& machine,
                                            const std::optional<ScratchLaunch>& outgrown) const;
+  std::optional<ScratchLaunch> pattern_set(std::uint32_t rows, std::uint32_t fixed_words,
+                                           const std::optional<ScratchLaunch>& outgrown) const;
 
  private:
+  ScratchLaunch scratch_launch(std::uint32_t items, cuda::ScratchClass size,
+                               std::uint32_t words) const;
+  std::optional<ScratchLaunch> global_scratch(std::uint32_t items, std::uint64_t least_words,
+                                              const std::optional<ScratchLaunch>& outgrown) const;
   /// No more blocks than the device runs in a few waves: each then takes several turns.
   LaunchShape shape(std::uint64_t blocks, std::uint32_t block, std::uint32_t shared_bytes) const;
   std::uint32_t tile_for(std::uint64_t bytes) const;

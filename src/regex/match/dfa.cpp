@@ -118,7 +118,6 @@ class Dfa final : public Matcher {
     const Character character = decode_before(row.begin, at);
     return symbol_of(character, at - character.length, row);
   }
-  Neighbour neighbour(Read read) const { return alphabet_.meanings[read.symbol].neighbour; }
 
   /// Steps at least once, and on while `more` holds. Returns whether the row is settled.
   template <class More>
@@ -160,7 +159,7 @@ class Dfa final : public Matcher {
 
   void find_matching_rows(const Batch& batch, std::uint32_t* counts) {
     LazyDfa& dfa = forward_.get();
-    const State start = dfa.start(neighbour({alphabet_.edge, 0}), EmptyMatch::kAllowed);
+    const State start = dfa.start(alphabet_.edge, EmptyMatch::kAllowed);
     std::uint32_t next_row = 0;
     const auto open = [&] {
       const Row row = row_of(batch, next_row);
@@ -193,7 +192,7 @@ class Dfa final : public Matcher {
     LazyDfa& dfa = forward_.get();
     const std::uint8_t* end = nullptr;
     const std::uint8_t* at = from;
-    State state = dfa.start(neighbour(read_before(from, row)), empty_match);
+    State state = dfa.start(read_before(from, row).symbol, empty_match);
     while ((state & LazyDfa::kDead) == 0) {
       const Read read = read_after(at, row);
       state = dfa.next(state, read.symbol);
@@ -209,7 +208,7 @@ class Dfa final : public Matcher {
                                  const std::uint8_t* end) {
     LazyDfa& dfa = backward_.get();
     const std::uint8_t* start = end;
-    State state = dfa.start(neighbour(read_after(end, row)), EmptyMatch::kAllowed);
+    State state = dfa.start(read_after(end, row).symbol, EmptyMatch::kAllowed);
     for (const std::uint8_t* at = end; at >= from && (state & LazyDfa::kDead) == 0;) {
       const Read read = read_before(at, row);
       state = dfa.next(state, read.symbol);

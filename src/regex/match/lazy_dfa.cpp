@@ -8,10 +8,10 @@ namespace {
 constexpr std::size_t kMemoryBudget = std::size_t{16} << 20;
 constexpr std::size_t kBytesPerMapEntry = 80;
 
-constexpr char32_t kNeighbourBits = 0xFF;
-constexpr char32_t kAfterMatch = 0x100;
-constexpr char32_t kIgnoresMatch = 0x200;
-constexpr char32_t kAfterEmptyMatch = 0x400;
+constexpr char32_t kContextBits = 0xFFFF;
+constexpr char32_t kAfterMatch = 0x10000;
+constexpr char32_t kIgnoresMatch = 0x20000;
+constexpr char32_t kAfterEmptyMatch = 0x40000;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ LazyDfa::LazyDfa(const Plan& plan, Direction direction)
 
 void LazyDfa::clear() {
   table_.clear();
-  starts_.fill(kMissing);
+  starts_.assign(2 * stride_, kMissing);
   states_.clear();
   keys_.clear();
   memory_bytes_ = 0;
@@ -37,8 +37,9 @@ bool LazyDfa::follows_empty_match(State state) const {
   return (keys_[(state & ~kFlags) / stride_]->front() & kAfterEmptyMatch) != 0;
 }
 
-LazyDfa::State LazyDfa::build_start(Neighbour behind, EmptyMatch empty_match) {
-  return intern({behind | (empty_match == EmptyMatch::kForbidden ? kIgnoresMatch : 0),
+LazyDfa::State LazyDfa::build_start(Symbol behind, EmptyMatch empty_match) {
+  return intern({alphabet_.meanings[behind].context |
+                     (empty_match == EmptyMatch::kForbidden ? kIgnoresMatch : 0),
                  static_cast<char32_t>(nfa_.search_start)});
 }
 
@@ -46,8 +47,8 @@ LazyDfa::State LazyDfa::build_start(Neighbour behind, EmptyMatch empty_match) {
 /// that. Forwards, that ends the less preferred paths.
 bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& ahead, Key& next) {
   using Op = Instruction::Op;
-  Neighbour left = header & kNeighbourBits;
-  Neighbour right = ahead.neighbour;
+  Context left = header & kContextBits;
+  Context right = ahead.context;
   if (direction_ == Direction::kBackward) std::swap(left, right);
   bool matched = false;
   pending_.assign(1, thread);
@@ -69,6 +70,11 @@ bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& a
       case Op::kAssert:
         if (holds(instruction.assertion, left, right)) pending_.push_back(instruction.next);
         break;
+      case Op::kPeek:
+        if (alphabet_.is_in(instruction.look.is_behind ? left : right, instruction.index) !=
+            instruction.look.is_negated)
+          pending_.push_back(instruction.next);
+        break;
       default: break;  // the alphabet refuses the others
     }
   }
@@ -79,7 +85,7 @@ LazyDfa::State LazyDfa::build_next(State state, Symbol symbol) {
   const std::size_t row = state & ~kFlags;
   const Key& from = *keys_[row / stride_];
   const Alphabet::Meaning& ahead = alphabet_.meanings[symbol];
-  Key next{ahead.neighbour};
+  Key next{ahead.context};
   ++transition_;
   for (const Address thread : std::span(from).subspan(1)) {
     if (!follow(thread, from[0], ahead, next)) continue;

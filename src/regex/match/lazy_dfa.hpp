@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <unordered_map>
@@ -30,7 +29,7 @@ class LazyDfa {
   LazyDfa(const Plan& plan, Direction direction);
 
   /// `behind` is the character just passed, in the direction of travel.
-  State start(Neighbour behind, EmptyMatch empty_match) {
+  State start(Symbol behind, EmptyMatch empty_match) {
     State& state = starts_[2 * behind + static_cast<std::size_t>(empty_match)];
     return state != kMissing ? state : state = build_start(behind, empty_match);
   }
@@ -48,10 +47,10 @@ class LazyDfa {
   void clear();
 
  private:
-  /// A header of flags and the neighbour behind, then the NFA's threads in order of preference.
+  /// A header of flags and the context behind, then the NFA's threads in order of preference.
   using Key = std::u32string;
 
-  State build_start(Neighbour behind, EmptyMatch empty_match);
+  State build_start(Symbol behind, EmptyMatch empty_match);
   State build_next(State state, Symbol symbol);
   bool follow(Address thread, char32_t header, const Alphabet::Meaning& ahead, Key& next);
   State intern(const Key& key);
@@ -62,7 +61,7 @@ class LazyDfa {
   Direction direction_;
   std::size_t stride_;
   std::vector<State> table_;
-  std::array<State, 256> starts_{};
+  std::vector<State> starts_;
   std::unordered_map<Key, State> states_;
   std::vector<const Key*> keys_;
   std::size_t memory_bytes_ = 0;

@@ -36,6 +36,17 @@ struct Frame {
 };
 HARROW_RECORD(Frame, target, position);
 
+/// With its scratch, all that a search keeps of a row between two attempts.
+struct Recollection {
+  std::int64_t steps_left;
+  LogExtent log;
+  std::uint32_t captures;
+
+  HARROW_INLINE static Recollection of_new_row(const Machine& machine, std::uint32_t size) {
+    return {static_cast<std::int64_t>(machine.step_budget + kFreeStepsPerByte * size), {}, 0};
+  }
+};
+
 /// `Scratch` has `frame(i)`, `word(area, i)`, and `reserve_frames(n)` and `reserve(area, n)`, which
 /// return whether there is room. Its slots, twice `machine.slot_count`, are reserved already.
 template <class Text, class Scratch>
@@ -44,36 +55,62 @@ class PathSearch {
   HARROW_INLINE PathSearch(const Machine& machine, Scratch& scratch)
       : machine_(machine), scratch_(scratch), log_(machine.memo, scratch) {}
 
-  /// Calls `found(start, end)` for each match while that returns true. Meanwhile `slot` has the
-  /// match's groups.
+  /// Calls `found(start, end)` for each match while that returns true.
   template <class Found>
   HARROW_INLINE Trouble search(const Text& text, Found&& found) {
-    begin_row(text, 0, text.size);
-    for (std::uint32_t start = 0; !machine_.is_anchored || start == 0;) {
-      const std::uint32_t end = is_plausible(machine_.start, start) ? attempt(start) : kUnset;
+    begin_row(text);
+    for (std::uint32_t start = 0, least_end = 0; !machine_.is_anchored || start == 0;) {
+      const std::uint32_t end = match_at(start, least_end);
       if (end == kUnset) {
         if (start == text.size || trouble_ != Trouble::kNone) break;
         start += character_at(text, start).length;
         continue;
       }
       if (!found(start, end)) break;
-      log_.forget_main_marks(end);
-      least_end_ = start == end ? end + 1 : 0;
+      least_end = start == end ? end + 1 : 0;
       start = end;
     }
     return trouble_;
   }
 
-  /// Finds the groups of a known match, of a pattern without lookaround.
-  HARROW_INLINE Trouble retrace(const Text& text, std::uint32_t start, std::uint32_t end) {
-    begin_row(text, start, end);
-    least_end_ = end;
-    attempt(start);
+  /// Finds the groups of a known match, of a pattern that has no routine.
+  HARROW_INLINE Trouble retrace(const Text& text, Span match) {
+    begin_row(text);
+    limit_ = match.end;
+    match_at(match.start, match.end);
     return trouble_;
   }
 
-  HARROW_INLINE std::uint32_t& slot(std::uint32_t index) const {
-    return scratch_.word(Area::kSlots, index);
+  HARROW_INLINE void begin_row(const Text& text) {
+    resume_row(text, Recollection::of_new_row(machine_, text.size));
+  }
+  HARROW_INLINE void resume_row(const Text& text, const Recollection& recollection) {
+    text_ = text;
+    limit_ = text.size;
+    trouble_ = Trouble::kNone;
+    steps_left_ = recollection.steps_left;
+    captures_ = recollection.captures;
+    log_.resume(recollection.log);
+  }
+  HARROW_INLINE Recollection recollection() const {
+    return {steps_left_, log_.extent(), captures_};
+  }
+
+  /// The end of the first match at `start` that ends at `least_end` or later, or `kUnset`. The next
+  /// call must not start before this one's end.
+  HARROW_INLINE std::uint32_t match_at(std::uint32_t start, std::uint32_t least_end) {
+    if (!is_plausible(machine_.start, start)) return kUnset;
+    least_end_ = least_end;
+    const std::uint32_t end = attempt(start);
+    if (end != kUnset) log_.forget_main_marks(end);
+    return end;
+  }
+  HARROW_INLINE Trouble trouble() const { return trouble_; }
+
+  /// Of the last match. It is unset if the pattern has no such group.
+  HARROW_INLINE Span group(std::uint32_t number) const {
+    if (2 * number >= machine_.slot_count) return {kUnset, kUnset};
+    return {slot(2 * number), slot(2 * number + 1)};
   }
 
  private:
@@ -85,19 +122,12 @@ class PathSearch {
   };
   static constexpr Address kFailed = UINT32_MAX;
 
-  HARROW_INLINE void begin_row(const Text& text, std::uint32_t start, std::uint32_t limit) {
-    text_ = text;
-    limit_ = limit;
-    least_end_ = 0;
-    captures_ = 0;
-    trouble_ = Trouble::kNone;
-    steps_left_ = machine_.step_budget + kFreeStepsPerByte * text.size;
-    log_.clear(start);
+  HARROW_INLINE std::uint32_t& slot(std::uint32_t index) const {
+    return scratch_.word(Area::kSlots, index);
   }
 
   HARROW_INLINE bool is_plausible(Address address, std::uint32_t at) const {
-    const Outlook& outlook = machine_.outlooks[address];
-    return at == text_.size ? outlook.at_end : outlook.bytes.has(text_[at]);
+    return machine_.may_match(address, text_, at);
   }
 
   HARROW_INLINE Place give_up(Trouble trouble) {
@@ -149,7 +179,8 @@ class PathSearch {
 
   HARROW_INLINE Place step(Place place) {
     const auto [address, at] = place;
-    if (const Outlook& outlook = machine_.outlooks[address]; outlook.mark != Outlook::kNone) {
+    const Outlook& outlook = machine_.outlooks[address];
+    if (outlook.mark != Outlook::kNone) {
       if (!log_.cover(at)) return give_up(Trouble::kOutOfScratch);
       if (log_.mark(at, outlook.mark)) {
         const bool succeeded = outlook.is_in_routine && log_.is_marked(at, outlook.mark + 1);
@@ -167,7 +198,8 @@ class PathSearch {
       const Character next = character_at(text_, at);
       return only_if(classes.contains(instruction.index, next.point), at + next.length);
     }
-    if (instruction.op == Op::kSplit) return choose(instruction, at);
+    if (instruction.op == Op::kSplit)
+      return choose(instruction, outlook.is_run ? skip_run(outlook, at) : at);
     switch (instruction.op) {
       case Op::kSave: save(instruction.index, at); return {instruction.next, at};
       case Op::kAssert: return only_if(classes.holds_at(instruction.assertion, text_, at), at);
@@ -185,6 +217,18 @@ class PathSearch {
       case Op::kBackreference: return repeat_group(instruction, at);
       default: return {kFailed, 0};
     }
+  }
+
+  /// Passes the bytes at which a loop over one class has no choice, and leaves no mark on them. It
+  /// stops at set positions, where the marks end any other path that comes this way.
+  HARROW_INLINE std::uint32_t skip_run(const Outlook& loop, std::uint32_t at) const {
+    constexpr std::uint32_t kLongestSkip = 64;
+    const std::uint32_t limit =
+        std::min(limit_, (at + kLongestSkip - 1) / kLongestSkip * kLongestSkip);
+    for (std::uint8_t byte;
+         at < limit && (byte = text_[at]) < 0x80 && has_bit(loop.skipped.data(), byte);)
+      ++at;
+    return at;
   }
 
   HARROW_INLINE Place choose(const Instruction& split, std::uint32_t at) {

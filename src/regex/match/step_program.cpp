@@ -51,6 +51,8 @@ std::optional<Refusal> refuse_step_program(const Plan& plan, const Query& query)
   if (query.wants_all()) return Refusal{"it finds only the first match of a row"};
   if (plan.facts().has_empty_loop) return Refusal{"a loop's body can match nothing"};
   if (!plan.steps()) return plan.steps().refusal();
+  if (!plan.steps()->looks_plainly)
+    return Refusal{"a lookaround has more than literals and classes"};
   return std::nullopt;
 }
 

@@ -10,6 +10,11 @@ namespace harrow::regex {
 /// The arrays of 32-bit words that the backtracker's scratch provides beside its stack.
 enum class Area : std::uint8_t { kSlots, kMarks, kOutcomes, kCaptures };
 
+struct LogExtent {
+  std::uint32_t base;
+  std::uint32_t words;
+};
+
 /// What the backtracker remembers of each (position, join) pair. It covers only the positions from
 /// the current attempt's start to the farthest one reached.
 template <class Scratch>
@@ -18,9 +23,10 @@ class VisitLog {
   HARROW_INLINE VisitLog(const MemoShape& shape, Scratch& scratch)
       : shape_(shape), scratch_(scratch) {}
 
-  HARROW_INLINE void clear(std::uint32_t position) {
-    base_ = shape_.looks_behind ? 0 : position;
-    words_ = 0;
+  HARROW_INLINE LogExtent extent() const { return {base_, static_cast<std::uint32_t>(words_)}; }
+  HARROW_INLINE void resume(LogExtent extent) {
+    base_ = extent.base;
+    words_ = extent.words;
   }
 
   /// Makes the marks of a position usable. Returns false if there is no room.
@@ -60,7 +66,7 @@ class VisitLog {
   HARROW_INLINE bool advance_to(std::uint32_t position) {
     if (shape_.looks_behind) return false;
     if (bit_of(position, 0) >= words_ * 32) {
-      clear(position);
+      resume({position, 0});
       return true;
     }
     const std::uint32_t groups = (position - base_) / 32;  // of positions that fill whole words

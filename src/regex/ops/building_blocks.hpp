@@ -30,4 +30,23 @@ void append_pieces_or_nulls(const Batch& batch, ConstSpanView spans, ArrayData& 
 /// The number of characters in `[begin, end)`, which starts and ends between characters.
 std::uint32_t count_characters(const std::uint8_t* begin, const std::uint8_t* end);
 
+/// Turns byte positions of one row into character positions, counting from the last one asked for.
+class CharacterCounter {
+ public:
+  CharacterCounter(const std::uint8_t* text, std::uint32_t row_begin)
+      : text_(text), byte_(row_begin) {}
+
+  std::int32_t position_of(std::uint32_t byte) {
+    character_ += byte >= byte_ ? count_characters(text_ + byte_, text_ + byte)
+                                : -count_characters(text_ + byte, text_ + byte_);
+    byte_ = byte;
+    return static_cast<std::int32_t>(character_);
+  }
+
+ private:
+  const std::uint8_t* text_;
+  std::uint32_t byte_;
+  std::uint32_t character_ = 0;
+};
+
 }  // namespace harrow::regex

@@ -6,6 +6,7 @@
 #include "columns/array_data.hpp"
 #include "harrow/regex/pattern.hpp"
 #include "regex/match/match_table.hpp"
+#include "regex/syntax/replacement.hpp"
 #include "regex/syntax/tree.hpp"
 
 namespace harrow::regex {
@@ -32,9 +33,10 @@ struct Recipe {
   };
 
   Kind kind;
-  /// The table's columns that are returned, or that come between a template's texts.
+  /// The table's columns that are returned.
   std::vector<std::uint32_t> columns;
-  std::vector<std::string> texts;
+  /// One, or one for each member of a set, with the table's columns in place of the groups.
+  std::vector<Replacement> templates;
   bool is_unset_null = false;
   std::size_t most = 0;  // matches of a row; zero for all
   MatchTable::End kept = MatchTable::End::kFirst;
@@ -70,6 +72,8 @@ Operation extract_all_operation(const Syntax& syntax, TextType type, const Extra
 Operation spans_operation(const Syntax& syntax);
 Operation replace_operation(const Syntax& syntax, TextType type, std::string_view replacement,
                             const ReplaceOptions& options);
+Replacement read_replacement(const Syntax& syntax, TextType type, std::string_view replacement,
+                             const ReplaceOptions& options);
 Operation split_operation(const Syntax& syntax, TextType type, std::size_t maxsplit,
                           MatchTable::End kept);
 

@@ -21,16 +21,21 @@ Substitution substitution_for(const Replacement& replacement, const Query& query
 
 }  // namespace
 
-Operation replace_operation(const Syntax& syntax, TextType type, std::string_view replacement,
-                            const ReplaceOptions& options) {
+Replacement read_replacement(const Syntax& syntax, TextType type, std::string_view replacement,
+                             const ReplaceOptions& options) {
   if (replacement.size() > INT32_MAX)
     throw LimitError("the replacement is past the limit of 2 GiB");
   if (type.encoding == Encoding::kUtf8 &&
       find_invalid_utf8(replacement) != std::string_view::npos) {
     throw Error("the replacement is not valid UTF-8, which only a binary column can hold");
   }
-  const Replacement parsed = options.literal ? Replacement{.texts = {std::string(replacement)}}
-                                             : parse_replacement(replacement, syntax.group_names);
+  return options.literal ? Replacement{.texts = {std::string(replacement)}}
+                         : parse_replacement(replacement, syntax.group_names);
+}
+
+Operation replace_operation(const Syntax& syntax, TextType type, std::string_view replacement,
+                            const ReplaceOptions& options) {
+  const Replacement parsed = read_replacement(syntax, type, replacement, options);
   const Query query =
       span_query(options.count == 1 ? Query::Scope::kFirst : Query::Scope::kAll, parsed.groups);
   const auto substitution = std::make_shared<const Substitution>(substitution_for(parsed, query));
@@ -46,8 +51,7 @@ Operation replace_operation(const Syntax& syntax, TextType type, std::string_vie
           .result = ArrayData::of_text(type),
           .make_writer = make_writer,
           .recipe = {.kind = Recipe::Kind::kReplaced,
-                     .columns = columns_of(parsed.groups, query),
-                     .texts = parsed.texts,
+                     .templates = {{parsed.texts, columns_of(parsed.groups, query)}},
                      .most = options.count}};
 }
 

@@ -3,25 +3,6 @@
 namespace harrow::regex {
 namespace {
 
-/// Turns byte positions of one row into character positions, counting from the last one asked for.
-class CharacterCounter {
- public:
-  CharacterCounter(const std::uint8_t* text, std::uint32_t row_begin)
-      : text_(text), byte_(row_begin) {}
-
-  std::int32_t position_of(std::uint32_t byte) {
-    character_ += byte >= byte_ ? count_characters(text_ + byte_, text_ + byte)
-                                : -count_characters(text_ + byte, text_ + byte_);
-    byte_ = byte;
-    return static_cast<std::int32_t>(character_);
-  }
-
- private:
-  const std::uint8_t* text_;
-  std::uint32_t byte_;
-  std::uint32_t character_ = 0;
-};
-
 void write_spans(const Batch& batch, MatchTable& table, ArrayData& result) {
   append_lists(table.counts(), result);
   ArrayData& matches = result.children[0];

@@ -16,7 +16,8 @@ constexpr std::size_t kMostIntervalsToSearch = 4;
 std::vector<CharSet> sets_in_use(const Nfa& nfa, const Syntax& syntax, Neighbour parts) {
   std::set<ClassId> used;
   for (const Instruction& instruction : nfa.instructions) {
-    if (instruction.op == Instruction::Op::kClass) used.insert(instruction.index);
+    if (instruction.op == Instruction::Op::kClass || instruction.op == Instruction::Op::kPeek)
+      used.insert(instruction.index);
   }
   std::vector<CharSet> sets;
   sets.reserve(used.size());
@@ -78,17 +79,28 @@ void fill_direct_table(Alphabet& alphabet) {
 
 Feasible<Alphabet> build_alphabet(const Nfa& nfa, const Syntax& syntax) {
   constexpr Refusal kTooManyClasses{"the pattern has too many distinct classes"};
+  Alphabet alphabet;
   Neighbour parts = 0;
   for (const Instruction& instruction : nfa.instructions) {
-    if (instruction.op >= Instruction::Op::kPeek) {
-      return Refusal{"the pattern has lookaround, an atomic group or a reference to a group"};
+    if (instruction.op > Instruction::Op::kPeek) {
+      return Refusal{
+          "the pattern looks at more than one character, has an atomic group or refers to a group"};
     }
     if (instruction.op == Instruction::Op::kAssert) parts |= neighbour_parts(instruction.assertion);
+    if (instruction.op == Instruction::Op::kPeek &&
+        std::ranges::count(alphabet.peeked, instruction.index) == 0) {
+      alphabet.peeked.push_back(instruction.index);
+      if (kFirstPeekBit + alphabet.peeked.size() > 8 * sizeof(Context)) return kTooManyClasses;
+    }
   }
-  Alphabet alphabet;
   const auto add_symbol = [&](char32_t example, Neighbour extra) {
     const Neighbour neighbour = describe_neighbour(example, syntax.newlines) | extra;
-    alphabet.meanings.push_back({example, static_cast<Neighbour>(neighbour & parts)});
+    Context context = neighbour & parts;
+    for (std::size_t i = 0; i < alphabet.peeked.size() && extra != kEdge; ++i) {
+      if (syntax.classes[alphabet.peeked[i]].contains(example))
+        context |= 1U << (kFirstPeekBit + i);
+    }
+    alphabet.meanings.push_back({example, context});
   };
   const std::vector<CharSet> sets = sets_in_use(nfa, syntax, parts);
   alphabet.interval_starts = cut_into_intervals(sets);

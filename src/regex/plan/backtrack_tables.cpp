@@ -183,12 +183,32 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes, std::vector<Out
   }
 }
 
+void find_runs(const Nfa& nfa, const ClassTable& classes, std::vector<Outlook>& outlooks) {
+  for (Address address = 0; address < nfa.instructions.size(); ++address) {
+    const Instruction& split = nfa.instructions[address];
+    if (split.op != Op::kSplit) continue;
+    for (const auto& [body, exit] :
+         {std::pair(split.next, split.other), {split.other, split.next}}) {
+      const Instruction& member = nfa.instructions[body];
+      if (member.op != Op::kClass || member.next != address) continue;
+      // A sure match further on comes before one here, if the loop is greedy.
+      const AsciiBits leaves = body == split.next && outlooks[exit].is_certain
+                                   ? AsciiBits{}
+                                   : outlooks[exit].bytes.ascii;
+      const AsciiBits& members = classes[member.index].ascii();
+      outlooks[address].skipped = {members[0] & ~leaves[0], members[1] & ~leaves[1]};
+      outlooks[address].is_run = outlooks[address].skipped != AsciiBits{};
+    }
+  }
+}
+
 }  // namespace
 
 BacktrackTables build_backtrack_tables(const Nfa& nfa, const ClassTable& classes) {
   BacktrackTables tables{.outlooks = std::vector<Outlook>(nfa.instructions.size())};
   number_joins(nfa, Graph(nfa), tables);
   find_first_bytes(nfa, classes, tables.outlooks);
+  find_runs(nfa, classes, tables.outlooks);
   const auto ignores_case = [](const Instruction& instruction) {
     return instruction.op == Op::kBackreference && instruction.folding == Folding::kUnicode;
   };

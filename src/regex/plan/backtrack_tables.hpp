@@ -19,6 +19,10 @@ struct Outlook {
   /// Whether a match follows whatever the text is.
   bool is_certain = false;
   bool is_in_routine = false;
+  /// For the split of a loop over one class: the bytes before which only going on can lead
+  /// anywhere.
+  bool is_run = false;
+  AsciiBits skipped{};
   /// Paths meet only at joins, so only these are remembered: by this bit of a position's marks
   /// and, in a routine, by the next one for success.
   std::uint32_t mark = kNone;
@@ -49,6 +53,11 @@ struct Machine {
   bool is_anchored;
   /// The choices that one row may make beyond `kFreeStepsPerByte`.
   std::uint64_t step_budget;
+
+  template <class Text>
+  HARROW_INLINE bool may_match(Address address, const Text& text, std::uint32_t at) const {
+    return at == text.size ? outlooks[address].at_end : outlooks[address].bytes.has(text[at]);
+  }
 };
 
 inline constexpr std::uint64_t kFreeStepsPerByte = 100;

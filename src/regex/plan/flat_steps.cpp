@@ -1,5 +1,6 @@
 #include "regex/plan/flat_steps.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 
@@ -29,10 +30,42 @@ class Flattener {
           flat_.push_back({.op = Op::kAssert, .assertion = step.assertion});
           break;
         case Step::Kind::kSave: flat_.push_back({.op = Op::kSave, .index = step.slot}); break;
+        case Step::Kind::kPeek:
+          flat_.push_back({.op = Op::kPeek, .look = step.look, .index = step.set});
+          break;
+        case Step::Kind::kLookaround: append_lookaround(step); break;
+        case Step::Kind::kAtomic:
         case Step::Kind::kBranch:
         case Step::Kind::kLoop: append_arms(step);
       }
     }
+  }
+
+  /// Adds a look for each text of a plain body, and lists them.
+  void append_looks(const Steps& body, Look look, std::vector<std::size_t>& looks) {
+    if (!body.empty() && body[0].kind == Step::Kind::kBranch) {
+      for (const Arm& arm : body[0].arms) append_looks(arm.steps, look, looks);
+      return;
+    }
+    looks.push_back(flat_.size());
+    flat_.push_back({.op = Op::kLook, .look = look});
+    for (const Step& step : body) {
+      if (step.kind == Step::Kind::kRun) flat_.push_back({.index = step.set, .min = step.min});
+      for (const ClassId character : step.characters)
+        flat_.push_back({.index = character, .min = 1});
+    }
+    flat_[looks.back()].min = flat_.size() - looks.back() - 1;
+    if (look.is_behind) std::reverse(flat_.end() - flat_[looks.back()].min, flat_.end());
+  }
+
+  void append_lookaround(const Step& step) {
+    std::vector<std::size_t> looks;
+    append_looks(step.body, step.look, looks);
+    if (step.look.is_negated)
+      flat_.push_back({.op = Op::kJump, .target = static_cast<std::uint32_t>(flat_.size() + 2)});
+    flat_.push_back({.op = Op::kFail});
+    for (const std::size_t look : looks)
+      flat_[look].target = flat_.size() - (step.look.is_negated ? 1 : 0);
   }
 
   void append_literal(std::string_view bytes) {

@@ -17,6 +17,8 @@ struct alignas(16) FlatStep {
     kUpToFirst,  // likewise, as few
     kAssert,
     kPeek,
+    kLook,  // at the `min` classes in the steps that follow; if they are there, it goes to `target`
+    kFail,
     kSave,
     kChoose,  // goes on if the guard admits the position, and else to `target`
     kJump,

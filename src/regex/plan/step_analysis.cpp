@@ -21,6 +21,8 @@ struct Rest {
   const CharClass* boundary_of = nullptr;
 };
 
+Rest anything() { return {.first = CharSet::everything(), .at_end = true, .always_matches = true}; }
+
 Rest either(const Rest& a, const Rest& b) {
   const auto common_end = std::ranges::mismatch(a.prefix, b.prefix).in1;
   return {.first = a.first | b.first,
@@ -63,6 +65,12 @@ class Analyser {
         case Kind::kAssertion: pass_assertion(step, rest); break;
         case Kind::kBranch:
         case Kind::kLoop: rest = annotate_arms(step, rest); break;
+        case Kind::kPeek: pass_peek(step, rest); break;
+        case Kind::kLookaround:
+          annotate(step.body, anything());
+          rest.always_matches = false;
+          break;
+        case Kind::kAtomic: rest = annotate_atomic(step, rest); break;
         case Kind::kSave: break;
       }
     }
@@ -78,6 +86,21 @@ class Analyser {
     if (assertion == Assertion::kLastLineEnd || assertion == Assertion::kLineEnd) {
       rest.first = rest.first & line_break_set(syntax_.newlines);
     }
+  }
+
+  void pass_peek(const Step& step, Rest& rest) const {
+    rest.always_matches = false;
+    if (step.look.is_behind) return;
+    const CharSet& set = syntax_.classes[step.set].set();
+    rest.first = rest.first & (step.look.is_negated ? ~set : set);
+    rest.at_end = rest.at_end && step.look.is_negated;
+  }
+
+  /// The path through it does not depend on what follows.
+  Rest annotate_atomic(Step& step, const Rest& rest) {
+    Rest own = annotate(step.arms[0].steps, anything());
+    own.always_matches = own.always_matches && rest.always_matches;
+    return own;
   }
 
   Rest annotate_run(Step& run, const Rest& rest) {
@@ -118,7 +141,8 @@ class Analyser {
 /// Adds the classes that can come first to `first`. Returns whether the steps can match nothing.
 bool collect_first(const Steps& steps, const Syntax& syntax, CharSet& first) {
   for (const Step& step : steps) {
-    bool can_be_empty = step.kind == Kind::kSave || step.kind == Kind::kAssertion;
+    bool can_be_empty = step.kind == Kind::kSave || step.kind == Kind::kAssertion ||
+                        step.kind == Kind::kPeek || step.kind == Kind::kLookaround;
     if (step.kind == Kind::kLiteral) first = first | syntax.classes[step.characters[0]].set();
     if (step.kind == Kind::kRun) {
       first = first | syntax.classes[step.set].set();
@@ -191,8 +215,7 @@ CharSet first_characters(const Steps& steps, const Syntax& syntax) {
 
 void analyse_steps(StepPlan& plan, const Syntax& syntax) {
   Analyser analyser(syntax);
-  const Rest whole = analyser.annotate(
-      plan.steps, {.first = CharSet::everything(), .at_end = true, .always_matches = true});
+  const Rest whole = analyser.annotate(plan.steps, anything());
   plan.choice_count = analyser.choice_count();
   plan.has_loop = has_loop(plan.steps);
   plan.start = guard_of(whole);

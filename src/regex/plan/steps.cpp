@@ -64,7 +64,18 @@ class StepBuilder {
       case Node::Kind::kSequence:
         for (const Node& child : node.children) append(child, steps);
         return;
-      default: return;
+      case Node::Kind::kPeek:
+        steps.push_back({.kind = Step::Kind::kPeek, .set = node.index, .look = node.look});
+        return;
+      case Node::Kind::kLookaround:
+        steps.push_back(
+            {.kind = Step::Kind::kLookaround, .look = node.look, .body = build(node.body())});
+        return;
+      case Node::Kind::kAtomic:
+        steps.push_back({.kind = Step::Kind::kAtomic, .arms = {{.steps = build(node.body())}}});
+        return;
+      case Node::Kind::kBackreference:
+      case Node::Kind::kConditional: return;  // refused beforehand
     }
   }
 
@@ -135,15 +146,36 @@ class StepBuilder {
   const Syntax& syntax_;
 };
 
+bool captures_in_lookaround(const Node& node) {
+  if (node.kind == Node::Kind::kLookaround) return has_any(node, {Node::Kind::kGroup});
+  return std::ranges::any_of(node.children, captures_in_lookaround);
+}
+
+bool looks_plainly(const Steps& steps) {
+  return std::ranges::all_of(steps, [](const Step& step) {
+    return is_plain(step.body) && std::ranges::all_of(step.arms, looks_plainly, &Arm::steps);
+  });
+}
+
 }  // namespace
+
+bool is_plain(const Steps& steps) {
+  if (steps.size() == 1 && steps[0].kind == Step::Kind::kBranch)
+    return std::ranges::all_of(steps[0].arms, is_plain, &Arm::steps);
+  return std::ranges::all_of(steps, [](const Step& step) {
+    return step.kind == Step::Kind::kLiteral ||
+           (step.kind == Step::Kind::kRun && step.min == step.max);
+  });
+}
 
 Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax) {
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
-  using enum Node::Kind;
-  if (has_any(root, {kPeek, kLookaround, kAtomic, kBackreference, kConditional}))
-    return Refusal{"lookaround"};
+  if (has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional}))
+    return Refusal{"the pattern refers to a group"};
+  if (captures_in_lookaround(root)) return Refusal{"a lookaround has a group"};
   if (count_steps(root) > kMostSteps) return Refusal{"the pattern has too many steps"};
   StepPlan plan{.steps = StepBuilder(syntax).build(root)};
+  plan.looks_plainly = looks_plainly(plan.steps);
   analyse_steps(plan, syntax);
   if (root.nullable()) plan.overlap = Overlap::kPossible;
   return plan;

@@ -41,7 +41,17 @@ struct Arm {
 };
 
 struct Step {
-  enum class Kind : std::uint8_t { kLiteral, kRun, kAssertion, kSave, kBranch, kLoop };
+  enum class Kind : std::uint8_t {
+    kLiteral,
+    kRun,
+    kAssertion,
+    kSave,
+    kBranch,
+    kLoop,
+    kPeek,
+    kLookaround,
+    kAtomic
+  };
 
   Kind kind{};
 
@@ -50,7 +60,7 @@ struct Step {
   std::vector<ClassId> characters;
 
   // kRun: from `min` to `max` characters of one class
-  ClassId set = 0;
+  ClassId set = 0;  // also kPeek
   std::uint32_t min = 0;
   std::uint32_t max = 0;
   Greed greed{};  // also kLoop
@@ -64,9 +74,12 @@ struct Step {
   StopBytes outside_or_follow;
 
   Assertion assertion{};   // kAssertion
+  Look look;               // kPeek and kLookaround
+  Steps body;              // kLookaround, which has no groups
   std::uint32_t slot = 0;  // kSave: twice the group, plus one for its end
 
-  /// In order of preference. A loop has two: its body, and an empty one to leave by.
+  /// In order of preference. A loop has two: its body, and an empty one to leave by. An
+  /// atomic group has one.
   std::vector<Arm> arms;
   std::size_t body_index() const { return greed == Greed::kGreedy ? 0 : 1; }
 };
@@ -82,6 +95,8 @@ struct StepPlan {
   Steps steps;
   std::uint32_t choice_count = 0;
   bool has_loop = false;
+  /// Whether all its lookarounds are plain: see `is_plain`.
+  bool looks_plainly = true;
   Overlap overlap = Overlap::kPossible;
   ClassId first_run = 0;  // for Overlap::kInFirstRun
   /// Whether the matches are simply the longest runs of that class, as for `\s+` and `\b\w+\b`.
@@ -89,6 +104,10 @@ struct StepPlan {
   Guard start;
   StopBytes start_stops;
 };
+
+/// Whether the steps are only literals and runs of one length, or one branch between such steps.
+/// The step program tests those at once, in either direction.
+bool is_plain(const Steps& steps);
 
 /// An empty loop is written as a plain one, so then the steps only tell whether there is a match.
 Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax);

@@ -13,50 +13,6 @@
 namespace harrow::regex {
 namespace {
 
-/// A run of multibyte characters costs operations in proportion to its count.
-constexpr std::size_t kMostCountedCharacters = 1024;
-
-/// The class that an assertion looks at, if any.
-const CharClass* class_of(Assertion assertion) {
-  static const CharClass line_feed(CharSet::of('\n'));
-  const Neighbour parts = neighbour_parts(assertion);
-  if ((parts & kWord) != 0) return &word_class(Repertoire::kUnicode);
-  if ((parts & kAsciiWord) != 0) return &word_class(Repertoire::kAscii);
-  return (parts & kLineBreak) != 0 ? &line_feed : nullptr;
-}
-
-auto find_class(const std::vector<const CharClass*>& classes, const CharClass& set) {
-  return std::ranges::find_if(classes,
-                              [&](const CharClass* known) { return known->set() == set.set(); });
-}
-
-struct ClassCollector {
-  void add(const CharClass& set) {
-    if (find_class(found.classes, set) == found.classes.end()) found.classes.push_back(&set);
-  }
-
-  void add(const Steps& steps) {
-    for (const Step& step : steps) {
-      for (const ClassId character : step.characters) add(syntax.classes[character]);
-      for (const Arm& arm : step.arms) add(arm.steps);
-      if (step.kind == Step::Kind::kRun) {
-        add(syntax.classes[step.set]);
-        if (!syntax.classes[step.set].set().is_ascii()) {
-          counted_characters += step.max == kUnbounded ? step.min : step.max;
-        }
-      } else if (step.kind == Step::Kind::kAssertion) {
-        if (const CharClass* set = class_of(step.assertion)) add(*set);
-        sees_line_breaks |= (neighbour_parts(step.assertion) & kLineBreak) != 0;
-      }
-    }
-  }
-
-  const Syntax& syntax;
-  StreamClasses found;
-  std::size_t counted_characters = 0;
-  bool sees_line_breaks = false;
-};
-
 class StreamCompiler {
  public:
   StreamCompiler(const Syntax& syntax, const StreamClasses& classes, const StreamVariant& variant)
@@ -67,7 +23,7 @@ class StreamCompiler {
 
   StreamProgram compile(const StepPlan& plan) && {
     program_.guides.resize(plan.choice_count);
-    program_.starts = before(plan.steps, {variant_.decoded ? kCharFirst : kOnes, kRowLast});
+    program_.starts = before(plan.steps, everywhere());
     if (plan.overlap == Overlap::kInFirstRun) {
       const Register inside_run = ops_.behind(stream_of(plan.first_run), kRowFirst);
       program_.starts.before_byte = ops_.without(program_.starts.before_byte, inside_run);
@@ -89,6 +45,58 @@ class StreamCompiler {
     return {ops_.either(a.before_byte, b.before_byte), ops_.either(a.at_end, b.at_end)};
   }
 
+  Positions everywhere() const { return {variant_.decoded ? kCharFirst : kOnes, kRowLast}; }
+
+  Positions where_look_holds(const Step& step, Positions rest) {
+    const Positions seen = seen_by(step);
+    if (step.look.is_negated) {
+      return {ops_.without(rest.before_byte, seen.before_byte),
+              ops_.without(rest.at_end, seen.at_end)};
+    }
+    return {ops_.both(rest.before_byte, seen.before_byte), ops_.both(rest.at_end, seen.at_end)};
+  }
+
+  Positions seen_by(const Step& step) {
+    if (step.kind == Step::Kind::kPeek) {
+      return step.look.is_behind ? after_byte(stream_of(step.set), {kOnes})
+                                 : Positions{stream_of(step.set)};
+    }
+    if (step.look.is_behind) return after(step.body, {kOnes, kRowLast});
+    const std::vector<Positions> guides = program_.guides;  // the walk does not enter a lookahead
+    const Positions seen = before(step.body, everywhere());
+    program_.guides = guides;
+    return seen;
+  }
+
+  Positions after_byte(Register set, Positions start) {
+    const Register taken = ops_.both(start.before_byte, set);
+    return {ops_.behind(taken, kRowFirst), ops_.both(taken, kRowLast)};
+  }
+
+  /// Forwards, for a lookbehind. It may start inside a character, but then never ends between two.
+  Positions after(const Steps& steps, Positions start) {
+    for (const Step& step : steps) {
+      for (const ClassId character : step.characters) {
+        const char32_t point = syntax_.classes[character].set().ranges().front().first;
+        for (std::uint32_t i = 0; i < encoded_length(point); ++i)
+          start = after_byte(stream_of(character), start);
+      }
+      if (step.kind == Step::Kind::kRun) {
+        for (std::uint32_t i = 0; i < step.max; ++i) {
+          const Positions longer = after_byte(stream_of(step.set), start);
+          start = i < step.min ? longer : either(start, longer);
+        }
+      } else if (step.kind == Step::Kind::kBranch) {
+        Positions any;
+        for (const Arm& arm : step.arms) any = either(any, after(arm.steps, start));
+        start = any;
+      } else if (step.kind != Step::Kind::kLiteral) {
+        start = before({step}, start);  // a condition has no direction
+      }
+    }
+    return start;
+  }
+
   Positions before(const Steps& steps, Positions rest) {
     for (const Step& step : steps | std::views::reverse) {
       switch (step.kind) {
@@ -101,6 +109,9 @@ class StreamCompiler {
         case Step::Kind::kAssertion: rest = before_assertion(step.assertion, rest); break;
         case Step::Kind::kBranch: rest = before_branch(step, rest); break;
         case Step::Kind::kLoop: rest = before_loop(step, rest); break;
+        case Step::Kind::kPeek:
+        case Step::Kind::kLookaround: rest = where_look_holds(step, rest); break;
+        case Step::Kind::kAtomic:  // refused beforehand
         case Step::Kind::kSave: break;
       }
     }
@@ -232,25 +243,6 @@ class StreamCompiler {
 };
 
 }  // namespace
-
-Register StreamClasses::register_of(const CharClass& set) const {
-  return kFirstClass + (find_class(classes, set) - classes.begin());
-}
-
-Feasible<StreamClasses> collect_stream_classes(const StepPlan& plan, const Syntax& syntax) {
-  ClassCollector collector{.syntax = syntax};
-  collector.add(plan.steps);
-  if (collector.found.classes.size() > kMostStreamClasses) {
-    return Refusal{"the pattern has too many distinct classes"};
-  }
-  if (collector.counted_characters > kMostCountedCharacters) {
-    return Refusal{"the pattern counts too many characters that may be beyond ASCII"};
-  }
-  if (collector.sees_line_breaks && syntax.newlines == Newlines::kExtended) {
-    return Refusal{"the pattern has anchors that look for extended newlines"};
-  }
-  return std::move(collector.found);
-}
 
 StreamProgram build_stream_program(const StepPlan& plan, const Syntax& syntax,
                                    const StreamClasses& classes, const StreamVariant& variant) {

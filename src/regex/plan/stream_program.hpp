@@ -84,6 +84,9 @@ struct StreamProgram {
   std::vector<Positions> guides;
 };
 
+/// The class that an assertion looks at, if any.
+const CharClass* class_of(Assertion assertion);
+
 Feasible<StreamClasses> collect_stream_classes(const StepPlan& plan, const Syntax& syntax);
 
 StreamProgram build_stream_program(const StepPlan& plan, const Syntax& syntax,

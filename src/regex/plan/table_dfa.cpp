@@ -37,9 +37,9 @@ Feasible<TableDfa> build_table_dfa(const Plan& plan, Direction direction) {
   for (char32_t point = 0; point < 128; point += 2) {
     table.entries.push_back(alphabet.symbol_of(point) | alphabet.symbol_of(point + 1) << 8);
   }
-  for (const Alphabet::Meaning& behind : alphabet.meanings) {
-    add_entry(lazy.start(behind.neighbour, LazyDfa::EmptyMatch::kAllowed));
-    add_entry(lazy.start(behind.neighbour, LazyDfa::EmptyMatch::kForbidden));
+  for (std::uint32_t behind = 0; behind < table.symbols; ++behind) {
+    add_entry(lazy.start(behind, LazyDfa::EmptyMatch::kAllowed));
+    add_entry(lazy.start(behind, LazyDfa::EmptyMatch::kForbidden));
   }
   // The list grows on the way.
   for (; table.states < states.size() && !is_full; ++table.states) {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "regex/match/plain_look.hpp"
 #include "regex/simd/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -95,6 +96,9 @@ class Follower {
         case Step::Kind::kAssertion: lanes = assertion(step.assertion, lanes); break;
         case Step::Kind::kSave: save_positions(lanes, step.slot, 0, run_.table); break;
         case Step::Kind::kBranch: lanes = branch(step, lanes); break;
+        case Step::Kind::kPeek:
+        case Step::Kind::kLookaround: lanes = look(step, lanes); break;
+        case Step::Kind::kAtomic: lanes = follow(step.arms[0].steps, lanes); break;
         case Step::Kind::kLoop: lanes = loop(step, lanes);
       }
     }
@@ -149,6 +153,16 @@ class Follower {
                           holds_at(kind, run_.syntax.newlines, text_ + offsets[lane.row],
                                    text_ + at, text_ + lane.end);
       return passes ? at : kFailed;
+    });
+  }
+
+  Lanes look(const Step& step, Lanes lanes) const {
+    return move_lanes(lanes, [&](std::uint32_t at, const Lane& lane) HWY_ATTR {
+      const std::uint32_t begin = run_.batch.offsets[lane.row];
+      return plain_look_holds(step, run_.syntax.classes, {text_ + begin, lane.end - begin},
+                              at - begin)
+                 ? at
+                 : kFailed;
     });
   }
 

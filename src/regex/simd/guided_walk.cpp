@@ -33,7 +33,10 @@ class Walker {
     std::uint32_t ahead = 0;  // steps of a fixed width are added up, not run
     for (const Step& step : steps) {
       switch (step.kind) {
-        case Step::Kind::kAssertion: break;
+        case Step::Kind::kAssertion:
+        case Step::Kind::kPeek:
+        case Step::Kind::kLookaround:
+        case Step::Kind::kAtomic: break;  // the bit streams refuse the last
         case Step::Kind::kLiteral: ahead += step.bytes.size(); break;
         case Step::Kind::kSave: save_positions(lanes, step.slot, ahead, table_); break;
         case Step::Kind::kRun:

@@ -136,7 +136,7 @@ void check_row_sizes(const columns::Batch& batch, const MatchTable& table,
         bytes += length_in(piece.column);
       }
     }
-    if (bytes > INT32_MAX) throw LimitError("a replaced row would be past the limit of 2 GiB");
+    check_replaced_row(bytes);
   }
 }
 

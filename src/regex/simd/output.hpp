@@ -7,6 +7,7 @@
 
 #include "columns/array_data.hpp"
 #include "columns/batch.hpp"
+#include "harrow/regex/error.hpp"
 #include "regex/match/match_table.hpp"
 
 namespace harrow::regex {
@@ -22,6 +23,10 @@ void append_pieces(const columns::Batch& batch, ConstSpanView spans, columns::Ar
 
 /// For each row but null ones, the spans before, between and after its matches. `gaps` is padded.
 void list_gaps(const columns::Batch& batch, const MatchTable& table, SpanView gaps);
+
+inline void check_replaced_row(std::uint64_t bytes) {
+  if (bytes > INT32_MAX) throw LimitError("a replaced row would be past the limit of 2 GiB");
+}
 
 /// A replacement whose groups are columns of the match table.
 struct Substitution {

@@ -41,11 +41,23 @@ std::uint32_t GroupTable::number_of(std::string_view name, std::size_t offset) c
   return found->second;
 }
 
+void GroupTable::enter_lookbehind() {
+  if (lookbehinds_++ == 0) groups_before_lookbehind_ = names_.size();
+}
+
+void GroupTable::note_read(std::size_t group, std::size_t offset) {
+  if (lookbehinds_ > 0 &&
+      (group > groups_before_lookbehind_ || (group > 0 && !is_closed_[group]))) {
+    cursor_.fail("a lookbehind can refer only to groups that end before it", offset);
+  }
+  reads_.emplace_back(group, offset);
+}
+
 std::uint32_t GroupTable::refer_to(std::size_t group, std::size_t offset) {
   if (group > names_.size()) cursor_.fail(no_such_group(group) + " before this", offset);
   if (!is_closed_[group])
     cursor_.fail("a group cannot refer to itself: expected ')' first", offset);
-  reads_.emplace_back(group, offset);
+  note_read(group, offset);
   return group;
 }
 
@@ -63,7 +75,7 @@ std::uint32_t GroupTable::take_condition() {
   const std::size_t start = cursor_.offset();
   const std::string_view name = cursor_.take_until(')', "a group name");
   const bool is_number = !name.empty() && name.find_first_not_of(kDigits) == std::string_view::npos;
-  reads_.emplace_back(is_number ? parse_number(name) : number_of(name, start), start);
+  note_read(is_number ? parse_number(name) : number_of(name, start), start);
   return reads_.back().first;
 }
 

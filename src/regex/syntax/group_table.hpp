@@ -28,15 +28,21 @@ class GroupTable {
   /// Reads the `name)` or `1)` of a conditional, which may test a group that comes later.
   std::uint32_t take_condition();
 
+  void enter_lookbehind();
+  void leave_lookbehind() { --lookbehinds_; }
+
   void finish(Syntax& syntax);
 
  private:
   std::uint32_t number_of(std::string_view name, std::size_t offset) const;
+  void note_read(std::size_t group, std::size_t offset);
   std::uint32_t refer_to(std::size_t group, std::size_t offset);
 
   Cursor& cursor_;
   std::vector<std::string> names_;
   std::unordered_map<std::string, std::uint32_t> numbers_;
+  std::size_t lookbehinds_ = 0;  // that are open
+  std::size_t groups_before_lookbehind_ = 0;
   std::vector<bool> is_closed_{false};
   std::vector<std::pair<std::size_t, std::size_t>> reads_;  // each group, and where it is read
 };

@@ -244,6 +244,7 @@ class Parser {
       throw LimitError("groups are nested past the limit of 1,000");
     }
     group.flags = flags();
+    if (group.look.is_behind) groups_.enter_lookbehind();
     open_.push_back(std::move(group));
   }
 
@@ -264,6 +265,7 @@ class Parser {
     close_arm();
     OpenGroup group = std::move(open_.back());
     open_.pop_back();
+    if (group.look.is_behind) groups_.leave_lookbehind();
     if (group.kind == Node::Kind::kConditional) {
       group.arms.resize(2);
       return make_conditional(group.number, std::move(group.arms[0]), std::move(group.arms[1]));

@@ -49,6 +49,15 @@ bool has_one_path(const Node& node) {
   return std::ranges::all_of(node.children, has_one_path);
 }
 
+/// It stops only where no member follows, or at its most. Every matcher can run that.
+Node make_possessive_run(const Node& member, std::uint32_t min, std::uint32_t max) {
+  Node shorter =
+      make_sequence({make_repeat(member, min, max == kUnbounded ? max : max - 1, Greed::kGreedy),
+                     make_lookaround(member, {.is_negated = true})});
+  if (max == kUnbounded) return shorter;
+  return make_alternation({make_repeat(member, max, max, Greed::kGreedy), std::move(shorter)});
+}
+
 }  // namespace
 
 Node make_class(ClassId id) {
@@ -113,6 +122,10 @@ Node make_lookaround(Node body, Look look) {
 
 Node make_atomic(Node body) {
   if (body.kind == Node::Kind::kAtomic || has_one_path(body)) return body;
+  if (body.kind == Node::Kind::kRepeat && body.greed == Greed::kGreedy &&
+      body.body().kind == Node::Kind::kClass) {
+    return make_possessive_run(body.body(), body.min, body.max);
+  }
   return wrap(Node::Kind::kAtomic, std::move(body));
 }
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import harrow
-from support import cases, devices, differential, engines
+from support import cases, devices, differential, engines, sets
 
 TABLES = list(devices.LAUNCH_TABLES)
 SEEDS = range(differential.FIRST_SEED, differential.END_SEED)
@@ -76,3 +76,21 @@ def test_generated_long_rows(seed):
 def test_long_rows_whose_pieces_depend_on_each_other(pattern, unit):
     rows = [unit * (size // len(unit)) + "\n" for size in (1100, 5000)]
     engines.check_against_re(re.compile(pattern), rows, [("dfa", "default")])
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_generated_sets(seed):
+    def choose(rng):
+        return [(None, rng.choice(["default", "global memory", "small chunks"]))]
+
+    assert sum(sets.compare(random.Random(f"device set {seed} {i}"), choose) for i in range(10)) > 3
+
+
+@pytest.mark.parametrize(("patterns", "rows"), sets.CASES)
+def test_set_cases(patterns, rows):
+    oracles = [re.compile(pattern) for pattern in patterns]
+    chosen = [(None, "default"), (None, "global memory")]
+    launched = devices.kernels_launched(
+        lambda: sets.check(harrow.PatternSet(patterns), oracles, [*rows, None], chosen)
+    )
+    assert "match_set" in launched

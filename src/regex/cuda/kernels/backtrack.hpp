@@ -28,6 +28,22 @@ struct ScratchShape {
   std::uint32_t frames;
 };
 
+constexpr std::uint64_t memo_words(const MemoShape& memo, std::uint64_t positions) {
+  return (positions * memo.marks + 31) / 32 + positions * memo.outcomes;
+}
+
+/// The slots are fixed. Of the rest, the frames get half.
+constexpr ScratchShape divide_scratch(std::uint32_t words, const Machine& machine) {
+  const MemoShape& memo = machine.memo;
+  const std::uint32_t slots = 2 * machine.slot_count;
+  const std::uint32_t for_memo = memo.marks == 0 ? 0 : (words - slots) / 2;
+  const std::uint32_t captures = memo.outcomes == 0 ? 0 : for_memo / 8;
+  const std::uint32_t marks = std::uint64_t{for_memo - captures} * memo.marks /
+                              std::max<std::uint64_t>(1, memo_words(memo, 32));
+  return {.area_starts = {0, slots, slots + marks, slots + for_memo - captures, slots + for_memo},
+          .frames = (words - slots - for_memo) / 2};
+}
+
 /// The scratch of several threads is interleaved, so that those at the same depth touch adjacent
 /// words.
 class FixedScratch {
@@ -107,14 +123,12 @@ struct Backtrack : Search {
 
   HARROW_INLINE void record_groups(const Searcher& searcher, std::uint32_t slot) const {
     for (std::uint32_t column = 1; column < matches.columns; ++column) {
-      const std::uint32_t group = groups[column - 1];
-      matches.span(column, slot) = Span{searcher.slot(2 * group), searcher.slot(2 * group + 1)};
+      matches.span(column, slot) = searcher.group(groups[column - 1]);
     }
   }
 
   HARROW_INLINE Trouble retrace(Searcher& searcher, std::uint32_t slot) const {
-    const Span span = matches.whole(slot);
-    const Trouble trouble = searcher.retrace(rows.text(matches.row(slot)), span.start, span.end);
+    const Trouble trouble = searcher.retrace(rows.text(matches.row(slot)), matches.whole(slot));
     record_groups(searcher, slot);
     return trouble;
   }

@@ -103,6 +103,8 @@ class FirstPath {
         case Op::kPeek:
           at = program_.classes.sees(step.index, step.look, text_, at) ? at : kFailed;
           break;
+        case Op::kLook: next = sees_all(step, at) ? step.target : next + step.min; break;
+        case Op::kFail: return kFailed;
         case Op::kSave: save(step.index, at, matches, slot); break;
         case Op::kChoose:
           if (admits(step.guard, at)) {
@@ -123,6 +125,19 @@ class FirstPath {
     if (column == 0) return;
     auto span = matches.span(column, slot);
     (index % 2 == 0 ? span.start : span.end) = at;
+  }
+
+  HARROW_INLINE bool sees_all(const FlatStep& look, std::uint32_t at) const {
+    const bool goes_back = look.look.is_behind;
+    for (const FlatStep* run = &look + 1; run <= &look + look.min; ++run) {
+      for (std::uint32_t i = 0; i < run->min; ++i) {
+        if (at == (goes_back ? 0 : text_.size)) return false;
+        const Character seen = goes_back ? character_before(text_, at) : character_at(text_, at);
+        if (!program_.classes.contains(run->index, seen.point)) return false;
+        at += goes_back ? -seen.length : seen.length;
+      }
+    }
+    return true;
   }
 
   HARROW_INLINE bool admits(const Guard& guard, std::uint32_t at) const {

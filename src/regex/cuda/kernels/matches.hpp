@@ -14,7 +14,8 @@ struct Matches {
   std::uint32_t* row_of;       // by slot. Likewise
   SpanView spans;              // column after column
   std::uint32_t slots;
-  std::uint32_t columns;  // the whole match, then the query's groups
+  std::uint32_t columns;   // the whole match, then the query's groups
+  std::uint32_t* members;  // by slot, for a set: the pattern that matched
 
   HARROW_INLINE std::uint32_t first_slot(std::uint32_t row) const {
     return first != nullptr ? first[row] : row;

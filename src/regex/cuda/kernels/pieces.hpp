@@ -38,6 +38,18 @@ struct CutGroup : Cutter {
   }
 };
 
+/// By row: as many of the first groups as the row's list has room for.
+struct CutGroupLists : Cutter {
+  static constexpr const char* kName = "cut_group_lists";
+
+  const std::uint64_t* lists;
+
+  HARROW_INLINE void operator()(std::size_t row) const {
+    for (std::uint32_t i = 0; i < lists[row + 1] - lists[row]; ++i)
+      cut(lists[row] + i, row, matches.span(i + 1, row));
+  }
+};
+
 /// A text of a template, or else a column of the match table.
 struct TemplatePart {
   const std::uint8_t* text;
@@ -51,7 +63,7 @@ struct CutRows : Cutter {
   static constexpr const char* kName = "cut_rows";
 
   const std::uint64_t* first_pieces;  // by row
-  const TemplatePart* parts;
+  const TemplatePart* parts;          // for a set, so many for each member
   std::uint32_t part_count;
 
   /// First the slots, then the rows.
@@ -64,7 +76,9 @@ struct CutRows : Cutter {
     const std::uint32_t row = matches.row(i);
     std::uint64_t piece = first_pieces[row] + (i - matches.first[row]) * (part_count + 1);
     cut_gap(piece, row, i);
-    for (const TemplatePart* part = parts; part != parts + part_count; ++part) {
+    const TemplatePart* own =
+        parts + (matches.members != nullptr ? std::size_t{matches.members[i]} * part_count : 0);
+    for (const TemplatePart* part = own; part != own + part_count; ++part) {
       part->text != nullptr ? pieces.set(++piece, part->text, part->length)
                             : cut(++piece, row, matches.span(part->column, i));
     }

@@ -44,7 +44,7 @@ struct MeasureStarts {
   }
 };
 
-/// By slot, and once more for the last offset.
+/// By slot, and once more for the last of the offsets at which each slot's spans begin.
 struct WriteSpans {
   static constexpr const char* kName = "write_spans";
 

@@ -1,0 +1,100 @@
+"""A list of patterns that runs in one pass."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from harrow import _core
+from harrow._columns import Column, Result
+from harrow._pattern import Device, Pattern, _run, natural, text_and_flags, utf8_of
+
+Member: TypeAlias = "str | re.Pattern[str] | Pattern | tuple[str, int]"
+
+
+def _member(member: Member, flags: int) -> tuple[str, int]:
+    if isinstance(member, Pattern):
+        member = member.pattern, member.flags
+    if isinstance(member, tuple):
+        return text_and_flags(member[0], flags | member[1])
+    return text_and_flags(member, flags)
+
+
+class PatternSet:
+    """Patterns that run together: a scan for their literals selects those to try on each row.
+
+    A member is a text, a compiled pattern or a `(text, flags)` pair, and `flags` adds to them all.
+    Results name a pattern by its index in the list. A set is immutable, picklable and thread-safe.
+    """
+
+    __module__ = "harrow"
+    __slots__ = ("_compiled", "_limits", "_members")
+
+    def __init__(
+        self,
+        patterns: Iterable[Member],
+        flags: int = 0,
+        max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
+        max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
+    ) -> None:
+        if isinstance(patterns, str | bytes):
+            raise TypeError("expected a list of patterns, not one pattern")
+        self._members = tuple(_member(member, flags) for member in patterns)
+        self._limits = (
+            natural(max_compiled_bytes, "max_compiled_bytes"),
+            natural(max_steps, "max_steps"),
+        )
+        members = [(text.encode("utf-8", "surrogatepass"), own) for text, own in self._members]
+        self._compiled = _core.PatternSet(members, *self._limits)
+
+    @property
+    def patterns(self) -> list[str]:
+        return [text for text, _ in self._members]
+
+    def group_names(self, index: int) -> list[str | None]:
+        """The name of each group of one pattern from number 1 on, or None where it has none."""
+        return [name or None for name in self._compiled.group_names(range(len(self))[index])]
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __reduce__(self) -> tuple[type["PatternSet"], tuple[object, ...]]:
+        return PatternSet, (self._members, 0, *self._limits)
+
+    def __repr__(self) -> str:
+        return f"<harrow.PatternSet of {len(self)} patterns>"
+
+    def first(self, column: Column, *, device: Device = "auto") -> Result:
+        """The first pattern in the list that matches anywhere in the row, or null."""
+        return _run(self._compiled.first, column, device)
+
+    def which(self, column: Column, *, device: Device = "auto") -> Result:
+        """A list of all the patterns that match."""
+        return _run(self._compiled.which, column, device)
+
+    def extract(self, column: Column, *, device: Device = "auto") -> Result:
+        """`{pattern, groups}`: that first pattern and a list of its groups. Null without a match."""
+        return _run(self._compiled.extract, column, device)
+
+    def spans(self, column: Column, *, device: Device = "auto") -> Result:
+        """A list of `{pattern, start, end}`. The leftmost match wins, then the order of the list."""
+        return _run(self._compiled.spans, column, device)
+
+    def replace(
+        self,
+        column: Column,
+        replacements: str | bytes | Sequence[str | bytes],
+        count: int = 0,
+        literal: bool = False,
+        *,
+        device: Device = "auto",
+    ) -> Result:
+        """Replace those matches, each by its own pattern's template. One serves for them all."""
+        listed = [replacements] if isinstance(replacements, str | bytes) else replacements
+        texts = [utf8_of(replacement) for replacement in listed]
+        return _run(
+            self._compiled.replace, column, device, texts, natural(count, "count"), bool(literal)
+        )
+
+    def explain(self) -> str:
+        """The size of the scan, and the patterns that need no literal and so run on every row."""
+        return self._compiled.explain()

@@ -1,0 +1,48 @@
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "harrow/regex/pattern_set.hpp"
+
+namespace harrow::python {
+namespace {
+
+namespace nb = nanobind;
+using ReleasesGil = nb::call_guard<nb::gil_scoped_release>;
+
+std::string copy_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+void construct(PatternSet* self, const std::vector<std::pair<nb::bytes, Flags>>& given,
+               std::size_t compiled_bytes, std::uint64_t steps) {
+  std::vector<SetMember> members;
+  members.reserve(given.size());
+  for (const auto& [pattern, flags] : given) members.push_back({copy_of(pattern), flags});
+  const nb::gil_scoped_release released;
+  new (self) PatternSet(members, {compiled_bytes, steps});
+}
+
+Array replace(const PatternSet& self, const Column& column, Device device,
+              const std::vector<nb::bytes>& given, std::size_t count, bool literal) {
+  std::vector<std::string> replacements;
+  replacements.reserve(given.size());
+  for (const nb::bytes& replacement : given) replacements.push_back(copy_of(replacement));
+  const nb::gil_scoped_release released;
+  return self.replace(column, replacements, {count, literal}, device);
+}
+
+}  // namespace
+
+void bind_pattern_set(nb::module_& module) {
+  nb::class_<PatternSet>(module, "PatternSet")
+      .def("__init__", construct)
+      .def("group_names", &PatternSet::group_names)
+      .def("explain", &PatternSet::explain)
+      .def("first", &PatternSet::first, ReleasesGil())
+      .def("which", &PatternSet::which, ReleasesGil())
+      .def("extract", &PatternSet::extract, ReleasesGil())
+      .def("spans", &PatternSet::spans, ReleasesGil())
+      .def("replace", replace);
+}
+
+}  // namespace harrow::python

@@ -1,0 +1,177 @@
+// A pattern set, with a thread for each row. The thread scans its row for the set's atoms, and
+// then tries the patterns that those select with the backtracker.
+#pragma once
+
+#include "regex/cuda/kernels/backtrack.hpp"
+#include "regex/sets/leftmost.hpp"
+#include "regex/sets/selector.hpp"
+
+namespace harrow::regex::cuda {
+
+struct MatchSet : Search {
+  static constexpr const char* kName = "match_set";
+  /// For each pattern of a leftmost search: its index, and what its backtracker keeps.
+  static constexpr std::uint32_t kEntryWords = 6;
+
+  Selector selector;
+  const Machine* machines;
+  std::uint32_t member_count;
+  const std::uint32_t* groups;  // by column, from 1 on
+  bool is_leftmost;
+  std::uint32_t most;
+  std::uint32_t* scratch;
+  std::uint32_t words;  // for each thread: a bit for each atom and each pattern, then the rest
+  std::uint32_t threads;
+  std::uint32_t* first_row_out_of_steps;
+
+  using Searcher = PathSearch<PlainText, FixedScratch>;
+
+  static constexpr std::uint32_t bit_words(std::uint32_t atoms, std::uint32_t members) {
+    return (atoms + 31) / 32 + (members + 31) / 32;
+  }
+
+  /// One thread's words, which are interleaved with the other threads'.
+  struct Words {
+    std::uint32_t* memory;
+    std::size_t thread;
+    std::size_t threads;
+
+    HARROW_INLINE std::uint32_t& operator[](std::size_t i) const {
+      return memory[i * threads + thread];
+    }
+    HARROW_INLINE Words from(std::size_t i) const {
+      return {memory + i * threads, thread, threads};
+    }
+    HARROW_INLINE bool has(std::uint32_t bit) const {
+      return ((*this)[bit / 32] >> (bit % 32) & 1) != 0;
+    }
+    HARROW_INLINE void set(std::uint32_t bit) const { (*this)[bit / 32] |= 1U << (bit % 32); }
+  };
+
+  template <class Block>
+  HARROW_INLINE void operator()(Block& block) const {
+    const std::size_t thread = std::size_t{block.index()} * block.size() + block.thread();
+    for (std::size_t i = thread; thread < threads && i < items.count; i += threads) {
+      const std::uint32_t row = items[i];
+      if (wanted(row) == 0 || row > *static_cast<volatile std::uint32_t*>(first_row_out_of_steps))
+        continue;
+      std::uint32_t count = 0;
+      const Trouble trouble = search_row({scratch, thread, threads}, row, count);
+      if (trouble == Trouble::kNone) settle(row, count);
+      if (trouble == Trouble::kOutOfScratch) deferred.push(row);
+      if (trouble == Trouble::kOutOfSteps) atomic_min(first_row_out_of_steps, row);
+    }
+  }
+
+  HARROW_INLINE void select(const PlainText& text, Words atoms, Words members) const {
+    for (std::uint32_t i = 0; i < bit_words(selector.atom_count, member_count); ++i) atoms[i] = 0;
+    for (std::uint32_t i = 0; i < selector.unconditional_count; ++i)
+      members.set(selector.unconditional[i]);
+    for (std::uint32_t at = 0, state = 0; at < text.size; ++at) {
+      state = selector.next(state, text[at]);
+      if (state < selector.first_hit) continue;
+      for (const std::uint32_t atom : selector.atoms_at(state)) {
+        if (atoms.has(atom)) continue;
+        atoms.set(atom);
+        for (const std::uint32_t member : selector.waiting_by_atom[atom]) members.set(member);
+      }
+    }
+  }
+
+  HARROW_INLINE void report(const Searcher& searcher, std::uint32_t member, Span span,
+                            std::uint32_t row, std::uint32_t index) const {
+    if (!wants_spans()) return;
+    const std::uint32_t slot = matches.first_slot(row) + index;
+    record(row, slot, span);
+    matches.members[slot] = member;
+    for (std::uint32_t column = 1; column < matches.columns; ++column)
+      matches.span(column, slot) = searcher.group(groups[column - 1]);
+  }
+
+  HARROW_INLINE Trouble search_row(Words atoms, std::uint32_t row, std::uint32_t& count) const {
+    const PlainText text = rows.text(row);
+    const Words members = atoms.from(bit_words(selector.atom_count, 0));
+    const Words rest = members.from(bit_words(0, member_count));
+    const std::uint32_t rest_words = words - bit_words(selector.atom_count, member_count);
+    const std::uint32_t enough = std::min(wanted(row), most);
+    select(text, atoms, members);
+    std::uint32_t matching = 0;
+    for (std::uint32_t word = 0; word < bit_words(0, member_count); ++word) {
+      for (std::uint32_t bits = members[word]; bits != 0 && count < enough; bits &= bits - 1) {
+        const std::uint32_t member = 32 * word + lowest_bit(bits);
+        if (!selector.passes(member, [&](std::uint32_t atom) { return atoms.has(atom); })) continue;
+        const Machine& machine = machines[member];
+        const std::uint32_t taken = (matching + 1) * kEntryWords;
+        if (taken + 2 * machine.slot_count > rest_words) return Trouble::kOutOfScratch;
+        const ScratchShape shape = divide_scratch(rest_words - taken, machine);
+        FixedScratch own(shape, rest.from(taken).memory, rest.thread, threads);
+        Searcher searcher(machine, own);
+        const Trouble trouble = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
+          is_leftmost ? void(rest[matching++ * kEntryWords] = member)
+                      : report(searcher, member, {start, end}, row, count++);
+          return false;
+        });
+        if (trouble != Trouble::kNone) return trouble;
+      }
+    }
+    return matching == 0 ? Trouble::kNone : search_leftmost(rest, rest_words, matching, row, count);
+  }
+
+  /// The patterns that match share the scratch evenly, and take turns with one backtracker.
+  HARROW_INLINE Trouble search_leftmost(Words entries, std::uint32_t word_count,
+                                        std::uint32_t matching, std::uint32_t row,
+                                        std::uint32_t& count) const {
+    const PlainText text = rows.text(row);
+    const std::uint32_t share = word_count / matching - kEntryWords;
+    for (std::uint32_t i = 0; i < matching; ++i) {
+      const Machine& machine = machines[entries[i * kEntryWords]];
+      if (share < 2 * machine.slot_count) return Trouble::kOutOfScratch;
+      store(entries.from(i * kEntryWords + 1), Recollection::of_new_row(machine, text.size));
+    }
+    Trouble trouble = Trouble::kNone;
+    const auto attempt = [&](std::uint32_t i, std::uint32_t start, std::uint32_t least_end) {
+      const Words entry = entries.from(i * kEntryWords);
+      const Machine& machine = machines[entry[0]];
+      if (!machine.may_match(machine.start, text, start)) return kUnset;
+      const ScratchShape shape = divide_scratch(share, machine);
+      FixedScratch own(shape, entries.from(matching * kEntryWords + std::size_t{i} * share).memory,
+                       entries.thread, threads);
+      Searcher searcher(machine, own);
+      searcher.resume_row(text, load(entry.from(1)));
+      const std::uint32_t end = searcher.match_at(start, least_end);
+      store(entry.from(1), searcher.recollection());
+      trouble = searcher.trouble();
+      if (end != kUnset) report(searcher, entry[0], {start, end}, row, count++);
+      return trouble == Trouble::kNone ? end : start;
+    };
+    const std::uint32_t enough = std::min(wanted(row), most);
+    find_leftmost(text, matching, attempt,
+                  [&](std::uint32_t, Span) { return trouble == Trouble::kNone && count < enough; });
+    return trouble;
+  }
+
+  HARROW_INLINE static void store(Words to, const Recollection& recollection) {
+    to[0] = recollection.steps_left;
+    to[1] = recollection.steps_left >> 32;
+    to[2] = recollection.log.base;
+    to[3] = recollection.log.words;
+    to[4] = recollection.captures;
+  }
+  HARROW_INLINE static Recollection load(Words from) {
+    return {std::int64_t{from[1]} << 32 | from[0], {from[2], from[3]}, from[4]};
+  }
+};
+
+struct CountMemberGroups {
+  static constexpr const char* kName = "count_member_groups";
+
+  Matches matches;
+  const Machine* machines;
+  std::uint32_t* counts;
+
+  HARROW_INLINE void operator()(std::size_t row) const {
+    counts[row] = matches.is_used(row) ? machines[matches.members[row]].slot_count / 2 - 1 : 0;
+  }
+};
+
+}  // namespace harrow::regex::cuda

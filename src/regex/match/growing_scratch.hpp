@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include "columns/buffer.hpp"
+#include "regex/match/path_search.hpp"
+
+namespace harrow::regex {
+
+/// The backtracker's scratch on the host.
+class GrowingScratch {
+ public:
+  static constexpr std::size_t kSpareMarkWords = 16;
+
+  explicit GrowingScratch(const Machine& machine) { reserve(Area::kSlots, 2 * machine.slot_count); }
+
+  bool reserve_frames(std::size_t count) { return count <= frames_.size() || grow(frames_, count); }
+  bool reserve(Area area, std::size_t count) {
+    return count <= of(area).size() || grow(of(area), count);
+  }
+  Frame& frame(std::size_t index) { return frames_[index]; }
+  std::uint32_t& word(Area area, std::size_t index) { return of(area)[index]; }
+
+ private:
+  columns::Buffer<std::uint32_t>& of(Area area) { return areas_[static_cast<std::size_t>(area)]; }
+
+  template <class T>
+  [[gnu::noinline]] static bool grow(columns::Buffer<T>& buffer, std::size_t count) {
+    if (count > kMostScratchBytes / sizeof(T)) return false;
+    buffer.resize(count + 256);
+    return true;
+  }
+
+  columns::Buffer<Frame> frames_;
+  std::array<columns::Buffer<std::uint32_t>, 4> areas_;
+};
+
+}  // namespace harrow::regex

@@ -1,0 +1,217 @@
+#include "regex/sets/set_matcher.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "harrow/regex/stages.hpp"
+#include "regex/dispatch/settings.hpp"
+#include "regex/dispatch/thread_pool.hpp"
+#include "regex/match/growing_scratch.hpp"
+#include "regex/sets/leftmost.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using Kind = SetQuery::Kind;
+
+/// For less text, the backtracker is done before the other matchers are planned.
+constexpr std::size_t kLeastBytesToPlan = 2048;
+/// Bounds the scratch that the members keep between batches.
+constexpr std::size_t kMostKeptRunners = 256;
+
+Query table_query(const SetQuery& query) {
+  if (query.kind == Kind::kFirst || query.kind == Kind::kWhich) return {};
+  return {query.kind == Kind::kLeftmost ? Query::Scope::kAll : Query::Scope::kFirst,
+          Query::Detail::kSpans, query.groups};
+}
+
+struct MemberSearch {
+  MemberSearch(std::uint32_t index, const Plan& plan)
+      : member(index),
+        machine(plan.machine(kInPlace)),
+        scratch(machine),
+        search(machine, scratch) {}
+
+  std::uint32_t member;
+  Machine machine;
+  GrowingScratch scratch;
+  PathSearch<PlainText, GrowingScratch> search;
+};
+
+}  // namespace
+
+SetMatcher::SetMatcher(const SetProgram& set, const SetQuery& query)
+    : set_(set),
+      query_(query),
+      columns_(table_query(query).wants_spans() ? query.groups.size() + 1 : 0),
+      candidates_(set.selector().view(kInPlace), set.size()),
+      matches_{MatchTable(table_query(query))} {}
+
+Query SetMatcher::query_for(std::uint32_t member) const {
+  Query query = table_query(query_);
+  std::erase_if(query.groups,
+                [&](std::uint32_t group) { return group > set_.group_count(member); });
+  return query;
+}
+
+SetMatcher::Runner& SetMatcher::runner_for(std::uint32_t member, std::size_t bytes) {
+  if (const auto kept = runners_.find(member); kept != runners_.end()) return *kept->second;
+  std::optional<MatcherId> preferred = preferred_matcher();
+  const bool is_small = bytes < kLeastBytesToPlan && !preferred;
+  if (is_small) preferred = MatcherId::kBacktracker;
+  std::unique_ptr<Runner>& runner =
+      is_small || runners_.size() == kMostKeptRunners ? passing_runner_ : runners_[member];
+  runner = std::make_unique<Runner>(
+      choose(set_[member], Anchoring::kAnywhere, query_for(member), Device::kCpu, preferred));
+  return *runner;
+}
+
+void SetMatcher::verify(std::uint32_t member, const Batch& batch,
+                        std::span<const std::uint32_t> rows) {
+  const auto size_of = [&](std::uint32_t row) {
+    return std::size_t{batch.offsets[row + 1] - batch.offsets[row]};
+  };
+  Pipeline& pipeline =
+      runner_for(member, std::transform_reduce(rows.begin(), rows.end(), std::size_t{0},
+                                               std::plus(), size_of))
+          .pipeline;
+  while (!rows.empty()) {
+    std::size_t count = 1;
+    for (std::size_t bytes = size_of(rows[0]), most = pipeline.batch_bytes(); count < rows.size();
+         ++count) {
+      if ((bytes += size_of(rows[count])) > most) break;
+    }
+    const Batch part = selection_.select(batch, rows.first(count));
+    try {
+      take_in(member, pipeline.run(part), part, batch, rows);
+    } catch (RowTrouble& trouble) {
+      trouble.row = rows[trouble.row];
+      throw;
+    }
+    rows = rows.subspan(count);
+  }
+}
+
+/// A member's groups are the first of the query's, so its columns are the first of the set's.
+void SetMatcher::take_in(std::uint32_t member, const MatchTable& table, const Batch& part,
+                         const Batch& batch, std::span<const std::uint32_t> rows) {
+  for (std::uint32_t i = 0, match = 0; i < part.rows; ++i) {
+    const std::uint32_t shift = batch.offsets[rows[i]] - part.offsets[i];
+    found_by_row_[rows[i]] += table.counts()[i];
+    for (const std::uint32_t end = match + table.counts()[i]; match < end; ++match) {
+      found_.push_back({rows[i], member, spans_.size()});
+      for (std::uint32_t column = 0; column < columns_; ++column) {
+        const Span span =
+            column < table.column_count() ? Span(table.spans(column)[match]) : Span{kUnset, kUnset};
+        spans_.push_back(span.end == kUnset ? span : Span{span.start + shift, span.end + shift});
+      }
+    }
+  }
+}
+
+/// Afterwards `found_by_row_` tells where each row's end in `sorted_`.
+void SetMatcher::sort_by_row(std::uint32_t rows) {
+  std::exclusive_scan(found_by_row_.begin(), found_by_row_.begin() + rows, found_by_row_.begin(),
+                      0U);
+  sorted_.resize(found_.size());
+  for (const Found& found : found_) sorted_[found_by_row_[found.row]++] = found;
+}
+
+void SetMatcher::report(const Found& found) {
+  MatchTable& table = matches_.table;
+  if (table.counts()[found.row] == query_.most) return;
+  table.add_match(found.row, {});
+  matches_.members.push_back(found.member);
+  for (std::uint32_t column = 0; column < columns_; ++column) {
+    table.spans(column)[table.size() - 1] = spans_[found.first_span + column];
+  }
+}
+
+/// Each member's matches were found alone. They stand unless one that loses reaches past the
+/// winner's end, since its pattern might then match from there; or an empty one forbids another.
+bool SetMatcher::are_independent(std::span<const Found> found) const {
+  std::uint32_t done = 0;
+  return std::ranges::all_of(found, [&](const Found& match) {
+    const Span span = spans_[match.first_span];
+    if (span.start >= done) done = span.end;
+    return span.start < span.end && span.end <= done;
+  });
+}
+
+void SetMatcher::report_leftmost(std::span<Found> found, const Batch& batch) {
+  if (found.front().member == found.back().member) {
+    for (const Found& match : found) report(match);
+    return;
+  }
+  std::ranges::sort(found, {}, [&](const Found& match) {
+    return std::pair(spans_[match.first_span].start, match.member);
+  });
+  if (!are_independent(found)) return search_together(found, batch);
+  for (std::uint32_t done = 0; const Found& match : found) {
+    if (spans_[match.first_span].start < done) continue;
+    report(match);
+    done = spans_[match.first_span].end;
+  }
+}
+
+void SetMatcher::search_together(std::span<Found> found, const Batch& batch) {
+  const std::uint32_t row = found.front().row;
+  const std::uint32_t begin = batch.offsets[row];
+  const PlainText text{batch.text + begin, batch.offsets[row + 1] - begin};
+  std::ranges::sort(found, {}, &Found::member);
+  std::deque<MemberSearch> searches;
+  for (const Found& match : found) {
+    if (!searches.empty() && searches.back().member == match.member) continue;
+    const Form form = query_.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
+    searches.emplace_back(match.member, set_[match.member].plan(form)).search.begin_row(text);
+  }
+  const auto attempt = [&](std::uint32_t i, std::uint32_t start, std::uint32_t least_end) {
+    const std::uint32_t end = searches[i].search.match_at(start, least_end);
+    if (searches[i].search.trouble() != Trouble::kNone)
+      throw RowTrouble(searches[i].search.trouble(), row);
+    return end;
+  };
+  find_leftmost(text, searches.size(), attempt, [&](std::uint32_t i, Span span) {
+    const std::size_t first = spans_.size();
+    spans_.push_back({begin + span.start, begin + span.end});
+    for (const std::uint32_t group : query_.groups) {
+      const Span inner = searches[i].search.group(group);
+      spans_.push_back(inner.end == kUnset ? inner : Span{begin + inner.start, begin + inner.end});
+    }
+    report({row, searches[i].member, first});
+    return true;
+  });
+}
+
+const SetMatches& SetMatcher::run(const Batch& batch) {
+  {
+    const Stage stage("select", batch.bytes(), batch.rows);
+    candidates_.find(batch);
+  }
+  found_by_row_.assign(batch.rows, 0);
+  found_.clear();
+  spans_.clear();
+  const bool takes_first = query_.kind == Kind::kFirst || query_.kind == Kind::kFirstMatch;
+  for (const std::uint32_t member : candidates_.patterns()) {
+    rows_.clear();
+    for (const std::uint32_t row : candidates_.rows_of(member)) {
+      if (!takes_first || found_by_row_[row] == 0) rows_.push_back(row);
+    }
+    stop_if_interrupted();
+    if (!rows_.empty()) verify(member, batch, rows_);
+  }
+  sort_by_row(batch.rows);
+  matches_.table.reset(batch.rows);
+  matches_.members.clear();
+  for (std::uint32_t row = 0, first = 0; row < batch.rows; first = found_by_row_[row++]) {
+    const std::span<Found> found = std::span(sorted_).subspan(first, found_by_row_[row] - first);
+    if (query_.kind == Kind::kLeftmost && !found.empty()) {
+      report_leftmost(found, batch);
+    } else {
+      for (const Found& match : found) report(match);
+    }
+  }
+  return matches_;
+}
+
+}  // namespace harrow::regex

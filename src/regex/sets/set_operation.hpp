@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "regex/ops/operation.hpp"
+#include "regex/sets/set_matcher.hpp"
+#include "regex/syntax/replacement.hpp"
+
+namespace harrow::regex {
+
+struct SetOperation {
+  enum class Kind : std::uint8_t { kFirst, kWhich, kExtract, kSpans, kReplace };
+
+  const char* name;
+  Kind kind;
+  SetQuery query;
+  /// An array of the result's type, without rows.
+  ArrayData result;
+  /// By member, with the table's columns in place of the groups.
+  std::vector<Replacement> templates;
+};
+
+SetOperation set_first_operation();
+SetOperation set_which_operation();
+SetOperation set_extract_operation(const SetProgram& set, TextType type);
+SetOperation set_spans_operation();
+SetOperation set_replace_operation(const SetProgram& set, TextType type,
+                                   const std::vector<std::string>& replacements,
+                                   const ReplaceOptions& options);
+
+/// Appends a value for each row of the batch.
+void write_set_result(const SetProgram& set, const SetOperation& operation, const Batch& batch,
+                      const SetMatches& matches, ArrayData& result);
+
+}  // namespace harrow::regex

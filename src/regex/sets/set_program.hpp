@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "harrow/regex/pattern_set.hpp"
+#include "regex/plan/plan.hpp"
+#include "regex/sets/selector.hpp"
+
+namespace harrow::regex {
+
+/// A compiled pattern set.
+class SetProgram {
+ public:
+  SetProgram(const std::vector<SetMember>& members, const Limits& limits);
+
+  std::uint32_t size() const { return members_.size(); }
+  const Program& operator[](std::size_t index) const { return members_.at(index); }
+  std::uint32_t group_count(std::size_t index) const {
+    return members_[index].syntax().group_names.size();
+  }
+  const SelectorTables& selector() const { return selector_; }
+  const Limits& limits() const { return limits_; }
+
+ private:
+  std::vector<RequiredAtoms> compile(const std::vector<SetMember>& members);
+
+  Limits limits_;
+  std::deque<Program> members_;
+  SelectorTables selector_;
+};
+
+/// Calls `work`, and names the member in an error that it throws.
+void as_member(std::size_t index, const std::function<void()>& work);
+
+/// What a set's matcher is asked about each row.
+struct SetQuery {
+  enum class Kind : std::uint8_t {
+    kFirst,       // the first pattern that matches
+    kFirstMatch,  // and its first match
+    kWhich,       // every pattern that matches
+    kLeftmost,    // the matches of the patterns as one alternation
+  };
+
+  Kind kind;
+  /// Each member reports those of them that it has, in the same columns.
+  std::vector<std::uint32_t> groups;
+  std::uint32_t most = UINT32_MAX;  // matches of a row
+};
+
+}  // namespace harrow::regex

@@ -1,0 +1,88 @@
+"""Pattern sets, against a loop over their patterns."""
+
+import pickle
+import random
+import re
+
+import pytest
+
+import harrow
+from support import differential, engines, sets
+
+SEEDS = range(differential.FIRST_SEED, differential.END_SEED)
+RULES = [r"(\w+)@(\w+)\.org", r"(?P<year>\d{4})-(\d\d)?", "cat|dog", r"\d+"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_generated_sets(seed):
+    def choose(rng):
+        return [(None, None), (rng.choice(engines.MATCHERS[1:]), rng.choice(engines.TARGETS))]
+
+    assert sum(sets.compare(random.Random(f"set {seed} {i}"), choose) for i in range(12)) > 4
+
+
+@pytest.mark.parametrize(("patterns", "rows"), sets.CASES)
+def test_cases(patterns, rows):
+    oracles = [re.compile(pattern) for pattern in patterns]
+    for copies in (1, 400):
+        sets.check(harrow.PatternSet(patterns), oracles, [*rows, None] * copies, [(None, None)])
+
+
+def test_each_operation():
+    rules = harrow.PatternSet(RULES)
+    rows = ["é 2024- cat", "none", None]
+    assert rules.first(rows) == [1, None, None]
+    assert rules.which(rows) == [[1, 2, 3], [], None]
+    assert rules.extract(rows) == [{"pattern": 1, "groups": ["2024", None]}, None, None]
+    assert rules.spans(rows)[0] == [
+        {"pattern": 1, "start": 2, "end": 7},
+        {"pattern": 2, "start": 8, "end": 11},
+    ]
+    assert rules.replace(rows, ["", r"<\g<year>>", "pet", "#"]) == ["é <2024> pet", "none", None]
+    assert rules.replace(rows, r"\1", count=1, literal=True)[0] == r"é \1 cat"
+    assert (rules.group_names(1), len(rules)) == (["year", None], 4)
+
+
+def test_flags_may_differ_and_survive_pickling():
+    members = [
+        "a.b",
+        ("k", harrow.I),
+        re.compile("^x", re.M),
+        harrow.compile("y$", harrow.EXT_NEWLINE),
+    ]
+    rules = pickle.loads(pickle.dumps(harrow.PatternSet(members, harrow.S)))
+    assert rules.which(["a\nb", "A\nB\u212a", "\nx\r", "\rxy\r"]) == [[0], [1], [2], [3]]
+
+
+def test_only_selected_pairs_are_tried():
+    rules = harrow.PatternSet([rf"word{i:05}-\d+ then (\w+) end{i % 7}" for i in range(10_000)])
+    rows = ["nothing here"] * 500 + ["word04321-7 then x end2", "word04321-7 then x end3"]
+    assert rules.first(rows)[-3:] == [None, 4321, None]
+    assert sum(engines.rows_answered(lambda: rules.which(rows)).values()) == 1
+
+
+def test_an_alternation_of_many_words():
+    rng = random.Random(1)
+    words = sorted({"".join(rng.choices("abcdefghij", k=9)) for _ in range(20_000)})
+    rules = harrow.PatternSet(["|".join(words), "zz"])
+    assert rules.which([f"x {words[7]}", f"zz{words[-1]}", "abc"]) == [[0], [0, 1], []]
+
+
+def test_explain_lists_the_patterns_without_a_literal():
+    assert harrow.PatternSet(RULES).explain().endswith("no literal: 1\n  3: \\d+\n")
+
+
+def test_errors_name_the_pattern():
+    with pytest.raises(harrow.PatternError, match=r"pattern 1 of the set: expected '\)'") as raised:
+        harrow.PatternSet(["a", "b(c"])
+    assert (raised.value.pattern_index, raised.value.position) == (1, 1)
+    with pytest.raises(harrow.LimitError, match="pattern 0 of the set"):
+        harrow.PatternSet(["a{999999}"])
+    with pytest.raises(harrow.PatternError, match="pattern 2 of the set"):
+        harrow.PatternSet(RULES).replace(["a"], r"\1")
+    with pytest.raises(ValueError, match="2 replacements: expected one, or one for each of the 4"):
+        harrow.PatternSet(RULES).replace(["a"], ["", ""])
+    with pytest.raises(TypeError, match="a list of patterns"):
+        harrow.PatternSet("abc")
+    with pytest.raises(harrow.LimitError, match="row 2 is past the limit of 10 steps"):
+        harrow.PatternSet(["z", r"(a|aa)+\1[bc]"], max_steps=10).first(["z", "", "b" + "a" * 50])
