@@ -237,7 +237,8 @@ class PathSearch {
     if (!is_plausible(split.next, at)) return {split.other, at};
     if (is_plausible(split.other, at)) {
       // Nor are those that a sure match comes before.
-      if (machine_.outlooks[split.other].is_certain && at >= least_end_) depth_ = 0;
+      const Outlook& other = machine_.outlooks[split.other];
+      if (other.is_certain && !other.is_in_routine && at >= least_end_) depth_ = 0;
       push(split.other, at);
     }
     return {trouble_ == Trouble::kNone ? split.next : kFailed, at};

@@ -176,7 +176,7 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes, std::vector<Out
     } else {
       outlook.bytes = FirstBytes::all();
       outlook.at_end = true;
-      outlook.is_certain = instruction.op == Op::kMatch;
+      outlook.is_certain = instruction.op == Op::kMatch || instruction.op == Op::kReturn;
     }
     known[address] = true;
     pending.pop_back();

@@ -16,7 +16,7 @@ struct Outlook {
   /// A match can follow only before one of these bytes, or at the row's end if `at_end`.
   FirstBytes bytes;
   bool at_end = false;
-  /// Whether a match follows whatever the text is.
+  /// Whether a match, or the end of its routine, follows whatever the text is.
   bool is_certain = false;
   bool is_in_routine = false;
   /// For the split of a loop over one class: the bytes before which only going on can lead
