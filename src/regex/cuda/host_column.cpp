@@ -100,6 +100,7 @@ class ChunkRunner {
     if (!staging_) staging_ = kept_staging().take();
     if (!staging_ || !staging_->serves(stream_.backend(), bytes))
       staging_ = std::make_shared<Staging>(stream_.backend(), bytes);
+    stream_.download_through({staging_->data(), bytes});
   }
 
   void run_chunk() {

@@ -135,7 +135,7 @@ bool DeviceSearch::run_literal_scan(const Search& search) {
   const LiteralPlan& literals = *plan_.literals();
   if (needles_ == nullptr) needles_ = uploads_(plan_.window_needles());
   const bool may_answer = search.pass == Pass::kPresence;
-  const LiteralLaunch launch = planner_.literal_scan(workload(search.items));
+  const LiteralLaunch launch = planner_.literal_scan(workload(search.items), rows_.longest);
   stream_.launch(ScanLiterals{rows_, search.matches.counts, needles_,
                               static_cast<std::uint32_t>(literals.needle_count), may_answer,
                               launch.rows_per_group, launch.blocks_per_group},
@@ -246,8 +246,11 @@ const Dfa& DeviceSearch::dfa(Direction direction) {
     const auto tells_something = [](const Alphabet::Meaning& meaning) {
       return meaning.context != 0;
     };
-    symbols_ = {.direct = uploads_(alphabet.direct),
-                .direct_count = static_cast<std::uint32_t>(alphabet.direct.size()),
+    std::vector<Symbol> direct = alphabet.direct;
+    while (direct.size() < Symbols::kLeastDirect)
+      direct.push_back(alphabet.symbol_of(direct.size()));
+    symbols_ = {.direct = uploads_(direct),
+                .direct_count = static_cast<std::uint32_t>(direct.size()),
                 .interval_starts = uploads_(alphabet.interval_starts),
                 .interval_symbols = uploads_(alphabet.interval_symbols),
                 .interval_count = static_cast<std::uint32_t>(alphabet.interval_starts.size()),

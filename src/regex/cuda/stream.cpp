@@ -1,5 +1,6 @@
 #include "regex/cuda/stream.hpp"
 
+#include <cstring>
 #include <exception>
 
 #include "regex/dispatch/settings.hpp"
@@ -14,6 +15,19 @@ Offsets Stream::offsets_of(const std::uint32_t* lengths, std::size_t count) cons
   backend_.running_sums(lengths, offsets.data() + 1, count, handle_);
   const std::uint64_t total = read(offsets.data() + count);
   return {std::move(offsets), total};
+}
+
+void Stream::download_bytes(void* to, const void* from, std::size_t bytes) const {
+  constexpr std::size_t kLeastPinned = std::size_t{64} << 10;
+  if (bytes == 0) return;
+  if (std::min(bytes, pinned_.size()) < kLeastPinned)
+    return backend_.download(to, from, bytes, handle_);
+  for (std::size_t done = 0; done < bytes; done += pinned_.size()) {
+    const std::size_t count = std::min(bytes - done, pinned_.size());
+    backend_.download(pinned_.data(), static_cast<const std::uint8_t*>(from) + done, count,
+                      handle_);
+    std::memcpy(static_cast<std::uint8_t*>(to) + done, pinned_.data(), count);
+  }
 }
 
 void Stream::launch(std::size_t kernel, const char* name, const void* arguments,

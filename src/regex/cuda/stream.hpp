@@ -88,7 +88,7 @@ class Stream {
   /// This and the next two wait for the work that is queued.
   template <class T>
   void download(T* to, const T* from, std::size_t count) const {
-    if (count > 0) backend_.download(to, from, count * sizeof(T), handle_);
+    download_bytes(to, from, count * sizeof(T));
   }
   template <class T>
   T read(const T* from) const {
@@ -97,6 +97,10 @@ class Stream {
     return value;
   }
   void wait() const { backend_.wait(handle_); }
+
+  /// Large downloads then pass through this pinned memory, so that several threads can copy at
+  /// once.
+  void download_through(std::span<std::uint8_t> pinned) { pinned_ = pinned; }
 
   Offsets offsets_of(const std::uint32_t* lengths, std::size_t count) const;
 
@@ -110,11 +114,13 @@ class Stream {
   }
 
  private:
+  void download_bytes(void* to, const void* from, std::size_t bytes) const;
   void launch(std::size_t kernel, const char* name, const void* arguments, LaunchShape shape) const;
 
   Backend& backend_;
   StreamHandle handle_;
   LaunchPlanner planner_;
+  std::span<std::uint8_t> pinned_;
 };
 
 /// Tables on the device for as long as this lives. It serves as a plan's `place` function.

@@ -105,7 +105,8 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
     Workload rows = kShortRows;
     rows.is_consecutive = &pick == &choice.stages.front();
     if (pick.matcher == MatcherId::kLiteralScan) {
-      text += describe(cuda::ScanLiterals::kName, planner.literal_scan(rows).shape);
+      text +=
+          describe(cuda::ScanLiterals::kName, planner.literal_scan(rows, rows.mean_bytes).shape);
     } else if (pick.matcher == MatcherId::kStepProgram) {
       text += describe(cuda::StepRows::kName, planner.thread_per_row(rows, steps_bytes()));
       text += describe(cuda::StepLongRows::kName, planner.warp_per_row(kLongRows, steps_bytes()));

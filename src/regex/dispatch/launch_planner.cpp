@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "regex/cuda/kernels/dfa_long_rows.hpp"
+#include "regex/cuda/kernels/literal_scan.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 using cuda::kWarp;
 using cuda::ScratchClass;
 
-constexpr std::uint32_t kMostRowsPerGroup = 1024;
+constexpr std::uint32_t kMostRowsPerGroup = 2048;
 /// What the driver takes of a multiprocessor's shared memory for each block.
 constexpr std::uint32_t kSharedOverhead = 1024;
 constexpr std::uint32_t kLeastFrames = 16;
@@ -50,14 +51,17 @@ LaunchShape LaunchPlanner::survey(std::size_t rows) const {
   return for_each(std::min(divide_up(rows, kLeastRowsPerThread), resident_threads()));
 }
 
-LiteralLaunch LaunchPlanner::literal_scan(Workload rows) const {
+LiteralLaunch LaunchPlanner::literal_scan(Workload rows, std::uint32_t longest) const {
   const std::uint64_t mean = std::max<std::uint64_t>(rows.mean_bytes, 1);
+  // A group counts its quads in 32 bits.
+  const std::uint64_t most_rows =
+      std::min<std::uint64_t>(kMostRowsPerGroup, (std::uint64_t{16} << 30) / (longest + 1));
   const std::uint32_t rows_per_group =
-      std::clamp<std::uint64_t>(table_.literal_group_bytes / mean, 1, kMostRowsPerGroup);
+      std::clamp<std::uint64_t>(table_.literal_group_bytes / mean, 1, most_rows);
   const std::uint64_t groups = divide_up(rows.items, rows_per_group);
   const std::uint32_t blocks_per_group =
       std::clamp<std::uint64_t>(mean / table_.literal_group_bytes, 1, INT32_MAX / groups + 1);
-  const std::uint32_t shared_bytes = (rows_per_group + 1) * sizeof(std::uint64_t);
+  const std::uint32_t shared_bytes = cuda::ScanLiterals::shared_bytes(rows_per_group);
   return {
       {static_cast<std::uint32_t>(groups * blocks_per_group), table_.literal_block, shared_bytes},
       rows_per_group,

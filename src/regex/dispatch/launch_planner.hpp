@@ -46,7 +46,7 @@ class LaunchPlanner {
 
   LaunchShape for_each(std::size_t count) const;
   LaunchShape survey(std::size_t rows) const;
-  LiteralLaunch literal_scan(Workload rows) const;
+  LiteralLaunch literal_scan(Workload rows, std::uint32_t longest) const;
 
   /// How much of a table or program goes into shared memory: all or nothing.
   std::uint32_t shared_part(std::uint32_t table_bytes) const;

@@ -35,6 +35,10 @@ class Flattener {
           break;
         case Step::Kind::kLookaround: append_lookaround(step); break;
         case Step::Kind::kAtomic:
+          ++atomic_depth_;
+          append(step.arms[0].steps);
+          --atomic_depth_;
+          break;
         case Step::Kind::kBranch:
         case Step::Kind::kLoop: append_arms(step);
       }
@@ -82,6 +86,7 @@ class Flattener {
     const CharClass& set = classes_[run.set];
     const auto add = [&](Op op, std::uint32_t min, std::uint32_t max) {
       flat_.push_back({.op = op,
+                       .may_retry = atomic_depth_ == 0,
                        .index = run.set,
                        .min = min,
                        .max = max,
@@ -116,6 +121,7 @@ class Flattener {
 
   const ClassTable& classes_;
   std::vector<FlatStep> flat_;
+  std::size_t atomic_depth_ = 0;
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ struct alignas(16) FlatStep {
   Op op{};
   Assertion assertion{};
   Look look;
+  bool may_retry = false;   // for a run that is not in an atomic group
   std::uint32_t index = 0;  // the class or the slot
   std::uint32_t min = 0;
   std::uint32_t max = 0;

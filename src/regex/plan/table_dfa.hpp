@@ -14,8 +14,12 @@ class Plan;
 struct TableDfa {
   /// The next state's number, with flags about the step to it.
   using Entry = std::uint16_t;
-  static constexpr Entry kState = 0x1FFF;
-  static constexpr Entry kDead = 0x2000;     // no further match can follow
+  static constexpr Entry kState = 0x0FFF;
+  /// A match ended for good before the symbol, and the state is that of the next search after it.
+  /// This saves reading the symbol again. It comes without any other flag.
+  static constexpr Entry kRestarted = 0x1000;
+  static constexpr Entry kDead =
+      0x2000;  // no further match can follow; it leads to state 0 for good
   static constexpr Entry kMatched = 0x4000;  // a match ended before the symbol
   static constexpr Entry kEmpty = 0x8000;    // and it was empty
 
@@ -26,7 +30,6 @@ struct TableDfa {
 
   std::vector<Entry> entries;
   std::uint32_t symbols = 0;
-  std::uint32_t states = 0;
 
   std::uint32_t bytes() const { return entries.size() * sizeof(Entry); }
 };

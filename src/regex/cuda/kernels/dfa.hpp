@@ -9,6 +9,8 @@ namespace harrow::regex::cuda {
 
 /// How characters beyond ASCII, and the row's ends, become symbols. See `Alphabet`.
 struct Symbols {
+  static constexpr std::uint32_t kLeastDirect = 0x800;  // every character of one or two bytes
+
   const std::uint16_t* direct;
   std::uint32_t direct_count;
   const char32_t* interval_starts;
@@ -88,28 +90,28 @@ class DfaRun {
   }
 
   /// Goes on until it reaches `limit`, where the row's edge counts as one more position. It calls
-  /// `found(end)` for each match while that returns true. The loop is flat, so that a warp's
-  /// threads stay together however their matches fall.
-  template <class Found>
-  HARROW_INLINE Progress advance(Progress from, std::uint32_t limit, bool takes_any_end,
-                                 std::int64_t& budget, Found&& found) const {
-    const std::uint32_t stops = TableDfa::kDead | (takes_any_end ? TableDfa::kMatched : 0);
-    auto [at, state, match_end] = from;
+  /// `found(end)` for each match while that returns true; with `kPresence` once, with any end.
+  ///
+  /// Both inner loops are flat, so a warp's threads stay together however their matches fall, and
+  /// they take their rows' last few bytes together too.
+  template <bool kPresence, class Found>
+  HARROW_INLINE Progress advance(Progress progress, std::uint32_t limit, std::int64_t& budget,
+                                 Found&& found) const {
+    const std::uint32_t plain_end = std::min(limit, closing_);
+    const std::uint32_t word_end = plain_end > 3 ? plain_end - 3 : 0;
+    Stepper<kPresence, Found> stepper{*this, found, budget, progress};
+    const std::uint32_t& at = stepper.progress.at;
     while (at < limit) {
-      const Read read = read_after(at);
-      const std::uint32_t entry = rows_[state * dfa_.symbol_count + read.symbol];
-      if ((entry & TableDfa::kMatched) != 0) match_end = at | (entry & TableDfa::kEmpty) << 16;
-      at += read.length;
-      state = entry & TableDfa::kState;
-      if ((entry & stops) == 0) continue;
-      const std::uint32_t end = match_end & ~Progress::kIsEmpty;
-      if (match_end == kUnset || !found(end)) return {Progress::kFinished, 0, 0};
-      if ((budget -= at - end) < 0) return {Progress::kGaveUp, 0, 0};
-      at = end;
-      state = start(dfa_.symbols.looks_behind ? read_before(at).symbol : 0, match_end != end);
-      match_end = kUnset;
+      while (at < word_end) {
+        step_word(stepper, text_.word(at));
+        stepper.react();
+      }
+      while (at < limit && at >= word_end) {
+        stepper.step(read_after(at));
+        stepper.react();
+      }
     }
-    return {at, state, match_end};
+    return stepper.progress;
   }
 
   /// For a backward table: where the match that ends at `end` starts, from `least` on.
@@ -131,6 +133,78 @@ class DfaRun {
     std::uint32_t symbol;
     std::uint32_t length;
   };
+
+  /// Steps only note what they meet, since a dead state stays dead. `react` then deals with it.
+  template <bool kPresence, class Found>
+  struct Stepper {
+    static constexpr std::uint32_t kEndings = TableDfa::kMatched | TableDfa::kRestarted;
+
+    const DfaRun& run;
+    Found& found;
+    std::int64_t& budget;
+    Progress progress;
+    std::uint32_t flags = 0;
+    bool goes_on = true;
+
+    HARROW_INLINE void step(Read read) {
+      const std::uint32_t entry = run.rows_[progress.state * run.dfa_.symbol_count + read.symbol];
+      progress.state = entry & TableDfa::kState;
+      flags |= entry;
+      if constexpr (!kPresence) {
+        if ((entry & TableDfa::kMatched) != 0)
+          progress.match_end = progress.at | (entry & TableDfa::kEmpty) << 16;
+        if ((entry & TableDfa::kRestarted) != 0) {
+          progress.match_end = kUnset;
+          goes_on = goes_on && found(progress.at);
+        }
+      }
+      progress.at += read.length;
+    }
+
+    HARROW_INLINE void react() {
+      if (goes_on && (flags & (TableDfa::kDead | (kPresence ? kEndings : 0))) == 0) return;
+      const std::uint32_t end = progress.match_end & ~Progress::kIsEmpty;
+      if (kPresence && (flags & kEndings) != 0) found(end);
+      flags = 0;
+      if (kPresence || !goes_on || progress.match_end == kUnset || !found(end)) {
+        progress = {Progress::kFinished, 0, 0};
+      } else if ((budget -= progress.at - end) < 0) {
+        progress = {Progress::kGaveUp, 0, 0};
+      } else {
+        const std::uint32_t behind =
+            run.dfa_.symbols.looks_behind ? run.read_before(end).symbol : 0;
+        progress = {end, run.start(behind, progress.match_end != end), kUnset};
+      }
+    }
+  };
+
+  /// Takes as many characters as surely lie in the word.
+  template <class AnyStepper>
+  HARROW_INLINE void step_word(AnyStepper& stepper, std::uint32_t word) const {
+    if ((word & 0x80808080) == 0) {
+      HARROW_UNROLL
+      for (std::uint32_t i = 0; i < 4; ++i) stepper.step(read_ascii(word >> 8 * i & 0xFF));
+      return;
+    }
+    const Symbols& symbols = dfa_.symbols;
+    const auto is_short = [&] {
+      return (word & 0x80) == 0 || ((word & 0xC0E0) == 0x80C0 && (word & 0x1E) != 0);
+    };
+    if (!is_short()) {
+      const Character character = decode_bytes(
+          [word](std::uint32_t i) { return static_cast<std::uint8_t>(word >> 8 * i); }, 4);
+      return stepper.step({symbols.of(character.point), character.length});
+    }
+    HARROW_UNROLL
+    for (std::uint32_t i = 0; i < 2; ++i) {
+      const bool is_ascii = (word & 0x80) == 0;
+      stepper.step(
+          {symbols.direct[is_ascii ? word & 0x7F : (word & 0x1F) << 6 | (word >> 8 & 0x3F)],
+           is_ascii ? 1U : 2U});
+      word >>= is_ascii ? 8 : 16;
+      if (!is_short()) return;
+    }
+  }
 
   HARROW_INLINE std::uint32_t start(std::uint32_t behind, bool forbids_empty) const {
     return entries_[TableDfa::kFirstStart + 2 * behind + (forbids_empty ? 1 : 0)];

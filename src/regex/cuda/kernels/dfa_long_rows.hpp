@@ -71,38 +71,39 @@ struct DfaLongRows : DfaSearch {
       // The window's own start is the best guess of what a pattern has seen long before.
       const Progress guess =
           lead == begin - window ? progress : Progress{begin - lead, progress.state, kUnset};
-      PieceRun own = {run.advance(guess, begin, false, budget, [](std::uint32_t) { return true; })};
+      PieceRun own{guess};
       const std::uint32_t last =
-          settle_pieces(block, exchange, run, progress, limit, most, budget, own);
+          settle_pieces(block, exchange, run, progress, {begin, limit}, budget, own);
       progress = exchange.ends[last];
       if (block.thread() > last) own.count = 0;
-      std::uint32_t slot =
-          matches.first_slot(row) + count + count_before(block, exchange, own.count, count);
-      if (!records() || own.count == 0) continue;
+      const std::uint32_t windows_before = count;
+      const std::uint32_t before = windows_before + count_before(block, exchange, own.count, count);
+      if (!records() || own.count == 0 || before >= most) continue;
       std::int64_t unlimited = INT64_MAX;
-      run.advance(own.start, limit, false, unlimited, [&](std::uint32_t end) {
-        record(row, slot++, {kUnset, end});
-        return --own.count > 0;
-      });
+      std::uint32_t recorded = 0;
+      record_ends(run, own.start, limit, unlimited, row, matches.first_slot(row) + before,
+                  std::min(own.count, most - before), recorded);
     }
-    if (block.thread() == 0) conclude(row, progress, count);
+    if (block.thread() == 0) conclude(row, progress, std::min(count, most));
   }
 
-  /// Runs the pieces until each starts as the one before it ends. Returns the last piece that the
-  /// search reaches.
+  /// Runs the pieces until each starts as the one before it ends. `own` comes with the start of the
+  /// guess. Returns the last piece that the search reaches.
   template <class Block>
   HARROW_INLINE std::uint32_t settle_pieces(Block& block, Exchange exchange, const DfaRun& run,
-                                            Progress first, std::uint32_t limit, std::uint32_t most,
-                                            std::int64_t& budget, PieceRun& own) const {
+                                            Progress first, Span piece, std::int64_t& budget,
+                                            PieceRun& own) const {
     const std::uint32_t thread = block.thread();
     PieceRun earlier{{Progress::kFinished, 0, 0}, {Progress::kFinished, 0, 0}, 0};
+    own.start = count_ends(run, own.start, piece.start, budget, own.count);
     bool must_run = true;
+    bool is_spare = false;
     for (std::uint32_t round = 0;; ++round) {
       if (must_run) {
         own.count = 0;
-        own.end = run.advance(own.start, limit, takes_any_end(), budget,
-                              [&](std::uint32_t) { return ++own.count < most; });
+        own.end = count_ends(run, own.start, piece.end, budget, own.count);
       }
+      if (is_spare) trade(own, earlier);
       exchange.ends[thread] = own.end;
       std::uint32_t* first_odd = exchange.first_odd + round % 2;
       if (thread == 0) *first_odd = 2 * block.size() - 1;
@@ -112,14 +113,34 @@ struct DfaLongRows : DfaSearch {
       if (is_wrong || own.end.is_over()) atomic_min(first_odd, 2 * thread + (is_wrong ? 0 : 1));
       block.barrier();
       if (*first_odd % 2 == 1) return *first_odd / 2;
+      const bool must_change = is_wrong && !start.is_over();
+      const Progress spare =
+          round == 0 ? spare_start(block, must_change, start, own.start) : own.start;
+      is_spare = !must_change && !(spare == own.start);
       must_run = false;
-      if (!is_wrong || start.is_over()) continue;
-      const PieceRun known = earlier;
-      earlier = own;
-      own = known;
-      must_run = !(start == own.start);
-      own.start = start;
+      if (!must_change && !is_spare) continue;
+      trade(own, earlier);
+      must_run = is_spare || !(start == own.start);
+      own.start = is_spare ? spare : start;
     }
+  }
+
+  HARROW_INLINE static void trade(PieceRun& one, PieceRun& other) {
+    const PieceRun kept = one;
+    one = other;
+    other = kept;
+  }
+
+  /// While a wrong guess runs again, the rest of its warp has time to spare. They try whichever of
+  /// its two states they have not, in case its correction reaches them.
+  template <class Block>
+  HARROW_INLINE Progress spare_start(Block& block, bool is_wrong, Progress right,
+                                     Progress guess) const {
+    const std::uint32_t lanes = block.ballot(is_wrong);
+    if (lanes == 0) return guess;
+    const std::uint32_t states = block.shuffle(right.state << 16 | guess.state, lowest_bit(lanes));
+    if (guess.is_over()) return guess;
+    return {guess.at, guess.state == states >> 16 ? states & 0xFFFF : states >> 16, kUnset};
   }
 
   /// The sum of the counts of the threads before this one. Adds the sum of all to `total`.

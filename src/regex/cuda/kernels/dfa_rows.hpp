@@ -16,6 +16,26 @@ struct DfaSearch : Search {
   HARROW_INLINE bool takes_any_end() const { return only_filters || pass == Pass::kPresence; }
   HARROW_INLINE bool records() const { return wants_spans() && !only_filters; }
 
+  HARROW_INLINE Progress count_ends(const DfaRun& run, Progress from, std::uint32_t limit,
+                                    std::int64_t& budget, std::uint32_t& count) const {
+    const auto add = [&](std::uint32_t) {
+      ++count;
+      return true;
+    };
+    return takes_any_end() ? run.advance<true>(from, limit, budget, add)
+                           : run.advance<false>(from, limit, budget, add);
+  }
+
+  HARROW_INLINE Progress record_ends(const DfaRun& run, Progress from, std::uint32_t limit,
+                                     std::int64_t& budget, std::uint32_t row,
+                                     std::uint32_t first_slot, std::uint32_t most,
+                                     std::uint32_t& count) const {
+    return run.advance<false>(from, limit, budget, [&](std::uint32_t end) {
+      record(row, first_slot + count, {kUnset, end});
+      return ++count < most;
+    });
+  }
+
   HARROW_INLINE void conclude(std::uint32_t row, Progress last, std::uint32_t count) const {
     last.at == Progress::kGaveUp || (only_filters && count > 0) ? deferred.push(row)
                                                                 : settle(row, count);
@@ -43,14 +63,11 @@ struct DfaRows : DfaSearch {
     if (most == 0) return;
     if (text.size >= long_row_bytes) return long_rows.push(row);
     const DfaRun run(dfa, entries, text);
-    const std::uint32_t first_slot = matches.first_slot(row);
     std::uint32_t count = 0;
     std::int64_t budget = run.budget();
-    const Progress last =
-        run.advance(run.begin(), text.size + 1, takes_any_end(), budget, [&](std::uint32_t end) {
-          if (records()) record(row, first_slot + count, {kUnset, end});
-          return ++count < most && !only_filters;
-        });
+    const Progress last = records() ? record_ends(run, run.begin(), text.size + 1, budget, row,
+                                                  matches.first_slot(row), most, count)
+                                    : count_ends(run, run.begin(), text.size + 1, budget, count);
     conclude(row, last, count);
   }
 };

@@ -1,6 +1,6 @@
 // The step program on a device. At each choice it takes the first option that its guard admits, and
-// never comes back. If that reaches the end, it is the backtracker's answer. If it fails there is
-// no match, unless it passed an option that it did not rule out.
+// comes back only to shorten the last greedy run. If that reaches the end, it is the backtracker's
+// answer. If it fails there is no match, unless it passed an option that it did not rule out.
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
@@ -60,6 +60,7 @@ template <class Team>
 class FirstPath {
  public:
   static constexpr std::uint32_t kFailed = UINT32_MAX;
+  static constexpr std::uint32_t kMostRetries = 4;
 
   /// The path consumes nothing beyond `limit`.
   HARROW_INLINE FirstPath(const StepProgram& program, const FlatStep* steps, Team team,
@@ -84,7 +85,16 @@ class FirstPath {
     for (std::uint32_t column = 1; column < matches.columns; ++column) {
       matches.span(column, slot) = Span{kUnset, kUnset};
     }
-    for (std::uint32_t next = 1; at != kFailed;) {
+    // The last run that could end elsewhere, for as long as no other choice has come after it.
+    std::uint32_t open_run = 0;
+    Span left{};
+    for (std::uint32_t next = 1, retries = 0;;) {
+      const bool is_retry = at == kFailed;
+      if (is_retry && (open_run == 0 || ++retries > kMostRetries)) return kFailed;
+      if (is_retry) {
+        next = open_run;
+        open_run = 0;
+      }
       const FlatStep& step = steps_[next++];
       switch (step.op) {
         case Op::kMatch: return at;
@@ -92,11 +102,19 @@ class FirstPath {
           at = at + step.min <= limit_ && admits(step.guard, at) ? at + step.min : kFailed;
           break;
         case Op::kLongest:
-        case Op::kUpToLast:
-          if (step.op == Op::kUpToLast) is_in_doubt_ = true;
-          at = give_back(step, at, longest(step, at));
+        case Op::kUpToLast: {
+          const Span run = is_retry ? left : Span{at, longest(step, at)};
+          at = run.end;
+          if (step.op == Op::kLongest) break;
+          is_in_doubt_ = true;
+          if ((at = give_back(step, run)) == kFailed) break;
+          open_run = step.may_retry && at > run.start ? next - 1 : 0;
+          left = {run.start, at - 1};
           break;
-        case Op::kUpToFirst: at = up_to_first(step, at); break;
+        }
+        case Op::kUpToFirst:
+          if ((at = up_to_first(step, at)) != kFailed) open_run = 0;
+          break;
         case Op::kAssert:
           at = program_.classes.holds_at(step.assertion, text_, at) ? at : kFailed;
           break;
@@ -107,6 +125,7 @@ class FirstPath {
         case Op::kFail: return kFailed;
         case Op::kSave: save(step.index, at, matches, slot); break;
         case Op::kChoose:
+          open_run = 0;
           if (admits(step.guard, at)) {
             is_in_doubt_ = is_in_doubt_ || admits(step.later_arms, at);
             break;
@@ -115,7 +134,6 @@ class FirstPath {
         case Op::kJump: next = step.target;
       }
     }
-    return kFailed;
   }
 
  private:
@@ -180,13 +198,13 @@ class FirstPath {
     }
   }
 
-  HARROW_INLINE std::uint32_t give_back(const FlatStep& step, std::uint32_t first,
-                                        std::uint32_t last) const {
-    if (step.op == FlatStep::Op::kLongest) return last;
-    const std::uint32_t given = team_.first(0, last - first + 1, [&](std::uint32_t count) {
-      return admits_boundary(step.guard, last - count);
+  /// The last position from the run's start to its end that the guard admits.
+  HARROW_INLINE std::uint32_t give_back(const FlatStep& step, Span run) const {
+    const std::uint32_t length = run.end - run.start;
+    const std::uint32_t given = team_.first(0, length + 1, [&](std::uint32_t count) {
+      return admits_boundary(step.guard, run.end - count);
     });
-    return given <= last - first ? last - given : kFailed;
+    return given <= length ? run.end - given : kFailed;
   }
 
   HARROW_INLINE std::uint32_t up_to_first(const FlatStep& step, std::uint32_t at) {

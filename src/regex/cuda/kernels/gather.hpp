@@ -46,22 +46,22 @@ struct GatherPieces {
     const std::uint64_t begin = i * sizeof(Quad);
     const std::uint64_t last_piece = index[begin / kIndexedBytes + 1];
     std::uint64_t piece = last_not_above(offsets, index[begin / kIndexedBytes], last_piece, begin);
-    const auto skipped = static_cast<std::uint32_t>(begin - offsets[piece]);
-    const std::uint8_t* from = pieces.starts[piece] + skipped;
-    std::uint32_t left = pieces.lengths[piece] - skipped;
     const std::uint32_t count = bytes - begin < sizeof(Quad) ? bytes - begin : sizeof(Quad);
+    auto skipped = static_cast<std::uint32_t>(begin - offsets[piece]);
     Quad quad{};
-    HARROW_UNROLL
-    for (std::uint32_t byte = 0; byte < sizeof(Quad); ++byte) {
-      if (byte == count) break;
-      if (left == 0) {
-        if (pieces.lengths[++piece] == 0)
-          piece = last_not_above(offsets, piece, last_piece, begin + byte);
-        from = pieces.starts[piece];
-        left = pieces.lengths[piece];
+    for (std::uint32_t done = 0;; skipped = 0) {
+      const std::uint32_t taken = std::min(pieces.lengths[piece] - skipped, count - done);
+      const std::uint8_t* from = pieces.starts[piece];
+      const std::uint32_t wanted = ((1U << taken) - 1) << done;
+      const std::int64_t shift = std::int64_t{skipped} - done;
+      HARROW_UNROLL
+      for (std::uint32_t byte = 0; byte < sizeof(Quad); ++byte) {
+        const std::uint32_t value = (wanted >> byte & 1) != 0 ? from[shift + byte] : 0;
+        quad.words[byte / 4] |= value << (byte % 4 * 8);
       }
-      quad.words[byte / 4] |= std::uint32_t{*from++} << (byte % 4 * 8);
-      --left;
+      if ((done += taken) == count) break;
+      // Any number of empty pieces may follow.
+      piece = taken > 0 ? piece + 1 : last_not_above(offsets, piece, last_piece, begin + done);
     }
     result[i] = quad;
   }

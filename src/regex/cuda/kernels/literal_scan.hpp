@@ -1,5 +1,7 @@
 // A block reads a group of rows as one text, 16 bytes a thread, whatever their lengths. It compares
-// four bytes of each needle at every position, and only at a hit looks for the row and the rest.
+// four bytes of each needle at every position, and only lists the hits. Afterwards the threads
+// share those out to check the rest and find the row, so that a hit does not hold up its whole
+// warp.
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
@@ -15,6 +17,7 @@ struct ScanLiterals {
   static constexpr const char* kName = "scan_literals";
   /// So many loads are in flight for each thread.
   static constexpr std::uint32_t kQuadsAtOnce = 2;
+  static constexpr std::uint32_t kMostListed = 1023;
 
   Rows rows;
   std::uint32_t* counts;
@@ -24,30 +27,52 @@ struct ScanLiterals {
   std::uint32_t rows_per_group;
   std::uint32_t blocks_per_group;
 
+  /// The group's offsets, then the list of quads with a hit and its length.
+  static constexpr std::uint32_t shared_bytes(std::uint32_t rows) {
+    return (rows + 1) * sizeof(std::uint64_t) + (kMostListed + 1) * sizeof(std::uint32_t);
+  }
+
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
     const std::size_t first_row = std::size_t{block.index() / blocks_per_group} * rows_per_group;
     const auto count =
         static_cast<std::uint32_t>(std::min<std::size_t>(rows_per_group, rows.count - first_row));
     auto* offsets = reinterpret_cast<std::uint64_t*>(block.shared());
-    for (std::uint32_t i = block.thread(); i <= count; i += block.size()) {
-      offsets[i] = rows.offset(first_row + i);
-    }
+    auto* listed = reinterpret_cast<std::uint32_t*>(offsets + rows_per_group + 1);
+    std::uint32_t* listed_count = listed + kMostListed;
+    if (block.thread() == 0) *listed_count = 0;
     block.barrier();
-    const Group group{offsets, count, first_row};
-    const auto end = static_cast<std::int64_t>(offsets[count]);
-    const std::int64_t stride = std::int64_t{16} * block.size() * blocks_per_group;
-    std::int64_t at =
-        rows.aligned(static_cast<std::int64_t>(offsets[0])) +
-        std::int64_t{16} * (block.index() % blocks_per_group * block.size() + block.thread());
-    for (; at < end; at += kQuadsAtOnce * stride) {
+    const std::int64_t begin = rows.aligned(rows.offset(first_row));
+    const auto quads =
+        static_cast<std::uint32_t>((rows.offset(first_row + count) - begin + 15) / 16);
+    const std::uint32_t stride = block.size() * blocks_per_group;
+    const std::uint32_t first_quad =
+        block.index() % blocks_per_group * block.size() + block.thread();
+    for (std::uint32_t quad = first_quad; quad < quads; quad += kQuadsAtOnce * stride) {
       Window windows[kQuadsAtOnce] = {};
       HARROW_UNROLL
       for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) {
-        if (at + i * stride < end) windows[i] = load(at + i * stride);
+        if (quad + i * stride < quads)
+          windows[i] = load(begin + std::int64_t{16} * (quad + i * stride));
       }
       HARROW_UNROLL
-      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) compare(windows[i], at + i * stride, group);
+      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) {
+        if (!has_hit(windows[i]) || quad + i * stride >= quads) continue;
+        if (const std::uint32_t place = atomic_add(listed_count, 1); place < kMostListed)
+          listed[place] = quad + i * stride;
+      }
+    }
+    block.barrier();
+    const std::uint32_t hits = *listed_count;
+    if (hits == 0) return;
+    for (std::uint32_t i = block.thread(); i <= count; i += block.size())
+      offsets[i] = rows.offset(first_row + i);
+    block.barrier();
+    // Where hits are too many to list, every quad is worth a second look.
+    const bool are_listed = hits <= kMostListed;
+    for (std::uint32_t i = are_listed ? block.thread() : first_quad;
+         i < (are_listed ? hits : quads); i += are_listed ? block.size() : stride) {
+      examine(begin + std::int64_t{16} * (are_listed ? listed[i] : i), {offsets, count, first_row});
     }
   }
 
@@ -76,18 +101,26 @@ struct ScanLiterals {
     return {load_aligned<Quad>(rows.bytes + at), load_aligned<std::uint32_t>(rows.bytes + at + 16)};
   }
 
-  HARROW_INLINE void compare(const Window& window, std::int64_t at, const Group& group) const {
+  HARROW_INLINE bool has_hit(const Window& window) const {
+    bool any = false;
     HARROW_KEEP_LOOP
     for (const WindowNeedle* each = needles; each != needles + needle_count; ++each) {
       const std::uint32_t mask = each->mask;
       const std::uint32_t value = each->value;
-      bool has_hit = false;
       HARROW_UNROLL
-      for (std::uint32_t i = 0; i < 16; ++i) has_hit |= window.passes(i, mask, value);
-      if (!has_hit) continue;
+      for (std::uint32_t i = 0; i < 16; ++i) any |= window.passes(i, mask, value);
+    }
+    return any;
+  }
+
+  HARROW_INLINE void examine(std::int64_t at, const Group& group) const {
+    const Window window = load(at);
+    HARROW_KEEP_LOOP
+    for (const WindowNeedle* each = needles; each != needles + needle_count; ++each) {
       std::uint32_t hits = 0;
       HARROW_UNROLL
-      for (std::uint32_t i = 0; i < 16; ++i) hits |= window.passes(i, mask, value) ? 1U << i : 0;
+      for (std::uint32_t i = 0; i < 16; ++i)
+        hits |= window.passes(i, each->mask, each->value) ? 1U << i : 0;
       for (; hits != 0; hits &= hits - 1) verify(each->needle, at + lowest_bit(hits), group);
     }
   }

@@ -18,9 +18,20 @@ struct TiledText {
   const std::uint8_t* tile;
   std::uint32_t shift;  // where the row starts in the tile; it wraps around if that is before it
   std::uint32_t staged;
+  std::uint32_t staged_words;  // the places at which four staged bytes start
 
   HARROW_INLINE std::uint8_t operator[](std::uint32_t at) const {
     return at + shift < staged ? tile[swizzle(at + shift)] : bytes[at];
+  }
+  /// Requires four bytes of the row.
+  HARROW_INLINE std::uint32_t word(std::uint32_t at) const {
+    const std::uint32_t place = at + shift;
+    if (place >= staged_words)
+      return bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 |
+             std::uint32_t{bytes[at + 3]} << 24;
+    const auto low = load_aligned<std::uint32_t>(tile + swizzle(place & ~3U));
+    const auto high = load_aligned<std::uint32_t>(tile + swizzle((place + 3) & ~3U));
+    return (std::uint64_t{high} << 32 | low) >> (place % 4 * 8);
   }
 };
 
@@ -53,8 +64,12 @@ class Tile {
     const PlainText plain = rows.text(row);
     const std::int64_t shift = plain.bytes - rows.bytes - begin_;
     const bool overlaps = shift < size_ && shift + plain.size > 0;
-    return {plain.bytes, plain.size, shared_, static_cast<std::uint32_t>(shift),
-            overlaps ? size_ : 0};
+    return {plain.bytes,
+            plain.size,
+            shared_,
+            static_cast<std::uint32_t>(shift),
+            overlaps ? size_ : 0,
+            overlaps && size_ > 3 ? size_ - 3 : 0};
   }
 
  private:
