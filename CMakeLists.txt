@@ -3,6 +3,7 @@ project(Harrow VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Regular expressions over whole string columns")
 
 option(HARROW_REGEX "Build the regex library" ON)
+option(HARROW_PROFILE "Build the profile library" ON)
 option(HARROW_PYTHON "Build the Python module" OFF)
 option(HARROW_CLI "Build the command line" OFF)
 option(HARROW_TESTS "Build the tests and examples" OFF)
@@ -19,6 +20,9 @@ if(HARROW_REGEX OR HARROW_CLI OR HARROW_TESTS)
   include(Cuda)
 endif()
 
+if(HARROW_PROFILE)
+  add_subdirectory(src/profile)
+endif()
 add_subdirectory(src/layout)
 if(HARROW_REGEX)
   add_subdirectory(src/regex)

@@ -7,10 +7,15 @@ if(hwy_FOUND)
   include("${CMAKE_CURRENT_LIST_DIR}/harrow_regex.cmake" OPTIONAL)
 endif()
 
+find_package(zstd CONFIG QUIET)
+if(zstd_FOUND)
+  include("${CMAKE_CURRENT_LIST_DIR}/harrow_profile.cmake" OPTIONAL)
+endif()
+
 foreach(component IN LISTS Harrow_FIND_COMPONENTS)
   if(NOT TARGET Harrow::${component} AND Harrow_FIND_REQUIRED_${component})
     set(Harrow_FOUND FALSE)
     set(Harrow_NOT_FOUND_MESSAGE
-        "Harrow::${component} is not installed, or its dependencies are not (regex needs Highway)")
+        "Harrow::${component} is not installed, or its dependencies are not (regex needs Highway, profile needs zstd)")
   endif()
 endforeach()

@@ -3,6 +3,8 @@ harrow_own_target(harrow_python)
 target_sources(harrow_python PRIVATE pattern_set_bindings.cpp)
 target_link_libraries(harrow_python PRIVATE Harrow::regex)
 target_compile_definitions(harrow_python PRIVATE HARROW_VERSION="${PROJECT_VERSION}")
+target_sources(harrow_python PRIVATE profile_bindings.cpp)
+target_link_libraries(harrow_python PRIVATE Harrow::profile)
 
 # The build folder holds an importable package: the extension beside links to the sources.
 set(package "${PROJECT_BINARY_DIR}/site/harrow")

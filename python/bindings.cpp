@@ -12,6 +12,7 @@
 
 #include "harrow/regex/pattern.hpp"
 #include "harrow/regex/stages.hpp"
+#include "profile_bindings.hpp"
 
 namespace harrow::python {
 void bind_pattern_set(nanobind::module_& module);
@@ -187,6 +188,7 @@ NB_MODULE(_core, module) {
       .value("cpu", Device::kCpu)
       .value("cuda", Device::kCuda)
       .value("simulated", Device::kSimulated);
+  harrow::python::bind_profile(module);
   bind_columns(module);
   bind_pattern(module);
   python::bind_pattern_set(module);

@@ -1,6 +1,6 @@
 """Regular expressions over whole string columns, with the answers of Python's `re`."""
 
-from harrow import _core, cuda, tuning
+from harrow import _core, cuda, profile, tuning
 from harrow._errors import DeviceError, LimitError, PatternError
 from harrow._functions import (
     compile,
@@ -72,6 +72,7 @@ __all__ = [
     "findall",
     "fullmatch",
     "match",
+    "profile",
     "release_memory",
     "replace",
     "rsplit",

@@ -7,3 +7,6 @@ set_target_properties(harrow_cli PROPERTIES
 # Parsing arguments gains nothing from optimisation, and CLI11 is slow to optimise.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS harrow_cli)
+
+target_sources(harrow_cli PRIVATE profile_command.cpp profile_recording.cpp)
+target_link_libraries(harrow_cli PRIVATE Harrow::profile)

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "cli/job.hpp"
+#include "cli/profile_options.hpp"
 #include "cli/stream_command.hpp"
 #include "regex/syntax/printable.hpp"
 
@@ -157,15 +158,18 @@ int run(int argc, char** argv) {
     if (argc < 2 || std::string_view(argv[1]) != text.name) continue;
     CLI::App command(text.summary, std::string("harrow ") + text.name);
     define_command(command, text, job, exit_status);
-    parse(command, argc - 1, argv + 1);
+    const auto recording = add_profile_option(command);
+    if (parse(command, argc - 1, argv + 1)) recording->finish(text.name, job.pattern);
     return exit_status;
   }
   CLI::App app("Regular expressions over whole columns of text.", "harrow");
   app.set_version_flag("--version", "harrow " HARROW_VERSION);
   for (const CommandText& text : kCommands) app.add_subcommand(text.name, text.summary);
   add_stream_command(app, exit_status);
+  ProfileJob profile_job;
+  add_profile_command(app, profile_job);
   app.require_subcommand(0, 1);
-  if (!parse(app, argc, argv) || app.got_subcommand("stream")) return exit_status;
+  if (!parse(app, argc, argv) || !app.get_subcommands().empty()) return exit_status;
   std::cerr << app.help();
   return kFailure;
 }

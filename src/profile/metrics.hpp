@@ -1,0 +1,39 @@
+// What metrics mean. Neither file format stores that, so it is read from their names.
+#pragma once
+
+#include "harrow/profile/value.hpp"
+
+namespace harrow::profile {
+
+inline constexpr std::string_view kDuration = "gpu__time_duration.sum";
+
+// What Harrow derives.
+inline constexpr std::string_view kLaunchCount = "harrow.launches";
+inline constexpr std::string_view kBandwidth = "harrow.bandwidth";
+inline constexpr std::string_view kFlopRate = "harrow.flop_rate";
+inline constexpr std::string_view kPeakShare = "harrow.peak_share";
+
+// What a stage profile holds.
+inline constexpr std::string_view kStageTime = "inclusive#sum#time.duration";
+inline constexpr std::string_view kStageCalls = "harrow.calls";
+inline constexpr std::string_view kStageBytes = "harrow.bytes";
+inline constexpr std::string_view kStageRows = "harrow.rows";
+
+/// A metric of Nsight Compute.
+Metric describe_counter(std::string_view name);
+/// One that a CSV export knows only by its label and base unit.
+Metric describe_label(std::string_view label, std::string_view unit);
+/// A number that Caliper stores in its records.
+Metric describe_attribute(std::string_view name);
+
+/// Combines values as a rollup says.
+struct Accumulator {
+  Value value;
+  double weight = 0;
+
+  void add(Rollup rollup, const Value& more, double more_weight);
+  /// Whether anything was added. The value is still nothing if values that had to agree did not.
+  bool is_used() const { return weight > 0; }
+};
+
+}  // namespace harrow::profile

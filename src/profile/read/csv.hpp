@@ -1,0 +1,123 @@
+#pragma once
+
+#include <algorithm>
+
+#include "profile/text.hpp"
+
+namespace harrow::profile {
+
+/// A table that a profiler printed amid its own messages and the profiled program's.
+class CsvReader {
+ public:
+  CsvReader(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {}
+
+  /// Moves past the first line that has this cell, which is given in lower case.
+  bool find_header(std::string_view name) {
+    for (; at_ < text_.size(); skip_line()) {
+      const std::string line = lower_case(text_.substr(at_, line_end() - at_));
+      if (!contains(line, name)) continue;
+      for (const char delimiter : {',', ';', '\t'}) {
+        const std::vector<std::string_view> cells = split(line, delimiter);
+        const auto is_name = [&](std::string_view each) {
+          each = trim(each);
+          return each == name || each == concat("\"", name, "\"");
+        };
+        if (cells.size() < 2 || std::ranges::none_of(cells, is_name)) continue;
+        delimiter_ = delimiter;
+        read_cells();
+        for (std::size_t i = 0; i < width_; ++i) header_.emplace_back(cell(i));
+        return true;
+      }
+    }
+    return false;
+  }
+
+  const std::vector<std::string>& header() const { return header_; }
+
+  std::optional<std::size_t> column(std::string_view name) const {
+    for (std::size_t i = 0; i < header_.size(); ++i) {
+      if (lower_case(header_[i]) == lower_case(name)) return i;
+    }
+    return std::nullopt;
+  }
+
+  std::size_t required_column(std::string_view name) const {
+    const auto found = column(name);
+    if (!found) fail_here("the header has no column " + quote(name));
+    return *found;
+  }
+
+  /// Passes over empty rows and the profiler's `==PROF==` lines.
+  bool next_row() {
+    while (at_ < text_.size()) {
+      if (text_.substr(at_).starts_with("==")) {
+        skip_line();
+        continue;
+      }
+      read_cells();
+      for (std::size_t i = 0; i < width_; ++i) {
+        if (!cell(i).empty()) return true;
+      }
+    }
+    return false;
+  }
+
+  std::size_t width() const { return width_; }
+  std::string_view cell(std::size_t i) const { return i < width_ ? trim(cells_[i]) : ""; }
+
+  [[noreturn]] void fail_here(const std::string& problem) const {
+    fail(file_, ": line ", row_line_, ": ", problem);
+  }
+
+ private:
+  static bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+  std::size_t line_end() const {
+    return std::find_if(text_.begin() + at_, text_.end(), ends_line) - text_.begin();
+  }
+
+  void skip_line() {
+    at_ = line_end();
+    at_ = std::min(text_.size(), at_ + (text_.substr(at_).starts_with("\r\n") ? 2 : 1));
+    ++line_;
+  }
+
+  void read_quoted(std::string& cell) {
+    do {
+      const std::size_t end = text_.find('"', ++at_);
+      if (end == std::string_view::npos) fail_here("truncated: a quoted cell is not closed");
+      cell += text_.substr(at_, end + 1 - at_);
+      at_ = end + 1;
+    } while (at_ < text_.size() && text_[at_] == '"');
+    cell.pop_back();
+    line_ += std::ranges::count(cell, '\n');
+  }
+
+  void read_cells() {
+    row_line_ = line_;
+    for (width_ = 0;; ++at_) {
+      if (width_ == cells_.size()) cells_.emplace_back();
+      std::string& cell = cells_[width_++];
+      cell.clear();
+      while (at_ < text_.size() && text_[at_] == ' ') ++at_;
+      if (at_ < text_.size() && text_[at_] == '"') read_quoted(cell);
+      while (at_ < text_.size() && text_[at_] != delimiter_ && !ends_line(text_[at_])) {
+        cell += text_[at_++];
+      }
+      if (at_ == text_.size() || text_[at_] != delimiter_) break;
+    }
+    skip_line();
+  }
+
+  std::string_view text_;
+  std::string file_;
+  std::size_t at_ = 0;
+  std::size_t line_ = 1;
+  std::size_t row_line_ = 1;
+  char delimiter_ = ',';
+  std::vector<std::string> header_;
+  std::vector<std::string> cells_;  // reused from row to row; the first `width_` are current
+  std::size_t width_ = 0;
+};
+
+}  // namespace harrow::profile
