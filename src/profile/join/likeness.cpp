@@ -92,6 +92,26 @@ bool has_same_lambdas(const LaunchName& launch, const KernelName& candidate) {
          (launch.garbled && lambdas == lambdas_of(*launch.garbled, signatures));
 }
 
+/// How each word is used: in which scope, and whether as a template.
+Tokens uses_of(const Tokens& tokens) {
+  Tokens uses;
+  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+    const bool is_scoped = tokens[i - 1].ends_with("::");
+    uses.push_back(
+        concat(is_scoped ? tokens[i - 1] : "", tokens[i], tokens[i + 1] == "<" ? "<" : ""));
+  }
+  return as_set(std::move(uses));
+}
+
+/// Where the symbol shows how the known demanglers garble it, a name that differs from that must be
+/// garbled in some other way. One that only rearranges the same pieces is another kernel.
+bool may_be_garbled(const LaunchName& launch, const KernelName& candidate) {
+  if (!launch.garbled) return true;
+  Tokens known = launch.right.tokens;
+  known.insert(known.end(), launch.garbled->tokens.begin(), launch.garbled->tokens.end());
+  return !std::ranges::includes(uses_of(known), uses_of(candidate.tokens));
+}
+
 bool has_same_words(const LaunchName& launch, const KernelName& candidate) {
   const Tokens words = words_of(candidate, true);
   if (!launch.may_be_simplified) return words == words_of(launch.right, true);
@@ -133,7 +153,8 @@ Likeness likeness(const LaunchName& launch, const KernelName& candidate) {
   }
   const bool has_first_lambda = std::any_of(tokens.data(), tokens.data() + shared, ends_lambda);
   if (has_first_lambda && numbers_of(launch.right) == numbers_of(candidate) &&
-      has_same_lambdas(launch, candidate) && has_same_words(launch, candidate)) {
+      has_same_lambdas(launch, candidate) && has_same_words(launch, candidate) &&
+      may_be_garbled(launch, candidate)) {
     return {Kind::kBeginning, shared};
   }
   return {};
