@@ -82,7 +82,12 @@ def best_times(command: Arguments) -> tuple[float, float]:
 
 def main() -> None:
     program = sys.argv[1] if len(sys.argv) > 1 else Path(sys.executable).with_name("harrow")
-    cases: list[Callable[[Path, int], Arguments]] = [big_report, big_profile, many_profiles, big_join]
+    cases: list[Callable[[Path, int], Arguments]] = [
+        big_report,
+        big_profile,
+        many_profiles,
+        big_join,
+    ]
     print(f"{'Case':16}{'MB':>8}{'Tree: wall':>12}{'CPU':>8}{'JSON: wall':>12}{'CPU':>8}")
     for make in cases:
         for scale in (1, 10):

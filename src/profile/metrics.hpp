@@ -1,7 +1,7 @@
 // What metrics mean. Neither file format stores that, so it is read from their names.
 #pragma once
 
-#include "harrow/profile/value.hpp"
+#include "harrow/profile/run.hpp"
 
 namespace harrow::profile {
 
@@ -35,5 +35,12 @@ struct Accumulator {
   /// Whether anything was added. The value is still nothing if values that had to agree did not.
   bool is_used() const { return weight > 0; }
 };
+
+inline void add_to(Sample& sample, Rollup rollup, const Value& value, double weight) {
+  Accumulator total{sample.value, sample.weight};
+  total.add(rollup, value, weight);
+  sample.value = total.value;
+  sample.weight = total.weight;
+}
 
 }  // namespace harrow::profile

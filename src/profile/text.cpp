@@ -16,6 +16,10 @@ std::string valid_utf8(std::string_view text) {
   std::string valid;
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
+    if (static_cast<unsigned char>(text[at]) < 0x80) {
+      ++at;
+      continue;
+    }
     const auto [point, length] = regex::decode(text, at);
     if (point == regex::kInvalidByte) {
       valid.append(text.substr(copied, at - copied)).append(printable(text.substr(at, 1)));

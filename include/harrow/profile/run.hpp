@@ -48,7 +48,7 @@ class CallTree {
 
 struct Sample {
   NodeId node;
-  std::int32_t rank;
+  std::uint32_t rank;  ///< an index into `Run::ranks`
   Value value;
   double weight;
 };
@@ -74,7 +74,7 @@ struct Run {
   Metadata metadata;
   CallTree tree;
   std::vector<Series> series;
-  std::size_t ranks = 1;
+  std::vector<std::int32_t> ranks{0};    ///< the MPI ranks, as they first come up
   std::shared_ptr<const Report> report;  ///< null if there is none
   std::vector<Match> matches;            ///< every launch is in exactly one
   std::optional<double> peak_bandwidth;  ///< in bytes a second

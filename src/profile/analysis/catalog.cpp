@@ -40,7 +40,8 @@ Catalog::Catalog(const std::vector<std::shared_ptr<const Run>>& runs) {
     for (const Series& series : run->series) {
       const auto [place, is_new] = index_.try_emplace(series.metric.name, entries_.size());
       if (is_new) entries_.push_back({&series.metric, series.is_from_report});
-      if (run->ranks > 1 && !series.is_from_report && series.metric.rollup != Rollup::kSame) {
+      if (run->ranks.size() > 1 && !series.is_from_report &&
+          series.metric.rollup != Rollup::kSame) {
         entries_[place->second].has_ranks = true;
       }
     }

@@ -12,82 +12,94 @@ namespace {
 /// Nothing if what is below took longer than the node, as work on several threads does.
 Value remainder(const Value& inclusive, const Accumulator& below) {
   if (!below.is_used()) return inclusive;
-  // Caliper writes six decimals. The weight of a sum is the number of its terms here.
-  const double rounding = 1e-6 * (below.weight + 1);
+  constexpr double kRounding = 1e-4;  // of a hundred or so values with six decimals each
   const double rest = to_number(inclusive) - to_number(below.value);
-  return rest < -rounding ? Value{} : std::max(rest, 0.0);
+  return rest < -kRounding ? Value{} : std::max(rest, 0.0);
 }
 
 }  // namespace
 
 Evaluator::Evaluator(const Run& run)
-    : run_(run), own_(run.tree.size()), below_(run.tree.size()), is_reached_(run.tree.size()) {
+    : run_(run),
+      combined_count_(run.tree.size()),
+      own_(run.tree.size()),
+      below_(run.tree.size()),
+      is_reached_(run.tree.size()) {
   for (const Series& series : run.series) series_.emplace(series.metric.name, &series);
 }
 
-void Evaluator::derive_rank(const Metric& metric, const Sample* begin, const Sample* end,
-                            std::vector<Sample>& out) {
+void Evaluator::add_rank(const Metric& metric, NodeId node, const Value& value) {
+  if (combined_count_[node] == 0) {
+    const Accumulator first{value, 1};
+    combined_.push_back({node, {first, first, first}});
+    combined_count_[node] = static_cast<std::uint32_t>(combined_.size());
+    return;
+  }
+  auto& [mean, least, greatest] = combined_[combined_count_[node] - 1].ways;
+  mean.add(metric.rollup == Rollup::kSame ? Rollup::kSame : Rollup::kMean, value, 1);
+  least.add(Rollup::kMin, value, 1);
+  greatest.add(Rollup::kMax, value, 1);
+}
+
+void Evaluator::derive_rank(const Metric& metric, std::span<const Sample* const> samples) {
+  // Each path is listed downwards from where it leaves the earlier ones, so parents come first.
   std::vector<NodeId> reached;
-  for (const Sample* sample = begin; sample != end; ++sample) {
+  for (const Sample* sample : samples) {
     own_[sample->node] = {sample->value, sample->weight};
-    for (NodeId id = sample->node; !is_reached_[id]; id = run_.tree[id].parent) {
-      is_reached_[id] = true;
+    const auto earlier = std::ssize(reached);
+    for (NodeId id = sample->node; is_reached_[id] == 0; id = run_.tree[id].parent) {
+      is_reached_[id] = 1;
       reached.push_back(id);
     }
+    std::reverse(reached.begin() + earlier, reached.end());
   }
-  std::ranges::sort(reached, std::greater{});
+  std::ranges::reverse(reached);
   for (const NodeId id : reached) {
     const Accumulator own = std::exchange(own_[id], {});
     const Accumulator below = std::exchange(below_[id], {});
-    is_reached_[id] = false;
+    is_reached_[id] = 0;
     Accumulator total = own.is_used() ? own : below;
     if (metric.scope == Scope::kExclusive) {
       if (own.is_used() && below.is_used()) total.add(metric.rollup, below.value, below.weight);
-      out.push_back({id, begin->rank, total.value});
+      add_rank(metric, id, total.value);
     } else if (own.is_used()) {
       // Records without a path hold what happened outside every region, not the whole run.
-      out.push_back(
-          {id, begin->rank, id == CallTree::kRoot ? own.value : remainder(own.value, below)});
+      add_rank(metric, id, id == CallTree::kRoot ? own.value : remainder(own.value, below));
     }
     if (id == CallTree::kRoot) continue;
-    Accumulator& siblings = below_[run_.tree[id].parent];
-    const double terms = siblings.weight + 1;
-    siblings.add(metric.rollup, total.value, total.weight);
-    if (metric.scope == Scope::kInclusive) siblings.weight = terms;
+
+    below_[run_.tree[id].parent].add(metric.rollup, total.value, total.weight);
   }
 }
 
-std::vector<Sample> Evaluator::derive(const Series& series) {
-  std::vector<Sample> samples = series.samples;
-  if (run_.ranks > 1) std::ranges::sort(samples, {}, &Sample::rank);
-  std::vector<Sample> derived;
-  const Sample* const end = samples.data() + samples.size();
-  for (const Sample* first = samples.data(); first != end;) {
-    const Sample* last =
-        std::find_if(first, end, [&](auto& each) { return each.rank != first->rank; });
-    derive_rank(series.metric, first, last, derived);
-    first = last;
+std::vector<Evaluator::Combined> Evaluator::combine(const Series& series, bool is_derived) {
+  if (is_derived) {
+    std::vector<std::vector<const Sample*>> of_rank(run_.ranks.size());
+    for (const Sample& sample : series.samples) of_rank[sample.rank].push_back(&sample);
+    for (const auto& samples : of_rank) derive_rank(series.metric, samples);
+  } else {
+    for (const Sample& sample : series.samples) add_rank(series.metric, sample.node, sample.value);
   }
-  return derived;
+  for (const Combined& each : combined_) combined_count_[each.node] = 0;
+  return std::exchange(combined_, {});
 }
 
 std::vector<NodeValue> Evaluator::operator()(const Measure& measure) {
   const auto found = series_.find(measure.metric.name);
   if (found == series_.end()) return {};
   const Series& series = *found->second;
-  const bool derives = measure.is_derived && series.metric.scope != Scope::kLocal;
-  const std::vector<Sample> derived = derives ? derive(series) : std::vector<Sample>{};
-  Rollup rollup = series.metric.rollup == Rollup::kSame ? Rollup::kSame : Rollup::kMean;
-  if (measure.over_ranks != OverRanks::kMean) {
-    rollup = measure.over_ranks == OverRanks::kMin ? Rollup::kMin : Rollup::kMax;
-  }
+  const bool is_derived = measure.is_derived && series.metric.scope != Scope::kLocal;
+  // The mean, the least and the greatest come from one pass, which only several ranks ask for
+  // again.
+  if (run_.ranks.size() == 1) known_.clear();
+  const auto [entry, is_new] = known_.try_emplace({&series, is_derived});
+  if (is_new) entry->second = combine(series, is_derived);
   std::vector<NodeValue> values;
-  for (const Sample& sample : derives ? derived : series.samples) {
-    if (!own_[sample.node].is_used()) values.push_back({sample.node});
-    own_[sample.node].add(rollup, sample.value, 1);
+  values.reserve(entry->second.size());
+  for (const auto& [node, ways] : entry->second) {
+    const Value& value = ways[static_cast<std::size_t>(measure.over_ranks)].value;
+    if (has_value(value)) values.push_back({node, value});
   }
-  for (NodeValue& each : values) each.value = std::exchange(own_[each.node], {}).value;
-  std::erase_if(values, [](const NodeValue& each) { return !has_value(each.value); });
   return values;
 }
 

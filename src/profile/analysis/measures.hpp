@@ -1,6 +1,8 @@
 // A measure is a metric, seen inclusively or exclusively, and combined over the ranks in one way.
 #pragma once
 
+#include <map>
+#include <span>
 #include <unordered_map>
 
 #include "harrow/profile/ensemble.hpp"
@@ -71,16 +73,25 @@ class Evaluator {
   std::vector<NodeValue> operator()(const Measure& measure);
 
  private:
-  std::vector<Sample> derive(const Series& series);
-  void derive_rank(const Metric& metric, const Sample* begin, const Sample* end,
-                   std::vector<Sample>& out);
+  /// A node's value in each way of `OverRanks`.
+  struct Combined {
+    NodeId node;
+    std::array<Accumulator, 3> ways;
+  };
+
+  std::vector<Combined> combine(const Series& series, bool is_derived);
+  void add_rank(const Metric& metric, NodeId node, const Value& value);
+  void derive_rank(const Metric& metric, std::span<const Sample* const> samples);
 
   const Run& run_;
   std::unordered_map<std::string_view, const Series*> series_;
+  std::map<std::pair<const Series*, bool>, std::vector<Combined>> known_;
+  std::vector<Combined> combined_;
   // By node, and empty between calls.
+  std::vector<std::uint32_t> combined_count_;  // when the node's entry was the last
   std::vector<Accumulator> own_;
   std::vector<Accumulator> below_;
-  std::vector<bool> is_reached_;
+  std::vector<std::uint8_t> is_reached_;
 };
 
 /// The launches on each node of a run, in order.

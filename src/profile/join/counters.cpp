@@ -113,11 +113,7 @@ Metric rate_metric(std::string_view name, const char* alias, const char* unit, S
 void add_to(Series& series, NodeId node, const Value& value, double weight) {
   if (series.samples.empty() || series.samples.back().node != node)
     series.samples.push_back({node});
-  Sample& sample = series.samples.back();
-  Accumulator total{sample.value, sample.weight};
-  total.add(series.metric.rollup, value, weight);
-  sample.value = total.value;
-  sample.weight = total.weight;
+  add_to(series.samples.back(), series.metric.rollup, value, weight);
 }
 
 const Series* find_series(const Run& run, std::string_view name) {
@@ -131,7 +127,7 @@ void add_stage_bandwidth(Run& run) {
   const Series* bytes = find_series(run, kStageBytes);
   const Series* seconds = find_series(run, kStageTime);
   if (bytes == nullptr || seconds == nullptr) return;
-  std::map<std::pair<NodeId, std::int32_t>, double> times;
+  std::map<std::pair<NodeId, std::uint32_t>, double> times;
   for (const Sample& sample : seconds->samples)
     times[{sample.node, sample.rank}] = to_number(sample.value);
   Series bandwidth{rate_metric(kBandwidth, "bandwidth", "byte/s", Scope::kLocal)};

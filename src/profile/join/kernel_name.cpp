@@ -26,7 +26,8 @@ struct Item {
   }
 };
 
-struct TooComplex {};
+/// Thrown for text that is no C++ name, or one past all reason.
+struct NoName {};
 
 bool is_placeholder(std::string_view token) {
   if (token.ends_with("::")) token.remove_suffix(2);
@@ -48,15 +49,13 @@ class NameParser {
 
   KernelName parse_kernel() && {
     std::vector<Item> items = parse_items('\0');
-    // What comes before the last name with parameters is the return type.
-    std::size_t first = 0;
-    for (std::size_t i = 0; i < items.size(); ++i) first = items[i].has_parameters ? i : first;
-    for (std::size_t i = first; i < items.size(); ++i) append(name_.tokens, items[i].tokens);
-    if (!items.empty()) {
-      name_.function = std::move(items[first].last_word);
-      name_.arguments = std::move(items[first].last_arguments);
-      name_.has_parameters = items[first].has_parameters;
-    }
+    if (items.empty() || (items.size() > 1 && !items.back().has_parameters)) throw NoName{};
+    // What comes before the function is its return type.
+    Item& function = items.back();
+    name_.tokens = std::move(function.tokens);
+    name_.function = std::move(function.last_word);
+    name_.arguments = std::move(function.last_arguments);
+    name_.has_parameters = function.has_parameters;
     return std::move(name_);
   }
 
@@ -67,7 +66,7 @@ class NameParser {
     // Template arguments that are put in for T1 could double a name at each level.
     constexpr std::size_t kMostBytesCopied = std::size_t{16} << 20;
     for (const std::string& token : more) copied_ += token.size();
-    if (copied_ > kMostBytesCopied) throw TooComplex{};
+    if (copied_ > kMostBytesCopied) throw NoName{};
     to.insert(to.end(), more.begin(), more.end());
   }
 
@@ -84,7 +83,7 @@ class NameParser {
 
   /// After the opening bracket. A `)` also ends what a less-than sign only seemed to open.
   List parse_list(char close) {
-    if (++depth_ > kMaxDepth) throw TooComplex{};
+    if (++depth_ > kMaxDepth) throw NoName{};
     List list;
     do {
       list.push_back(arrange(parse_items(close)));
@@ -136,12 +135,18 @@ class NameParser {
     }
     std::rotate(items.begin(), base, std::ranges::find_if_not(base, items.end(), &Item::is_name));
     Tokens term;
-    for (const Item& item : items) append(term, item.tokens);
+    for (Item& item : items) {
+      if (term.empty())
+        term = std::move(item.tokens);
+      else
+        append(term, item.tokens);
+    }
     return term;
   }
 
   Item parse_name() {
     Item name{.is_name = true};
+    name.tokens.reserve(8);
     LambdaName place;
     std::string scope;
     for (bool has_more = true; has_more;) {
@@ -210,7 +215,7 @@ class NameParser {
 
     // Only garbling gives a lambda without a scope, and that says nothing of where it is defined.
     if (!tokens.empty() && !place.function.empty()) {
-      if (std::ranges::count(place.numbers, '.') > kMaxDepth) throw TooComplex{};
+      if (std::ranges::count(place.numbers, '.') > kMaxDepth) throw NoName{};
       if (!place.numbers.empty()) name_.lambdas.back().is_innermost = false;
       place.numbers += concat(place.numbers.empty() ? "" : ".", number);
       place.signatures += join(lambda, " ");
@@ -281,11 +286,10 @@ bool is_cast(std::string_view token) {
 
 KernelName parse_kernel_name(std::string_view text, Dialect dialect) {
   try {
-    KernelName name = NameParser(text, dialect).parse_kernel();
-    if (name.has_parameters || name.tokens.size() == 1) return name;
-  } catch (const TooComplex&) {  // NOLINT(bugprone-empty-catch): it is then compared as it stands
+    return NameParser(text, dialect).parse_kernel();
+  } catch (const NoName&) {
+    return {{std::string(text)}, std::string(text)};
   }
-  return {{std::string(text)}, std::string(text)};
 }
 
 }  // namespace harrow::profile

@@ -8,32 +8,29 @@
 namespace harrow::profile {
 namespace {
 
-/// Numbers pairs of 32-bit keys in the order that they first come up.
-class PairIndex {
+/// Numbers the pairs of a node and a rank in the order that they first come up.
+class Places {
  public:
-  std::uint32_t operator()(std::uint32_t first, std::uint32_t second) {
-    const std::uint64_t key = std::uint64_t{first} << 32 | second;
-    std::uint32_t& slot = slot_of(key);
-    if (slot != kNone) return slot;
-    const auto index = slot = static_cast<std::uint32_t>(keys_.size());
-    keys_.push_back(key);
-    if (2 * keys_.size() > slots_.size()) {
-      slots_.assign(4 * slots_.size(), kNone);
-      for (std::uint32_t i = 0; i < keys_.size(); ++i) slot_of(keys_[i]) = i;
+  std::uint32_t operator()(NodeId node, std::uint32_t rank) {
+    if (node >= of_node_.size()) of_node_.resize(2 * std::size_t{node} + 1);
+    // Sorted by rank. Files give ranks in the same order for each node, so a new one goes last.
+    std::vector<Place>& places = of_node_[node];
+    auto place = places.end();
+    if (!places.empty() && rank <= places.back().rank) {
+      place = std::ranges::lower_bound(places, rank, {}, &Place::rank);
+      if (place->rank == rank) return place->number;
     }
-    return index;
+    return places.insert(place, {rank, count_++})->number;
   }
 
  private:
-  std::uint32_t& slot_of(std::uint64_t key) {
-    for (std::size_t at = (key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32;; ++at) {
-      std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
-      if (slot == kNone || keys_[slot] == key) return slot;
-    }
-  }
+  struct Place {
+    std::uint32_t rank;
+    std::uint32_t number;
+  };
 
-  std::vector<std::uint64_t> keys_;
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(256, kNone);
+  std::vector<std::vector<Place>> of_node_;
+  std::uint32_t count_ = 0;
 };
 
 class ProfileReader {
@@ -53,11 +50,13 @@ class ProfileReader {
         has_globals = true;
       }
     }
-    if (!has_globals && ranks_.empty()) records_.fail_here("truncated: it ends before any record");
+    if (!has_globals && index_of_rank_.empty())
+      records_.fail_here("truncated: it ends before any record");
     if (!has_globals) {
       run_.warnings.emplace_back("it may be truncated: the metadata that come last are missing");
     }
-    run_.ranks = std::max<std::size_t>(1, ranks_.size());
+    run_.ranks.resize(std::max<std::size_t>(1, index_of_rank_.size()));
+    for (const auto& [rank, index] : index_of_rank_) run_.ranks[index] = rank;
     return std::move(run_);
   }
 
@@ -71,7 +70,7 @@ class ProfileReader {
   };
 
   struct SeriesState {
-    std::vector<std::uint32_t> sample_of_place;  // see `sample_for`
+    std::vector<std::uint32_t> sample_of_place;  // see `sample_index`
     std::size_t last_record = 0;
     Value value;
   };
@@ -89,6 +88,16 @@ class ProfileReader {
     }
     const NodeKind kind = role == Role::kApiCall ? NodeKind::kApiCall : NodeKind::kRegion;
     return run_.tree.child(parent, name, role == Role::kKernel ? NodeKind::kKernel : kind);
+  }
+
+  /// Kernels' names are long and pooled, so recent ones are found by address, without hashing them.
+  NodeId kernel_node(NodeId parent, std::string_view name) {
+    const std::size_t hash = parent + reinterpret_cast<std::uintptr_t>(name.data()) / 16;
+    NodeId& recent = recent_kernels_[hash % recent_kernels_.size()];
+    if (run_.tree[recent].parent != parent || run_.tree[recent].name.data() != name.data()) {
+      recent = child(parent, name, Role::kKernel);
+    }
+    return recent;
   }
 
   /// The node that the regions of an entry lead to from `start`. From the root, it is remembered.
@@ -190,20 +199,14 @@ class ProfileReader {
     }
   }
 
-  /// A place is a node and a rank. A series' table over places is given up for the shared index
-  /// where it would be mostly gaps, so that memory follows the size of the file.
-  Sample& sample_for(std::uint32_t series, std::uint32_t place, const Measurement& measurement) {
-    std::vector<Sample>& samples = run_.series[series].samples;
-    std::vector<std::uint32_t>& table = states_[series].sample_of_place;
-    const bool has_table = series < kSeriesWithTables;
-    std::vector<std::uint32_t>& indices = has_table ? table : sample_of_rare_pair_;
-    const std::uint32_t key = has_table ? place : rare_pairs_(series, place);
-    if (key >= indices.size()) indices.resize(2 * std::size_t{key} + 1, kNone);
-    if (indices[key] == kNone) {
-      indices[key] = static_cast<std::uint32_t>(samples.size());
-      samples.push_back({measurement.node, measurement.rank});
+  /// The first few series have a table over all places. Any number more cost only what they hold.
+  std::uint32_t& sample_index(std::uint32_t series, std::uint32_t place) {
+    if (series >= kSeriesWithTables) {
+      return other_samples_.try_emplace(std::uint64_t{series} << 32 | place, kNone).first->second;
     }
-    return samples[indices[key]];
+    std::vector<std::uint32_t>& table = states_[series].sample_of_place;
+    if (place >= table.size()) table.resize(2 * std::size_t{place} + 1, kNone);
+    return table[place];
   }
 
   void read_measurement(const CaliRecords::Record& record) {
@@ -216,16 +219,20 @@ class ProfileReader {
       read_immediate(context_.attribute_of(record.attr[i]), record.data[i], measurement);
     }
     if (measurement.kernel) {
-      measurement.node = child(measurement.node, *measurement.kernel, Role::kKernel);
+      measurement.node = kernel_node(measurement.node, *measurement.kernel);
     }
-    ranks_.insert(measurement.rank);
-    const std::uint32_t place = places_(measurement.node, measurement.rank);
+    const std::uint32_t rank =
+        index_of_rank_.try_emplace(measurement.rank, index_of_rank_.size()).first->second;
+    const std::uint32_t place = places_(measurement.node, rank);
     for (const std::uint32_t series : series_in_record_) {
-      Sample& sample = sample_for(series, place, measurement);
-      Accumulator total{sample.value, sample.weight};
-      total.add(run_.series[series].metric.rollup, states_[series].value, measurement.count);
-      sample.value = total.value;
-      sample.weight = total.weight;
+      std::vector<Sample>& samples = run_.series[series].samples;
+      std::uint32_t& index = sample_index(series, place);
+      if (index == kNone) {
+        index = static_cast<std::uint32_t>(samples.size());
+        samples.push_back({measurement.node, rank});
+      }
+      add_to(samples[index], run_.series[series].metric.rollup, states_[series].value,
+             measurement.count);
     }
   }
 
@@ -255,23 +262,23 @@ class ProfileReader {
     }
   }
 
-  static constexpr std::uint32_t kSeriesWithTables = 32;
+  static constexpr std::uint32_t kSeriesWithTables = 64;
 
   CaliRecords records_;
   CaliContext context_;
   Run run_;
   std::size_t record_number_ = 0;
   std::vector<NodeId> node_of_entry_;
+  std::array<NodeId, 8191> recent_kernels_{};
   std::vector<std::uint32_t> pending_;
-  std::unordered_set<std::int32_t> ranks_;
+  std::unordered_map<std::int32_t, std::uint32_t> index_of_rank_;
 
   std::vector<std::uint32_t> series_of_attribute_;
   std::unordered_map<std::string, std::uint32_t> series_of_name_;
   std::vector<SeriesState> states_;
   std::vector<std::uint32_t> series_in_record_;
-  PairIndex places_;
-  PairIndex rare_pairs_;
-  std::vector<std::uint32_t> sample_of_rare_pair_;
+  Places places_;
+  std::unordered_map<std::uint64_t, std::uint32_t> other_samples_;
 
   std::unordered_map<std::string, std::size_t> place_of_key_;
   std::unordered_set<std::uint32_t> seen_globals_;

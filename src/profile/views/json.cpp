@@ -26,7 +26,7 @@ void write_place(JsonWriter& json, const CallTree& tree, NodeId id) {
 
 void write_profile(JsonWriter& json, const Run& run) {
   json.open_row().key("file").text(run.file).key("report");
-  json.value(run.report ? &run.report->file : Value{}).key("ranks").count(run.ranks);
+  json.value(run.report ? &run.report->file : Value{}).key("ranks").count(run.ranks.size());
   json.key("metadata").open('{');
   for (const auto& [name, value] : run.metadata) json.key(name).text(value);
   json.close('}').close('}');

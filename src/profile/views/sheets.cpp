@@ -35,7 +35,7 @@ std::string title_of(const Ensemble& runs, const Metadata& key = {}) {
   const Run& run = *runs.runs()[0];
   title += run.file;
   if (run.report && run.report->file != run.file) title += " with " + run.report->file;
-  return run.ranks > 1 ? concat(title, ", mean of ", run.ranks, " ranks") : title;
+  return run.ranks.size() > 1 ? concat(title, ", mean of ", run.ranks.size(), " ranks") : title;
 }
 
 /// What all the runs agree on, to a tenth: they may have run on different machines.

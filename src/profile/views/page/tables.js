@@ -5,7 +5,7 @@ const state = {
   sheet: sheets[0],
   added: new Set(),
   collapsed: new Set(),
-  sort: { key: 0, descending: true },
+  sort: { key: null, descending: true },
   limits: { tree: ROWS_AT_ONCE, table: ROWS_AT_ONCE },
 };
 
@@ -94,7 +94,10 @@ function drawTree() {
 
 function drawTable() {
   const columns = shownColumns();
-  const { key, descending } = state.sort;
+  const onlyKernels = byId("kernels").checked;
+  const ids = foundRows().filter((id) => id !== 0 && (!onlyKernels || nodes[id].kind === "kernel"));
+  const { descending } = state.sort;
+  const key = state.sort.key ?? columns.findIndex(({ values }) => ids.some((id) => values[id] !== null));
   const valueOf = (id) =>
     key === "name" ? nodes[id].label : key === "region" ? regionOf(id) : columns[key]?.values[id] ?? null;
   // Rows without a value come last in either direction.
@@ -117,8 +120,6 @@ function drawTable() {
     heading("region", "Region", { class: "text" }),
     ...columns.map((column, i) => heading(i, column.title, { title: column.name })),
   ];
-  const onlyKernels = byId("kernels").checked;
-  const ids = foundRows().filter((id) => id !== 0 && (!onlyKernels || nodes[id].kind === "kernel"));
   fillTable("table", headings, ids.sort(order), (id, name) => [
     html("td", { class: "text" }, name),
     html("td", { class: "text path", title: pathOf(id).join(" / ") }, regionOf(id)),
