@@ -150,6 +150,10 @@ Metric describe_attribute(std::string_view name) {
   return metric;
 }
 
+bool is_time(const Metric& metric) {
+  return metric.unit == "sec" || metric.unit == "ns" || contains(metric.name, ".duration");
+}
+
 void Accumulator::add(Rollup rollup, const Value& more, double more_weight) {
   // A launch that took no time still counts, if there are no others.
   constexpr double kLeastWeight = 1e-12;

@@ -26,6 +26,8 @@ Metric describe_label(std::string_view label, std::string_view unit);
 /// A number that Caliper stores in its records.
 Metric describe_attribute(std::string_view name);
 
+bool is_time(const Metric& metric);
+
 /// Combines values as a rollup says.
 struct Accumulator {
   Value value;

@@ -68,6 +68,13 @@ def test_decimal_commas_and_spreadsheets(load, delimiter):
     assert load(text).launches()["a__b.sum"].to_pylist() == [1234, 1234.5]
 
 
+def test_an_edited_header(load):
+    header = [f" {name.upper()} " for name in [*HEADER, DURATION, "Remarks"]]
+    text = export(header, [""] * len(HEADER) + ["us", "seen"], [*LAUNCH, "2", "slow"])
+    [launch] = load(text).launches().to_pylist()
+    assert (launch[DURATION], launch["REMARKS"]) == (2000, "slow")
+
+
 def test_details_page(load):
     def rows(launch, unit):
         start = [launch, *LAUNCH[1:]]

@@ -50,3 +50,5 @@ def test_errors(command, save):
     assert "log: line 1: no column" in command("profile", log, "--peak", log, status=2)
     save("bad.csv", "function,max_MB_per_sec\nCopy,1\nMul,-1\n")
     assert "line 3: '-1' is not" in command("profile", log, "--peak", "bad.csv", status=2)
+    save("bad.csv", "function,max_MB_per_sec\nCopy,1\nTotal,2\n")
+    assert "line 3: 'Total' is not" in command("profile", log, "--peak", "bad.csv", status=2)

@@ -18,7 +18,7 @@ struct LoadOptions {
   std::size_t max_decompressed_bytes = std::size_t{1} << 30;
 };
 
-/// The best bandwidth, in bytes a second, in what `harrow stream --csv` or BabelStream printed.
+/// The best bandwidth, in bytes a second, in what `harrow stream --csv`  printed.
 double read_peak_bandwidth(const std::string& file);
 
 /// Metrics by full name or alias, with `*` and `?` as wildcards. A name may end in ` (inc)` or

@@ -18,8 +18,7 @@ Measure in_scope(const Metric& metric, std::optional<Scope> scope) {
 
 /// Lower is more telling. Nothing for what is no time, or only that of single calls.
 std::optional<int> rank_as_time(const Metric& metric) {
-  const bool is_time = metric.unit == "sec" || contains(metric.name, ".duration");
-  if (!is_time || metric.rollup == Rollup::kSame) return std::nullopt;
+  if (!is_time(metric) || metric.rollup == Rollup::kSame) return std::nullopt;
   const bool is_of_totals = contains(metric.name, "#sum#");
   if (metric.rollup == Rollup::kMean && is_of_totals) return 0;
   if (metric.scope != Scope::kLocal) return metric.name.starts_with("timeseries") ? 3 : 1;

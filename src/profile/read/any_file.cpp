@@ -63,6 +63,9 @@ std::variant<Run, Report> read_plain(std::string_view bytes, const std::string& 
   for (const auto& [start, problem] : kOtherKinds) {
     if (bytes.starts_with(start)) fail(file, ": offset 0: ", problem);
   }
+  if (text.starts_with('{') && !contains(text, "Kernel Name")) {
+    fail(file, ": line 1: it is JSON: have Caliper write its own format, with output.format=cali");
+  }
   return read_ncu_csv(text, file, pool);
 }
 
@@ -116,16 +119,20 @@ void drop_repeated_readings(Report& report) {
 }
 
 double read_peak_bandwidth(const std::string& file) {
-  constexpr std::pair<std::string_view, double> kColumns[] = {
-      {"max_mb_per_sec", 1e6},         {"max_mbytes_per_sec", 1e6}, {"max_mib_per_sec", 0x1p20},
-      {"max_mibytes_per_sec", 0x1p20}, {"max_gb_per_sec", 1e9},     {"max_gib_per_sec", 0x1p30}};
+  constexpr std::pair<std::string_view, double> kColumns[] = {{"max_mb_per_sec", 1e6},
+                                                              {"max_mib_per_sec", 0x1p20}};
+  constexpr std::string_view kKernels[] = {"copy", "mul", "add", "triad", "dot", "nstream", "read"};
   const std::string text = read_file(file);
   for (const auto& [name, scale] : kColumns) {
     CsvReader csv(without_mark(text), file);
     if (!csv.find_header(name)) continue;
     const std::size_t column = csv.required_column(name);
+    const std::size_t kernel = csv.required_column("function");
     double best = 0;
     while (csv.next_row()) {
+      if (std::ranges::count(kKernels, lower_case(csv.cell(kernel))) == 0) {
+        csv.fail_here(quote(csv.cell(kernel)) + " is not a kernel of 'harrow stream'");
+      }
       const auto rate = parse<double>(csv.cell(column));
       if (!rate || !(*rate > 0 && *rate < 1e12)) {
         csv.fail_here(quote(csv.cell(column)) + " is not a bandwidth such as 12345.6");

@@ -20,7 +20,8 @@ class CsvReader {
         const std::vector<std::string_view> cells = split(line, delimiter);
         const auto is_name = [&](std::string_view each) {
           each = trim(each);
-          return each == name || each == concat("\"", name, "\"");
+          const bool is_quoted = each.size() > 1 && each.starts_with('"') && each.ends_with('"');
+          return trim(is_quoted ? each.substr(1, each.size() - 2) : each) == name;
         };
         if (cells.size() < 2 || std::ranges::none_of(cells, is_name)) continue;
         delimiter_ = delimiter;

@@ -118,6 +118,9 @@ class ExportReader {
                              std::string_view scaled_unit) {
     const BaseUnit unit = base_unit(scaled_unit);
     std::string name = valid_utf8(label);
+    const bool is_in_capitals =
+        std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+    if (is_in_capitals && contains(name, "__")) name = lower_case(name);
     for (const KnownLabel& known : kKnownLabels) {
       if (known.label == label && known.unit == unit.name) name = known.metric;
     }
@@ -129,7 +132,9 @@ class ExportReader {
                                          : describe_counter(name));
       if (!unit.name.empty()) report_.metrics.back().unit = valid_utf8(unit.name);
     }
+    // A column that someone added, of remarks perhaps, is named like no metric.
     const bool is_numeric = report_.metrics[entry->second].rollup != Rollup::kSame &&
+                            (is_label || contains(name, "_")) &&
                             (!unit.name.empty() || contains(label, "."));
     return {entry->second, unit.scale, is_numeric};
   }
@@ -164,7 +169,7 @@ class ExportReader {
     for (std::size_t i = 0; i < header.size(); ++i) {
       const std::string name = lower_case(header[i]);
       if (std::ranges::count(kLaunchColumns, name) > 0 || contains(name, "_range:")) continue;
-      if (has_row && !is_units && header[i] == kDuration) {
+      if (has_row && !is_units && name == kDuration) {
         csv_.fail_here("the row of units is missing, so the values cannot be scaled");
       }
       columns.emplace_back(i, define_metric("", header[i], is_units ? csv_.cell(i) : ""));

@@ -37,6 +37,7 @@ void write_sheet(JsonWriter& json, const Sheet& sheet) {
         .text(trim(concat(column.title, " ", column.subtitle)))
         .key("name")
         .text(column.name);
+    json.key("time").boolean(column.is_time);
     json.key("unit")
         .text(column.unit)
         .key("leading")

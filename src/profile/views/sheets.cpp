@@ -57,7 +57,7 @@ class SheetMaker {
     measures_ = catalog.named_or_leading(view.metrics);
     // These views spend several columns on a metric.
     const bool is_wide = view.statistics || view.other;
-    if (is_wide && view.metrics.empty() && !measures_.empty()) measures_.resize(1);
+    if (is_wide && view.metrics.empty()) keep_main_times(view.other ? 3 : 2);
     leading_ = measures_.size();
     if (detail == Detail::kFull) add_others(is_wide ? catalog.leading() : catalog.all());
   }
@@ -76,6 +76,7 @@ class SheetMaker {
       sheet.columns.push_back(column(summary, i, "std", &Statistics::deviation));
       sheet.columns.push_back(column(summary, i, "runs", &Statistics::runs));
       sheet.columns.back().unit.clear();
+      sheet.columns.back().is_time = false;
     }
     sheet.peak_bandwidth = common_peak(runs, &Run::peak_bandwidth);
     sheet.peak_flop_rate = common_peak(runs, &Run::peak_flop_rate);
@@ -102,6 +103,18 @@ class SheetMaker {
   }
 
  private:
+  /// The first measure, and then the totals of other clocks, such as the GPU's.
+  void keep_main_times(std::size_t most) {
+    std::vector<Measure> kept;
+    for (const Measure& measure : measures_) {
+      const bool is_total = is_time(measure.metric) && measure.is_derived &&
+                            measure.metric.scope == Scope::kExclusive &&
+                            measure.over_ranks == OverRanks::kMean;
+      if (kept.empty() || (is_total && kept.size() < most)) kept.push_back(measure);
+    }
+    measures_ = std::move(kept);
+  }
+
   void add_others(const std::vector<Measure>& others) {
     std::unordered_set<std::string> names;
     for (const Measure& measure : measures_) names.insert(measure.name());
@@ -135,7 +148,8 @@ class SheetMaker {
                      measure.name(),
                      metric.unit,
                      {},
-                     index < leading_};
+                     index < leading_,
+                     is_time(metric)};
     if (!figure_name.empty()) {
       // Of a measure's several columns, only the first has its title.
       made.title = figure_name == "A" || figure_name == "mean" ? measure.title() : "";

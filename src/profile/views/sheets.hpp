@@ -12,6 +12,7 @@ struct SheetColumn {
   std::string unit;
   std::vector<double> values;  ///< by node, NaN for none
   bool is_leading = true;
+  bool is_time = false;  ///< or a ratio of times, so that more is worse
 };
 
 /// The unit of a comparison's quotient.

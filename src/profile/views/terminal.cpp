@@ -169,9 +169,8 @@ class TreePrinter {
   /// Ratios are coloured by their direction, and times by their share of the greatest.
   static std::string_view colour_of(const Column& column, NodeId id) {
     const double value = column.source->values[id];
-    const std::string& unit = column.source->unit;
-    if (unit == kRatio) return value > 1.05 ? kRed : (value < 0.95 ? kGreen : "");
-    if (unit != "sec" && unit != "ns" && !contains(column.source->name, "duration")) return "";
+    if (!column.source->is_time) return "";
+    if (column.source->unit == kRatio) return value > 1.05 ? kRed : (value < 0.95 ? kGreen : "");
     const double share = value / column.greatest;
     if (share >= 0.1) return share >= 0.5 ? kRed : kYellow;
     return share >= 0.01 ? kGreen : kFaint;

@@ -3,7 +3,7 @@ const CHART_WIDTH = 1000;
 const MOST_BARS = 16;
 
 const columnNamed = (sheet, name) =>
-  sheet.columns.find((column) => column.name === name || column.name === `${name} (inc)`);
+  sheet.columns.find((column) => column.name.replace(/( \(inc\))?(: mean)?$/, "") === name);
 
 function shortened(text, length) {
   const letters = [...text];

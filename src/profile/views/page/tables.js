@@ -26,10 +26,10 @@ function foundRows() {
 function figureCell(column, id, greatest) {
   const value = column.values[id];
   const cell = html("td", { title: value ?? "" }, format(value, column.unit));
-  if (value === null) return cell;
+  if (value === null || !column.time) return cell;
   if (column.unit === "×") {
     cell.className = value > 1.05 ? "worse" : value < 0.95 ? "better" : "";
-  } else if (greatest > 0 && (column.unit === "sec" || column.unit === "ns")) {
+  } else if (greatest > 0) {
     cell.className = "bar";
     cell.style.setProperty("--share", `${(100 * value) / greatest}%`);
   }
