@@ -60,9 +60,9 @@ function drawRoofline(sheet, points) {
     parts.push(svg("circle", { ...markAttributes(id), cx, cy, r }, svg("title", {}, tip)));
     if (labels.length === 8 || labels.some((at) => Math.abs(at.cx - cx) < 280 && Math.abs(at.cy - cy) < 14)) continue;
     labels.push({ cx, cy });
-    const side = cx > right - 280 ? -1 : 1;
-    parts.push(svg("text", { x: cx + side * (r + 4), y: cy + 4, "text-anchor": side < 0 ? "end" : "start" },
-      shortened(nodes[id].label, 40)));
+    const label = shortened(nodes[id].label, 40);
+    const side = cx + r + 7 * label.length > CHART_WIDTH ? -1 : 1;
+    parts.push(svg("text", { x: cx + side * (r + 4), y: cy + 4, "text-anchor": side < 0 ? "end" : "start" }, label));
   }
   const peaks = [
     peakBandwidth && `${format(peakBandwidth, "byte/s")} of bandwidth`,
