@@ -61,6 +61,8 @@ constexpr std::pair<std::string_view, std::string_view> kUnits[] = {
     {"average_warps_issue_stalled", "inst"},
     {"_warp_latency", "cycle"},
     {"_cycles", "cycle"},
+    {"_writeback_active", "cycle"},
+    {"_branch_targets", "branches"},
     {"inst_executed", "inst"},
     {"inst_issued", "inst"},
     {"_warps", "warp"},
@@ -89,8 +91,9 @@ Rollup rollup_of(const CounterName& name) {
     return Rollup::kSame;
   }
   // Counters from the source view have no operation in their names.
-  const bool is_count = contains_any(name.counter, {"inst_executed", "pcsamp_warps", "_sectors",
-                                                    "sample_count", "_wavefronts", "_requests"});
+  const bool is_count =
+      contains_any(name.counter, {"inst_executed", "pcsamp_warps", "_sectors", "sample_count",
+                                  "_wavefronts", "_requests", "_branch_targets"});
   return is_count && !name.counter.ends_with("_x2") ? Rollup::kSum : Rollup::kMean;
 }
 

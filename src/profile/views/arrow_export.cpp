@@ -2,12 +2,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "columns/arrow_export.hpp"
 #include "harrow/profile/table.hpp"
 #include "profile/text.hpp"
 
 namespace harrow::profile {
 namespace {
 
+using columns::Exported;
 using Type = TableColumn::Type;
 
 /// One array with its type, before either is handed over.
@@ -104,58 +106,34 @@ Field field_of(const TableColumn& column) {
   return field;
 }
 
-/// What an exported struct owns. A consumer may move a child out, so each child owns its own.
-template <class Struct>
-struct Owner {
-  Field field;
-  std::vector<const void*> buffers;
-  std::vector<Struct> children;
-  std::vector<Struct*> child_pointers;
-
-  explicit Owner(std::size_t child_count) : children(child_count) {
-    for (Struct& child : children) child_pointers.push_back(&child);
+void export_field(Field source, ArrowSchema& schema, ArrowArray& array) {
+  const auto field = std::make_shared<Field>(std::move(source));
+  auto type = std::make_unique<Exported<ArrowSchema>>(field->children.size());
+  auto data = std::make_unique<Exported<ArrowArray>>(field->children.size());
+  type->data = data->data = field;
+  for (std::size_t i = 0; i < field->children.size(); ++i) {
+    export_field(std::move(field->children[i]), type->children[i], data->children[i]);
   }
-  Owner(const Owner&) = delete;
-  Owner& operator=(const Owner&) = delete;
-  ~Owner() {
-    for (Struct& child : children) {
-      if (child.release != nullptr) child.release(&child);
-    }
-  }
-
-  static void release(Struct* exported) {
-    delete static_cast<Owner*>(exported->private_data);
-    exported->release = nullptr;
-  }
-};
-
-void export_field(Field& field, ArrowSchema& schema, ArrowArray& array) {
-  auto type = std::make_unique<Owner<ArrowSchema>>(field.children.size());
-  auto data = std::make_unique<Owner<ArrowArray>>(field.children.size());
-  for (std::size_t i = 0; i < field.children.size(); ++i) {
-    export_field(field.children[i], type->children[i], data->children[i]);
-  }
-  type->field = {field.format, field.name, field.metadata};
-  data->field.buffers = std::move(field.buffers);
-  for (std::vector<char>& buffer : data->field.buffers) {
+  for (std::size_t i = 0; i < field->buffers.size(); ++i) {
     // Only the validity may be a null pointer.
-    if (buffer.empty() && !data->buffers.empty()) buffer.resize(8);
-    data->buffers.push_back(buffer.empty() ? nullptr : buffer.data());
+    std::vector<char>& buffer = field->buffers[i];
+    if (buffer.empty() && i > 0) buffer.resize(8);
+    data->buffers[i] = buffer.empty() ? nullptr : buffer.data();
   }
-  schema = {.format = type->field.format.c_str(),
-            .name = type->field.name.c_str(),
-            .metadata = field.metadata.empty() ? nullptr : type->field.metadata.data(),
+  schema = {.format = field->format.c_str(),
+            .name = field->name.c_str(),
+            .metadata = field->metadata.empty() ? nullptr : field->metadata.data(),
             .flags = ARROW_FLAG_NULLABLE,
-            .n_children = std::ssize(field.children),
+            .n_children = std::ssize(field->children),
             .children = type->child_pointers.data(),
-            .release = Owner<ArrowSchema>::release};
-  array = {.length = field.length,
-           .null_count = field.nulls,
-           .n_buffers = std::ssize(data->buffers),
-           .n_children = std::ssize(field.children),
+            .release = Exported<ArrowSchema>::release};
+  array = {.length = field->length,
+           .null_count = field->nulls,
+           .n_buffers = std::ssize(field->buffers),
+           .n_children = std::ssize(field->children),
            .buffers = data->buffers.data(),
            .children = data->child_pointers.data(),
-           .release = Owner<ArrowArray>::release};
+           .release = Exported<ArrowArray>::release};
   schema.private_data = type.release();
   array.private_data = data.release();
 }
@@ -166,7 +144,7 @@ void Table::export_to(ArrowSchema& schema, ArrowArray& array) const {
   Field batch{.format = "+s", .length = static_cast<std::int64_t>(rows)};
   batch.buffers.emplace_back();
   for (const TableColumn& column : columns) batch.children.push_back(field_of(column));
-  export_field(batch, schema, array);
+  export_field(std::move(batch), schema, array);
 }
 
 }  // namespace harrow::profile
