@@ -143,8 +143,7 @@ Table Ensemble::statistics(const MetricNames& metrics,
   }
   // The keys come first. They were added last, so that the figures keep their names in a clash.
   Table result = std::move(table).finish();
-  std::rotate(result.columns.begin(), result.columns.end() - std::ssize(keys),
-              result.columns.end());
+  std::ranges::rotate(result.columns, result.columns.end() - std::ssize(keys));
   return result;
 }
 

@@ -161,6 +161,7 @@ void add_counters(Run& run) {
   Series bandwidth{rate_metric(kBandwidth, "bandwidth", "byte/s", Scope::kExclusive)};
   Series flop_rate{rate_metric(kFlopRate, "flop rate", "flop/s", Scope::kExclusive)};
   std::vector<Series> counters;
+  counters.reserve(report.metrics.size());
   for (const Metric& metric : report.metrics) counters.push_back({metric});
   Throughput throughput(report);
   for (const auto& [node, index] : placed) {

@@ -55,6 +55,7 @@ class Joiner {
 
   void match_all() {
     std::vector<const Kernel*> kernels;
+    kernels.reserve(run_.matches.size());
     for (const Match& match : run_.matches) kernels.push_back(&identify(launch_of(match)));
     for (std::size_t i = 0; i < kernels.size(); ++i) place(run_.matches[i], *kernels[i]);
   }

@@ -44,7 +44,7 @@ std::size_t matched_tokens(const Tokens& launch, const Tokens& candidate, bool i
 
 Tokens as_set(Tokens tokens) {
   std::ranges::sort(tokens);
-  tokens.erase(std::unique(tokens.begin(), tokens.end()), tokens.end());
+  tokens.erase(std::ranges::unique(tokens).begin(), tokens.end());
   return tokens;
 }
 

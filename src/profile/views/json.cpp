@@ -123,6 +123,7 @@ void write_launches_json(const Ensemble& runs, const MetricNames& metrics, const
   json.open('{').key("launches").open('[');
   for (const auto& [position, report, launches, is_wanted] : reports) {
     std::vector<std::string> keys;
+    keys.reserve(report->metrics.size());
     for (const Metric& metric : report->metrics) keys.push_back(JsonWriter::quoted(metric.name));
     for (const std::uint32_t index : launches) {
       const Launch& launch = report->launches[index];
