@@ -15,6 +15,7 @@ from pathlib import Path
 from support.profile_files import API, DURATION, GPU, HEADER, HOST, Launch, Profile, report
 
 COUNTERS = [DURATION] + [f"unit{i % 20}__events{i}.sum" for i in range(999)]
+OUTPUTS = {"Load": "--metadata", "Tree": "--format=tree", "JSON": "--format=json"}
 Arguments = list[str | Path]
 
 
@@ -64,7 +65,7 @@ def big_join(folder: Path, scale: int) -> Arguments:
     return [folder / "run.cali", "--strict", "--ncu", folder / "run.ncu-rep"]
 
 
-def best_times(command: Arguments) -> tuple[float, float]:
+def best_times(command: Arguments, repeats: int) -> tuple[float, float]:
     """The least wall time and the least CPU time of a few runs."""
 
     def cpu_seconds() -> float:
@@ -72,7 +73,7 @@ def best_times(command: Arguments) -> tuple[float, float]:
         return usage.ru_utime + usage.ru_stime
 
     walls, cpus = [], []
-    for _ in range(3):
+    for _ in range(repeats):
         wall, cpu = time.perf_counter(), cpu_seconds()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         walls.append(time.perf_counter() - wall)
@@ -88,13 +89,14 @@ def main() -> None:
         many_profiles,
         big_join,
     ]
-    print(f"{'Case':16}{'MB':>8}{'Tree: wall':>12}{'CPU':>8}{'JSON: wall':>12}{'CPU':>8}")
+    print(f"{'Case':16}{'MB':>8}" + "".join(f"{name + ': wall':>12}{'CPU':>8}" for name in OUTPUTS))
     for make in cases:
         for scale in (1, 10):
             with tempfile.TemporaryDirectory() as name:
                 command = [program, "profile", *make(Path(name), scale)]
                 megabytes = sum(file.stat().st_size for file in Path(name).iterdir()) / 1e6
-                times = [best_times([*command, "--format", form]) for form in ("tree", "json")]
+                repeats = 9 if scale == 1 else 2
+                times = [best_times([*command, option], repeats) for option in OUTPUTS.values()]
             figures = "".join(f"{wall:12.2f}{cpu:8.2f}" for wall, cpu in times)
             print(f"{make.__name__:16}{megabytes:8.0f}{figures}", flush=True)
 

@@ -10,3 +10,9 @@ install(TARGETS harrow_cli)
 
 target_sources(harrow_cli PRIVATE profile_command.cpp profile_recording.cpp)
 target_link_libraries(harrow_cli PRIVATE Harrow::profile)
+# The linker keeps the first copy of each template, and main.cpp's are not optimised. With those,
+# code that works on std::string runs three times slower, so the library goes in before it.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(harrow_cli PRIVATE
+    "LINKER:--whole-archive" "$<TARGET_FILE:harrow_profile>" "LINKER:--no-whole-archive")
+endif()
