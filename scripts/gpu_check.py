@@ -145,7 +145,9 @@ class Checker:
                 )
 
     def stream(self) -> None:
-        size = [] if self.device == "cuda" else ["--device", "cpu", "-s", "100000", "-n", "3"]
+        size: list[object] = (
+            [] if self.device == "cuda" else ["--device", "cpu", "-s", "100000", "-n", "3"]
+        )
         print(
             self.run(
                 "stream",

@@ -26,7 +26,7 @@ class ArrowDeviceArray(Protocol):
 
 
 class DeviceArray:
-    """An Arrow array on a GPU: a column for further operations, or for any library that takes one."""
+    """An Arrow array on a GPU, for further operations or for any library that takes one."""
 
     __module__ = "harrow.cuda"
     __slots__ = ("_array",)

@@ -72,11 +72,11 @@ class PatternSet:
         return _run(self._compiled.which, column, device)
 
     def extract(self, column: Column, *, device: Device = "auto") -> Result:
-        """`{pattern, groups}`: that first pattern and a list of its groups. Null without a match."""
+        """`{pattern, groups}`: that first pattern and its groups. Null without a match."""
         return _run(self._compiled.extract, column, device)
 
     def spans(self, column: Column, *, device: Device = "auto") -> Result:
-        """A list of `{pattern, start, end}`. The leftmost match wins, then the order of the list."""
+        """A list of `{pattern, start, end}`. The leftmost match wins, then the list's order."""
         return _run(self._compiled.spans, column, device)
 
     def replace(
