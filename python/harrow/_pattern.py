@@ -90,7 +90,7 @@ class Pattern:
 
     @property
     def max_steps(self) -> int:
-        """The choices that one row may take, if the pattern refers to a group."""
+        """The steps that one row may take, if the pattern refers to a group."""
         return self._max_steps
 
     @property

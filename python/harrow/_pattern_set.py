@@ -15,6 +15,8 @@ def _member(member: Member, flags: int) -> tuple[str, int]:
     if isinstance(member, Pattern):
         member = member.pattern, member.flags
     if isinstance(member, tuple):
+        if len(member) != 2:
+            raise TypeError(f"expected a (pattern, flags) pair, not {member!r}")
         return text_and_flags(member[0], flags | member[1])
     return text_and_flags(member, flags)
 

@@ -68,6 +68,14 @@ def test_an_alternation_of_many_words():
     assert rules.which([f"x {words[7]}", f"zz{words[-1]}", "abc"]) == [[0], [0, 1], []]
 
 
+def test_one_overlap_does_not_retry_every_pattern_everywhere():
+    words = [f"w{i:04}x" for i in range(5000)]
+    spans = harrow.PatternSet([*words, "foo bar", "bar baz"]).spans(
+        [" ".join(words * 40) + " foo bar baz"]
+    )[0]
+    assert [span["pattern"] for span in spans] == [*range(5000)] * 40 + [5000]
+
+
 def test_explain_lists_the_patterns_without_a_literal():
     assert harrow.PatternSet(RULES).explain().endswith("no literal: 1\n  3: \\d+\n")
 
@@ -82,6 +90,8 @@ def test_errors_name_the_pattern():
         harrow.PatternSet(RULES).replace(["a"], r"\1")
     with pytest.raises(ValueError, match="2 replacements: expected one, or one for each of the 4"):
         harrow.PatternSet(RULES).replace(["a"], ["", ""])
+    with pytest.raises(TypeError, match="pair"):
+        harrow.PatternSet([("a",)])
     with pytest.raises(TypeError, match="a list of patterns"):
         harrow.PatternSet("abc")
     with pytest.raises(harrow.LimitError, match="row 2 is past the limit of 10 steps"):

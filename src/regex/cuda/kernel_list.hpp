@@ -58,8 +58,8 @@ using AllKernels =
                ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>, ForEach<CutPlace>,
                ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
                ForEach<IndexPieces>, ForEach<GatherPieces>, ForEach<NarrowOffsets>,
-               ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
-               ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
-               ForEach<PackBits<NotNegative>>>;
+               ForEach<CountCharacters>, ForEach<MeasureStarts>, ForEach<WriteSpans>,
+               ForEach<PackBits<Bits>>, ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>,
+               ForEach<PackBits<HasPlace>>, ForEach<PackBits<NotNegative>>>;
 
 }  // namespace harrow::regex::cuda

@@ -7,7 +7,21 @@
 namespace harrow::regex::cuda {
 namespace {
 
-DeviceBuffer<std::uint32_t> measure_starts(const Stream& stream, const Rows& rows,
+struct CharacterIndex {
+  CharacterIndex(const Stream& stream, const SurveyedRows& surveyed) : rows{surveyed, nullptr} {
+    if (surveyed.longest <= 2 * kCountedStride) return;
+    const std::size_t strides = surveyed.text_bytes() / kCountedStride;
+    const auto counts = stream.allocate<std::uint32_t>(strides);
+    stream.for_each(strides, CountCharacters{surveyed, counts.data()});
+    sums = stream.offsets_of(counts.data(), strides).buffer;
+    rows.before_stride = sums.data();
+  }
+
+  DeviceBuffer<std::uint64_t> sums;
+  CountedRows rows;
+};
+
+DeviceBuffer<std::uint32_t> measure_starts(const Stream& stream, const CountedRows& rows,
                                            const Matches& matches) {
   auto distances = stream.allocate<std::uint32_t>(matches.slots);
   stream.for_each(matches.slots, MeasureStarts{rows, matches, distances.data()});
@@ -33,7 +47,10 @@ class ResultWriter {
         result_.values = pack_bits(stream_, rows_.count, NonZero{matches_.view.counts});
         break;
       case kCount: write_counts(); break;
-      case kFirstPosition: result_.values = measure_starts(stream_, rows_, matches_.view); break;
+      case kFirstPosition:
+        result_.values =
+            measure_starts(stream_, CharacterIndex(stream_, rows_).rows, matches_.view);
+        break;
       case kFirstGroups: write_groups(result_); break;
       case kAllGroups: write_groups(result_.children[0]); break;
       case kAllPositions: write_spans(); break;
@@ -172,16 +189,18 @@ class ResultWriter {
 
 }  // namespace
 
-Memory write_positions(const Stream& stream, const Rows& rows, const Matches& matches,
+Memory write_positions(const Stream& stream, const SurveyedRows& rows, const Matches& matches,
                        DeviceArray& starts, DeviceArray& ends) {
   const std::size_t slots = matches.slots;
   starts.size = ends.size = slots * matches.columns;
   starts.values = stream.allocate<std::int32_t>(starts.size);
   ends.values = stream.allocate<std::int32_t>(ends.size);
   Memory offsets = stream.allocate<std::uint64_t>(slots + 1);
-  const Offsets summed = stream.offsets_of(measure_starts(stream, rows, matches).data(), slots);
+  const CharacterIndex index(stream, rows);
+  const Offsets summed =
+      stream.offsets_of(measure_starts(stream, index.rows, matches).data(), slots);
   stream.for_each(slots + 1,
-                  WriteSpans{rows, matches, summed.buffer.data(), offsets.as<std::uint64_t>(),
+                  WriteSpans{index.rows, matches, summed.buffer.data(), offsets.as<std::uint64_t>(),
                              starts.values.as<std::int32_t>(), ends.values.as<std::int32_t>()});
   return offsets;
 }

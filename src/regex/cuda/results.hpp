@@ -12,7 +12,7 @@ DeviceArray write_result(const Stream& stream, const Recipe& recipe, const Array
 
 /// Fills two integer arrays with the character positions of each column of each match. Returns the
 /// offsets at which each match's begin.
-Memory write_positions(const Stream& stream, const Rows& rows, const Matches& matches,
+Memory write_positions(const Stream& stream, const SurveyedRows& rows, const Matches& matches,
                        DeviceArray& starts, DeviceArray& ends);
 
 }  // namespace harrow::regex::cuda

@@ -83,7 +83,9 @@ class Stream {
   }
   template <class T>
   void upload_to(T* to, const T* values, std::size_t count) const {
-    if (count > 0) backend_.upload(to, values, count * sizeof(T), handle_);
+    if (count > 0)
+      backend_.upload(static_cast<void*>(to), static_cast<const void*>(values), count * sizeof(T),
+                      handle_);
   }
   /// This and the next two wait for the work that is queued.
   template <class T>

@@ -178,6 +178,7 @@ class PathSearch {
   }
 
   HARROW_INLINE Place step(Place place) {
+    if (--steps_left_ < 0) return give_up(Trouble::kOutOfSteps);
     const auto [address, at] = place;
     const Outlook& outlook = machine_.outlooks[address];
     if (outlook.mark != Outlook::kNone) {
@@ -232,7 +233,6 @@ class PathSearch {
   }
 
   HARROW_INLINE Place choose(const Instruction& split, std::uint32_t at) {
-    if (--steps_left_ < 0) return give_up(Trouble::kOutOfSteps);
     // A choice that the next byte rules out is not kept, so that long rows need little stack.
     if (!is_plausible(split.next, at)) return {split.other, at};
     if (is_plausible(split.other, at)) {

@@ -10,7 +10,7 @@ HARROW_HOST_DEVICE auto PathSearch<Text, Scratch>::call(Address address, std::ui
     -> Place {
   const Routine& routine = machine_.routines[machine_.instructions[address].index];
   push(Frame::kCall | address, at);
-  for (std::uint32_t i = 0; i < routine.steps_back; ++i) {
+  for (std::uint32_t i = 0; i < routine.steps_back; ++i, --steps_left_) {
     if (at == 0) return {kFailed, 0};
     at -= character_before(text_, at).length;
   }

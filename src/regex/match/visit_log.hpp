@@ -64,7 +64,7 @@ class VisitLog {
 
   /// Frees what lies before `position`, once that is most of the log. Returns whether it is empty.
   HARROW_INLINE bool advance_to(std::uint32_t position) {
-    if (shape_.looks_behind) return false;
+    position -= std::min(position, shape_.reach_back);
     if (bit_of(position, 0) >= words_ * 32) {
       resume({position, 0});
       return true;

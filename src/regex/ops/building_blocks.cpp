@@ -64,4 +64,18 @@ std::uint32_t count_characters(const std::uint8_t* begin, const std::uint8_t* en
   return count;
 }
 
+void CharacterCounter::move_near(std::uint32_t byte) {
+  const std::uint32_t wanted = (byte - row_begin_) / kStride;
+  if (landmarks_.empty()) landmarks_.push_back({row_begin_, 0});
+  while (landmarks_.size() <= wanted) {
+    const Landmark last = landmarks_.back();
+    std::uint32_t next = row_begin_ + landmarks_.size() * kStride;
+    while (!is_boundary(text_ + last.byte, text_ + next, text_ + byte)) ++next;
+    landmarks_.push_back(
+        {next, last.character + count_characters(text_ + last.byte, text_ + next)});
+  }
+  byte_ = landmarks_[wanted].byte;
+  character_ = landmarks_[wanted].character;
+}
+
 }  // namespace harrow::regex

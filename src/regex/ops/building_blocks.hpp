@@ -34,9 +34,10 @@ std::uint32_t count_characters(const std::uint8_t* begin, const std::uint8_t* en
 class CharacterCounter {
  public:
   CharacterCounter(const std::uint8_t* text, std::uint32_t row_begin)
-      : text_(text), byte_(row_begin) {}
+      : text_(text), row_begin_(row_begin), byte_(row_begin) {}
 
   std::int32_t position_of(std::uint32_t byte) {
+    if (std::max(byte, byte_) - std::min(byte, byte_) > kStride) move_near(byte);
     character_ += byte >= byte_ ? count_characters(text_ + byte_, text_ + byte)
                                 : -count_characters(text_ + byte, text_ + byte_);
     byte_ = byte;
@@ -44,7 +45,19 @@ class CharacterCounter {
   }
 
  private:
+  static constexpr std::uint32_t kStride = 512;
+
+  struct Landmark {
+    std::uint32_t byte;
+    std::uint32_t character;
+  };
+
+  /// A group in a lookaround can lie far from each match, so long ways are counted only once.
+  void move_near(std::uint32_t byte);
+
   const std::uint8_t* text_;
+  std::uint32_t row_begin_;
+  std::vector<Landmark> landmarks_;  // the first boundary of each stride
   std::uint32_t byte_;
   std::uint32_t character_ = 0;
 };

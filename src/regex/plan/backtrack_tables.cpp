@@ -102,7 +102,7 @@ void number_joins(const Nfa& nfa, const Graph& graph, BacktrackTables& tables) {
     outlook.mark = memo.marks;
     memo.marks += 2;
     if (routine.is_atomic || routine.slot_count > 0) outlook.outcome = memo.outcomes++;
-    memo.looks_behind |= routine.is_within_lookbehind;
+    memo.reach_back = std::max(memo.reach_back, routine.reach_back);
   }
 }
 

@@ -35,8 +35,8 @@ struct MemoShape {
   std::uint32_t main_marks = 0;  // they come first
   std::uint32_t marks = 0;
   std::uint32_t outcomes = 0;
-  /// Whether positions before an attempt's start are remembered too.
-  bool looks_behind = false;
+  /// How many bytes before an attempt's start are remembered too, for lookbehind.
+  std::uint32_t reach_back = 0;
 };
 
 /// All that the backtracker reads of a pattern.
@@ -51,7 +51,7 @@ struct Machine {
   MemoShape memo;
   std::uint32_t slot_count;
   bool is_anchored;
-  /// The choices that one row may make beyond `kFreeStepsPerByte`.
+  /// The steps that one row may take beyond `kFreeStepsPerByte`.
   std::uint64_t step_budget;
 
   template <class Text>

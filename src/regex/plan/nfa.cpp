@@ -6,6 +6,7 @@
 // the second. Only the instructions reachable without consuming are built twice.
 #include "regex/plan/nfa.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -118,20 +119,22 @@ class NfaBuilder {
     const bool is_atomic = node.kind == Node::Kind::kAtomic;
     const bool steps_back = node.look.is_behind && body.min_width == body.max_width;
     const bool outer_reads_back = reads_back_;
-    const bool outer_is_behind = is_within_lookbehind_;
+    const std::uint32_t outer_reach = reach_back_;
     if (!is_atomic) reads_back_ = node.look.is_behind && !steps_back;
-    is_within_lookbehind_ |= node.look.is_behind;
+    if (node.look.is_behind)
+      reach_back_ =
+          std::min<std::uint64_t>(reach_back_ + std::uint64_t{4} * body.max_width, kUnbounded);
     const Address exit = emit({.op = Op::kReturn});
     const auto [first_group, end_group] = groups_within(body);
     const Routine routine{.start = build(body, {exit, exit}),
                           .is_atomic = is_atomic,
                           .look = node.look,
-                          .is_within_lookbehind = is_within_lookbehind_,
+                          .reach_back = reach_back_,
                           .steps_back = steps_back ? body.min_width : 0,
                           .first_slot = 2 * first_group,
                           .slot_count = 2 * (end_group - first_group)};
     reads_back_ = outer_reads_back;
-    is_within_lookbehind_ = outer_is_behind;
+    reach_back_ = outer_reach;
     nfa_.routines.push_back(routine);
     return routines_[&node] = nfa_.routines.size() - 1;
   }
@@ -205,7 +208,7 @@ class NfaBuilder {
   std::size_t compiled_bytes_;
   Nfa nfa_;
   bool reads_back_ = false;  // inside a lookbehind of several widths
-  bool is_within_lookbehind_ = false;
+  std::uint32_t reach_back_ = 0;
   std::map<const Node*, std::uint32_t> routines_;
   std::map<std::tuple<const Node*, Address, Address>, Address> built_;
   std::map<std::pair<const Node*, Address>, Iterations> iterations_;

@@ -41,7 +41,7 @@ struct Routine {
   Address start = 0;
   bool is_atomic = false;
   Look look;
-  bool is_within_lookbehind = false;
+  std::uint32_t reach_back = 0;  // the most bytes before a match's start at which it can run
   std::uint32_t steps_back = 0;  // for a lookbehind of one width, which runs forwards as in `re`
   std::uint32_t first_slot = 0;  // of the groups inside it
   std::uint32_t slot_count = 0;

@@ -35,7 +35,8 @@ std::size_t longest_affordable_atom(const std::vector<RequiredAtoms>& patterns) 
   const std::size_t width = std::min<std::size_t>(std::bit_ceil(bytes.count() + 1), kMostSymbols);
   std::size_t longest = 0;
   for (std::size_t states = 0; longest < kLongestAtom; ++longest) {
-    if ((states += states_by_depth[longest]) * width > kMostTransitions) break;
+    states += states_by_depth[longest];
+    if (states * width > kMostTransitions) break;
   }
   return longest;
 }

@@ -1,13 +1,15 @@
 #include "regex/sets/set_matcher.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <tuple>
 
 #include "harrow/regex/stages.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
 #include "regex/match/growing_scratch.hpp"
-#include "regex/sets/leftmost.hpp"
+#include "regex/match/path_search_routines.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -26,13 +28,12 @@ Query table_query(const SetQuery& query) {
 }
 
 struct MemberSearch {
-  MemberSearch(std::uint32_t index, const Plan& plan)
-      : member(index),
-        machine(plan.machine(kInPlace)),
-        scratch(machine),
-        search(machine, scratch) {}
+  MemberSearch(const Plan& plan, PlainText text)
+      : machine(plan.machine(kInPlace)), scratch(machine), search(machine, scratch) {
+    search.begin_row(text);
+  }
 
-  std::uint32_t member;
+  std::uint32_t last_start = 0;  // that is worth trying
   Machine machine;
   GrowingScratch scratch;
   PathSearch<PlainText, GrowingScratch> search;
@@ -79,7 +80,8 @@ void SetMatcher::verify(std::uint32_t member, const Batch& batch,
     std::size_t count = 1;
     for (std::size_t bytes = size_of(rows[0]), most = pipeline.batch_bytes(); count < rows.size();
          ++count) {
-      if ((bytes += size_of(rows[count])) > most) break;
+      bytes += size_of(rows[count]);
+      if (bytes > most) break;
     }
     const Batch part = selection_.select(batch, rows.first(count));
     try {
@@ -144,7 +146,7 @@ void SetMatcher::report_leftmost(std::span<Found> found, const Batch& batch) {
     return;
   }
   std::ranges::sort(found, {}, [&](const Found& match) {
-    return std::pair(spans_[match.first_span].start, match.member);
+    return std::tuple(spans_[match.first_span].start, match.member, spans_[match.first_span].end);
   });
   if (!are_independent(found)) return search_together(found, batch);
   for (std::uint32_t done = 0; const Found& match : found) {
@@ -154,33 +156,55 @@ void SetMatcher::report_leftmost(std::span<Found> found, const Batch& batch) {
   }
 }
 
-void SetMatcher::search_together(std::span<Found> found, const Batch& batch) {
+/// Position by position it tries the members in order, so every attempt that succeeds is a match,
+/// and what each member has remembered stays true. A member can match only within the matches that
+/// it has alone, which come sorted by their starts.
+void SetMatcher::search_together(std::span<const Found> found, const Batch& batch) {
   const std::uint32_t row = found.front().row;
   const std::uint32_t begin = batch.offsets[row];
   const PlainText text{batch.text + begin, batch.offsets[row + 1] - begin};
-  std::ranges::sort(found, {}, &Found::member);
-  std::deque<MemberSearch> searches;
-  for (const Found& match : found) {
-    if (!searches.empty() && searches.back().member == match.member) continue;
-    const Form form = query_.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
-    searches.emplace_back(match.member, set_[match.member].plan(form)).search.begin_row(text);
-  }
-  const auto attempt = [&](std::uint32_t i, std::uint32_t start, std::uint32_t least_end) {
-    const std::uint32_t end = searches[i].search.match_at(start, least_end);
-    if (searches[i].search.trouble() != Trouble::kNone)
-      throw RowTrouble(searches[i].search.trouble(), row);
-    return end;
-  };
-  find_leftmost(text, searches.size(), attempt, [&](std::uint32_t i, Span span) {
-    const std::size_t first = spans_.size();
-    spans_.push_back({begin + span.start, begin + span.end});
-    for (const std::uint32_t group : query_.groups) {
-      const Span inner = searches[i].search.group(group);
-      spans_.push_back(inner.end == kUnset ? inner : Span{begin + inner.start, begin + inner.end});
+  const Form form = query_.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
+  std::map<std::uint32_t, MemberSearch> open;  // by member
+  const auto attempt = [&](std::uint32_t start, std::uint32_t least_end) {
+    for (auto& [member, own] : open) {
+      const std::uint32_t end = own.search.match_at(start, least_end);
+      if (own.search.trouble() != Trouble::kNone) throw RowTrouble(own.search.trouble(), row);
+      if (end == kUnset) continue;
+      const std::size_t first = spans_.size();
+      spans_.push_back({begin + start, begin + end});
+      for (const std::uint32_t group : query_.groups) {
+        const Span inner = own.search.group(group);
+        spans_.push_back(inner.end == kUnset ? inner
+                                             : Span{begin + inner.start, begin + inner.end});
+      }
+      report({row, member, first});
+      return end;
     }
-    report({row, searches[i].member, first});
-    return true;
-  });
+    return kUnset;
+  };
+  // A member keeps what it remembers while it is closed.
+  std::map<std::uint32_t, MemberSearch> closed;
+  for (std::uint32_t start = 0, least_end = 0; matches_.table.counts()[row] < query_.most;) {
+    for (; !found.empty() && spans_[found.front().first_span].start - begin <= start;
+         found = found.subspan(1)) {
+      const std::uint32_t member = found.front().member;
+      open.insert(closed.extract(member));
+      open.try_emplace(member, set_[member].plan(form), text).first->second.last_start =
+          spans_[found.front().first_span].end - begin;
+    }
+    for (auto entry = open.begin(); entry != open.end();) {
+      entry->second.last_start < start ? void(closed.insert(open.extract(entry++))) : void(++entry);
+    }
+    if (const std::uint32_t end = attempt(start, least_end); end != kUnset) {
+      least_end = start == end ? end + 1 : 0;
+      start = end;
+    } else if (start == text.size || (open.empty() && found.empty())) {
+      return;
+    } else {
+      start = open.empty() ? spans_[found.front().first_span].start - begin
+                           : start + character_at(text, start).length;
+    }
+  }
 }
 
 const SetMatches& SetMatcher::run(const Batch& batch) {

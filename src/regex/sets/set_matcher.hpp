@@ -50,7 +50,7 @@ class SetMatcher {
   void report(const Found& found);
   void report_leftmost(std::span<Found> found, const Batch& batch);
   bool are_independent(std::span<const Found> found) const;
-  void search_together(std::span<Found> found, const Batch& batch);
+  void search_together(std::span<const Found> found, const Batch& batch);
 
   const SetProgram& set_;
   const SetQuery& query_;

@@ -9,7 +9,8 @@ constexpr const char* kBadName =
     "bad group name: expected letters, digits and '_', and no digit first";
 
 std::string no_such_group(std::size_t group) {
-  return "there is no group " + std::to_string(group) + ": expected the number of a group";
+  return "there is no group " + (group == SIZE_MAX ? "that large" : std::to_string(group)) +
+         ": expected the number of a group";
 }
 
 }  // namespace
@@ -73,6 +74,9 @@ std::uint32_t GroupTable::take_named_reference() {
 
 std::uint32_t GroupTable::take_condition() {
   const std::size_t start = cursor_.offset();
+  if (cursor_.sees_one_of("?"))
+    cursor_.fail("a lookaround as a condition is not supported: expected a group's name or number",
+                 start);
   const std::string_view name = cursor_.take_until(')', "a group name");
   const bool is_number = !name.empty() && name.find_first_not_of(kDigits) == std::string_view::npos;
   note_read(is_number ? parse_number(name) : number_of(name, start), start);

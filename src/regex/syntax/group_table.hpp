@@ -28,6 +28,7 @@ class GroupTable {
   /// Reads the `name)` or `1)` of a conditional, which may test a group that comes later.
   std::uint32_t take_condition();
 
+  bool is_in_lookbehind() const { return lookbehinds_ > 0; }
   void enter_lookbehind();
   void leave_lookbehind() { --lookbehinds_; }
 

@@ -122,6 +122,11 @@ class Parser {
     add(take_character_escape(cursor_));
   }
 
+  Node atomic(Node body) const {
+    return groups_.is_in_lookbehind() ? make_atomic(std::move(body))
+                                      : make_forward_atomic(std::move(body));
+  }
+
   void add_backreference(std::uint32_t group) {
     const Folding folding = has(kAscii) ? Folding::kAscii : Folding::kUnicode;
     add(make_backreference(group, has(kIgnoreCase) ? folding : Folding::kNone),
@@ -181,7 +186,7 @@ class Parser {
     const Greed greed = cursor_.take("?") ? Greed::kLazy : Greed::kGreedy;
     Node& item = group.items.back();
     item = make_repeat(std::move(item), bounds.min, bounds.max, greed);
-    if (greed == Greed::kGreedy && cursor_.take("+")) item = make_atomic(std::move(item));
+    if (greed == Greed::kGreedy && cursor_.take("+")) item = atomic(std::move(item));
     group.last = OpenGroup::Last::kRepeat;
   }
 
@@ -272,7 +277,7 @@ class Parser {
     }
     Node body = merge_arms(std::move(group.arms), syntax_.classes);
     if (group.kind == Node::Kind::kLookaround) return make_lookaround(std::move(body), group.look);
-    if (group.kind == Node::Kind::kAtomic) return make_atomic(std::move(body));
+    if (group.kind == Node::Kind::kAtomic) return atomic(std::move(body));
     if (group.kind != Node::Kind::kGroup) return body;
     groups_.close(group.number);
     return make_group(group.number, std::move(body));

@@ -122,11 +122,14 @@ Node make_lookaround(Node body, Look look) {
 
 Node make_atomic(Node body) {
   if (body.kind == Node::Kind::kAtomic || has_one_path(body)) return body;
-  if (body.kind == Node::Kind::kRepeat && body.greed == Greed::kGreedy &&
-      body.body().kind == Node::Kind::kClass) {
-    return make_possessive_run(body.body(), body.min, body.max);
-  }
   return wrap(Node::Kind::kAtomic, std::move(body));
+}
+
+Node make_forward_atomic(Node body) {
+  const bool is_run = body.kind == Node::Kind::kRepeat && body.min < body.max &&
+                      body.greed == Greed::kGreedy && body.body().kind == Node::Kind::kClass;
+  return is_run ? make_possessive_run(body.body(), body.min, body.max)
+                : make_atomic(std::move(body));
 }
 
 Node make_backreference(std::uint32_t group, Folding folding) {

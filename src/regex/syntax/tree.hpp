@@ -69,6 +69,8 @@ Node make_sequence(std::vector<Node> items);
 Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed);
 Node make_lookaround(Node body, Look look);
 Node make_atomic(Node body);
+/// Where it is sure to be read from left to right, a class run needs no atomic group.
+Node make_forward_atomic(Node body);
 Node make_backreference(std::uint32_t group, Folding folding);
 Node make_conditional(std::uint32_t group, Node if_set, Node if_unset);
 /// Keeps the arms as they are. `merge_arms` also shares what they have in common.

@@ -168,7 +168,10 @@ class DfaRun {
       flags = 0;
       if (kPresence || !goes_on || progress.match_end == kUnset || !found(end)) {
         progress = {Progress::kFinished, 0, 0};
-      } else if ((budget -= progress.at - end) < 0) {
+        return;
+      }
+      budget -= progress.at - end;
+      if (budget < 0) {
         progress = {Progress::kGaveUp, 0, 0};
       } else {
         const std::uint32_t behind =

@@ -107,13 +107,15 @@ class FirstPath {
           at = run.end;
           if (step.op == Op::kLongest) break;
           is_in_doubt_ = true;
-          if ((at = give_back(step, run)) == kFailed) break;
+          at = give_back(step, run);
+          if (at == kFailed) break;
           open_run = step.may_retry && at > run.start ? next - 1 : 0;
           left = {run.start, at - 1};
           break;
         }
         case Op::kUpToFirst:
-          if ((at = up_to_first(step, at)) != kFailed) open_run = 0;
+          at = up_to_first(step, at);
+          if (at != kFailed) open_run = 0;
           break;
         case Op::kAssert:
           at = program_.classes.holds_at(step.assertion, text_, at) ? at : kFailed;

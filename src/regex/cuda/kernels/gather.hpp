@@ -59,7 +59,8 @@ struct GatherPieces {
         const std::uint32_t value = (wanted >> byte & 1) != 0 ? from[shift + byte] : 0;
         quad.words[byte / 4] |= value << (byte % 4 * 8);
       }
-      if ((done += taken) == count) break;
+      done += taken;
+      if (done == count) break;
       // Any number of empty pieces may follow.
       piece = taken > 0 ? piece + 1 : last_not_above(offsets, piece, last_piece, begin + done);
     }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "regex/cuda/kernels/backtrack.hpp"
-#include "regex/sets/leftmost.hpp"
 #include "regex/sets/selector.hpp"
 
 namespace harrow::regex::cuda {
@@ -118,6 +117,7 @@ struct MatchSet : Search {
   }
 
   /// The patterns that match share the scratch evenly, and take turns with one backtracker.
+  /// Position by position they are tried in order, so what each has remembered stays true.
   HARROW_INLINE Trouble search_leftmost(Words entries, std::uint32_t word_count,
                                         std::uint32_t matching, std::uint32_t row,
                                         std::uint32_t& count) const {
@@ -142,11 +142,17 @@ struct MatchSet : Search {
       store(entry.from(1), searcher.recollection());
       trouble = searcher.trouble();
       if (end != kUnset) report(searcher, entry[0], {start, end}, row, count++);
-      return trouble == Trouble::kNone ? end : start;
+      return end;
     };
     const std::uint32_t enough = std::min(wanted(row), most);
-    find_leftmost(text, matching, attempt,
-                  [&](std::uint32_t, Span) { return trouble == Trouble::kNone && count < enough; });
+    for (std::uint32_t start = 0, least_end = 0; trouble == Trouble::kNone && count < enough;) {
+      std::uint32_t end = kUnset;
+      for (std::uint32_t i = 0; i < matching && end == kUnset && trouble == Trouble::kNone; ++i)
+        end = attempt(i, start, least_end);
+      if (end == kUnset && start == text.size) break;
+      least_end = start == end ? end + 1 : 0;
+      start = end != kUnset ? end : start + character_at(text, start).length;
+    }
     return trouble;
   }
 

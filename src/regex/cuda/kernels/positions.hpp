@@ -6,12 +6,11 @@
 
 namespace harrow::regex::cuda {
 
-/// Negative if `to` comes first.
-HARROW_INLINE std::int32_t characters_between(const PlainText& text, std::uint32_t from,
-                                              std::uint32_t to) {
-  const std::uint32_t end = std::max(from, to);
-  std::int32_t count = 0;
-  for (std::uint32_t at = std::min(from, to); at < end;) {
+/// The characters that start in `[at, end)`. Requires that one starts at `at`.
+HARROW_INLINE std::uint32_t count_starts(const PlainText& text, std::uint32_t at,
+                                         std::uint32_t end) {
+  std::uint32_t count = 0;
+  while (at < end) {
     const bool is_aligned = reinterpret_cast<std::uintptr_t>(text.bytes + at) % 8 == 0;
     if (is_aligned && at + 8 <= end &&
         (load_aligned<std::uint64_t>(text.bytes + at) & 0x8080808080808080) == 0) {
@@ -22,15 +21,65 @@ HARROW_INLINE std::int32_t characters_between(const PlainText& text, std::uint32
       ++count;
     }
   }
-  return from <= to ? count : -count;
+  return count;
 }
+
+HARROW_INLINE std::uint32_t next_boundary(const PlainText& text, std::uint32_t at) {
+  while (!is_boundary(text, at)) ++at;
+  return at;
+}
+
+/// Where rows are long, the column's characters are counted beforehand in strides of this many
+/// bytes.
+inline constexpr std::uint32_t kCountedStride = 512;
+/// A row's ends change how the bytes within this distance are read.
+inline constexpr std::uint32_t kEdgeBytes = 3;
+
+struct CountCharacters {
+  static constexpr const char* kName = "count_characters";
+
+  Rows rows;
+  std::uint32_t* counts;
+
+  HARROW_INLINE void operator()(std::size_t stride) const {
+    const std::int64_t begin = rows.begin + static_cast<std::int64_t>(stride * kCountedStride);
+    const std::uint32_t lead = stride == 0 ? 0 : kEdgeBytes;
+    const auto size = static_cast<std::uint32_t>(
+        std::min<std::int64_t>(rows.end - begin, kCountedStride + kEdgeBytes));
+    const PlainText text{rows.bytes + begin - lead, lead + size};
+    counts[stride] = count_starts(text, next_boundary(text, lead), lead + kCountedStride);
+  }
+};
+
+struct CountedRows : Rows {
+  const std::uint64_t* before_stride;  // absent if no row is long
+
+  /// Negative if `to` comes first.
+  HARROW_INLINE std::int32_t characters_between(const PlainText& row, std::uint32_t from,
+                                                std::uint32_t to) const {
+    const std::uint32_t low = std::min(from, to);
+    const std::uint32_t high = std::max(from, to);
+    std::uint32_t rest = low;
+    std::uint32_t characters = 0;
+    if (before_stride != nullptr && high - low > 2 * kCountedStride) {
+      const std::uint64_t base = row.bytes - bytes - begin;
+      const std::uint64_t first = (base + low + kEdgeBytes) / kCountedStride + 1;
+      const std::uint64_t last = (base + high - kEdgeBytes) / kCountedStride;
+      characters = count_starts(row, low, first * kCountedStride - base) + before_stride[last] -
+                   before_stride[first];
+      rest = next_boundary(row, last * kCountedStride - base);
+    }
+    characters += count_starts(row, rest, high);
+    return static_cast<std::int32_t>(from <= to ? characters : -characters);
+  }
+};
 
 /// By slot: the characters from the start of the match before, or of the row. It is -1 for a slot
 /// that is not used, which makes it the result of `find` too.
 struct MeasureStarts {
   static constexpr const char* kName = "measure_starts";
 
-  Rows rows;
+  CountedRows rows;
   Matches matches;
   std::uint32_t* distances;
 
@@ -38,9 +87,9 @@ struct MeasureStarts {
     const std::uint32_t row = matches.row(slot);
     const std::uint32_t before =
         slot == matches.first_slot(row) ? 0 : matches.span(0, slot - 1).start;
-    distances[slot] = matches.is_used(slot)
-                          ? characters_between(rows.text(row), before, matches.span(0, slot).start)
-                          : -1;
+    distances[slot] = matches.is_used(slot) ? rows.characters_between(rows.text(row), before,
+                                                                      matches.span(0, slot).start)
+                                            : -1;
   }
 };
 
@@ -48,7 +97,7 @@ struct MeasureStarts {
 struct WriteSpans {
   static constexpr const char* kName = "write_spans";
 
-  Rows rows;
+  CountedRows rows;
   Matches matches;
   const std::uint64_t* summed_distances;
   std::uint64_t* offsets;
@@ -67,8 +116,8 @@ struct WriteSpans {
       const Span span = matches.span(column, slot);
       starts[first + column] = ends[first + column] = -1;
       if (span.end == kUnset) continue;
-      starts[first + column] = character += characters_between(text, byte, span.start);
-      ends[first + column] = character + characters_between(text, span.start, span.end);
+      starts[first + column] = character += rows.characters_between(text, byte, span.start);
+      ends[first + column] = character + rows.characters_between(text, span.start, span.end);
       byte = span.start;
     }
   }

@@ -89,12 +89,12 @@ struct SurveyRows {
   HARROW_INLINE void operator()(Block& block) const {
     const std::size_t first = std::size_t{block.index()} * block.size() + block.thread();
     std::uint64_t longest = 0;
-    std::int64_t shortest = 0;
+    std::int64_t signs = 0;
     for (std::size_t row = first; row < rows.count;
          row += std::size_t{block.count()} * block.size()) {
       const std::int64_t offset = rows.offset(row);
       const std::uint64_t size = static_cast<std::uint64_t>(rows.offset(row + 1)) - offset;
-      shortest = std::min(shortest, std::min(offset, static_cast<std::int64_t>(size)));
+      signs |= offset | static_cast<std::int64_t>(size);
       longest = std::max(longest, size);
     }
     auto most = static_cast<std::uint32_t>(longest < UINT32_MAX ? longest : UINT32_MAX);
@@ -102,7 +102,7 @@ struct SurveyRows {
       most = std::max(most, block.shuffle(most, block.thread() % kWarp ^ distance));
     }
     if (block.thread() % kWarp == 0) atomic_max(&survey->longest, most);
-    if (shortest < 0) atomic_or(&survey->is_malformed, 1);
+    if (signs < 0) atomic_or(&survey->is_malformed, 1);
     if (first > 0) return;
     survey->begin = rows.offset(0);
     survey->end = rows.offset(rows.count);

@@ -38,7 +38,8 @@ constexpr auto kKernels = entries_for(AllKernels());
 
 void may_fail(const std::string& action) {
   std::atomic<std::int64_t>& left = simulator_controls().calls_until_fault;
-  if (left > 0 && left-- == 1) throw DeviceError("cannot " + action + ": a simulated fault");
+  if (left > 0 && left.fetch_sub(1) == 1)
+    throw DeviceError("cannot " + action + ": a simulated fault");
 }
 
 class SimulatedBackend final : public Backend {
