@@ -18,6 +18,7 @@ if(HARROW_REGEX)
   harrow_add_test(regex_test LIBRARIES Harrow::regex
     SOURCES regex/pattern_test.cpp regex/buffer_edge_test.cpp regex/thread_pool_test.cpp
             columns/arrow_test.cpp)
+  target_sources(regex_test PRIVATE fields/extractor_test.cpp)
 endif()
 if(HARROW_REGEX AND HARROW_SIMULATOR)
   target_sources(regex_test PRIVATE regex/cuda/simulator_test.cpp)

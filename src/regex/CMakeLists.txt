@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../columns/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../columns/*.cpp ../fields/*.cpp)
 if(NOT HARROW_SIMULATOR)
   list(FILTER sources EXCLUDE REGEX "/cuda/simulator/[^/]*$")
 endif()

@@ -1,0 +1,88 @@
+// Text as numbers, booleans, dates and times.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "harrow/regex/column.hpp"
+#include "harrow/regex/error.hpp"
+
+namespace harrow {
+
+namespace fields {
+struct ValueReader;
+struct ValueData;
+}  // namespace fields
+
+/// `string`, `bool`, `int`, `int8` to `uint64`, `float`, `float32`, `date`, `timestamp` or
+/// `timestamptz`. The last three read ISO 8601, or a `strptime` format in brackets after the name.
+class ValueType {
+ public:
+  ValueType() = default;
+  /// Throws `Error` for an unknown name or a bad format.
+  explicit ValueType(std::string_view spelling);
+
+  const std::string& spelling() const { return spelling_; }
+  bool is_text() const { return reader_ == nullptr; }
+  const fields::ValueReader& reader() const { return *reader_; }
+
+ private:
+  std::string spelling_ = "string";
+  std::shared_ptr<const fields::ValueReader> reader_;
+};
+
+/// What becomes of text that is not a value of its type.
+enum class OnError : std::uint8_t { kThrow, kNull };
+
+/// Text that is not a value of its type.
+class ConversionError : public Error {
+ public:
+  ConversionError(std::size_t row, const std::string& problem)
+      : Error("row " + std::to_string(row) + ": " + problem), row_(row), problem_(problem) {}
+
+  /// Counted from zero.
+  std::size_t row() const noexcept { return row_; }
+  /// The message without the row.
+  const char* problem() const noexcept { return problem_.what(); }
+
+ private:
+  std::size_t row_;
+  std::runtime_error problem_;  // a string that is copied without throwing
+};
+
+/// An immutable Arrow array of values of one width. Copies share its buffers.
+class Values {
+ public:
+  explicit Values(std::shared_ptr<const fields::ValueData> data) : data_(std::move(data)) {}
+
+  std::size_t size() const;
+  bool is_null(std::size_t row) const;
+  /// How many nulls stand for text that did not convert.
+  std::size_t failures() const;
+
+  /// A date is an `int32_t` of days since 1970, and a timestamp an `int64_t` of microseconds.
+  /// Throws `Error` if `T` is not as wide as the values.
+  template <class T>
+  std::span<const T> as() const {
+    return {static_cast<const T*>(values_of_width(sizeof(T))), size()};
+  }
+
+  /// Hands the array to any Arrow library without a copy. The receiver releases both structs.
+  void export_to(ArrowSchema& schema, ArrowArray& array) const;
+
+ private:
+  const void* values_of_width(std::size_t bytes) const;
+
+  std::shared_ptr<const fields::ValueData> data_;
+};
+
+/// Spaces round a value are ignored, and a row with nothing else is null. `name` is the column's,
+/// for errors. The column cannot be a dictionary, nor the type `string`.
+Values convert(const Column& text, const ValueType& type, std::string_view name,
+               OnError on_error = OnError::kThrow);
+
+}  // namespace harrow

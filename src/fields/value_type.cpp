@@ -1,0 +1,106 @@
+#include <charconv>
+#include <chrono>
+#include <cstring>
+
+#include "fields/text.hpp"
+#include "fields/value_reader.hpp"
+#include "harrow/regex/values.hpp"
+#include "regex/syntax/printable.hpp"
+
+namespace harrow {
+namespace {
+
+using fields::TimeFormat;
+using fields::ValueReader;
+
+template <class T>
+bool store(T value, void* to) {
+  std::memcpy(to, &value, sizeof value);
+  return true;
+}
+
+template <class T>
+bool read_number(std::string_view text, const TimeFormat& /*format*/, void* value) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() && store(number, value);
+}
+
+bool read_boolean(std::string_view text, const TimeFormat& /*format*/, void* value) {
+  constexpr std::string_view kFalseThenTrue[] = {"false", "true", "0", "1", "no",  "yes",
+                                                 "f",     "t",    "n", "y", "off", "on"};
+  for (std::size_t i = 0; i < std::size(kFalseThenTrue); ++i) {
+    if (fields::equals_ignoring_case(text, kFalseThenTrue[i])) return store(i % 2 == 1, value);
+  }
+  return false;
+}
+
+bool read_date(std::string_view text, const TimeFormat& format, void* value) {
+  const auto moment = format.read(text);
+  if (!moment) return false;
+  const auto days = floor<std::chrono::days>(std::chrono::microseconds(moment->microseconds));
+  return store(static_cast<std::int32_t>(days.count()), value);
+}
+
+template <bool NeedsZone>
+bool read_timestamp(std::string_view text, const TimeFormat& format, void* value) {
+  const auto moment = format.read(text);
+  return moment && (!NeedsZone || moment->microseconds_ahead_of_utc) &&
+         store(moment->microseconds - moment->microseconds_ahead_of_utc.value_or(0), value);
+}
+
+template <class T>
+ValueReader numbers(const char* arrow_format) {
+  return {arrow_format, sizeof(T), read_number<T>};
+}
+
+std::optional<ValueReader> plain_reader(std::string_view name) {
+  if (name == "int" || name == "int64" || name == "long") return numbers<std::int64_t>("l");
+  if (name == "int32") return numbers<std::int32_t>("i");
+  if (name == "int16") return numbers<std::int16_t>("s");
+  if (name == "int8") return numbers<std::int8_t>("c");
+  if (name == "uint64") return numbers<std::uint64_t>("L");
+  if (name == "uint32") return numbers<std::uint32_t>("I");
+  if (name == "uint16") return numbers<std::uint16_t>("S");
+  if (name == "uint8") return numbers<std::uint8_t>("C");
+  if (name == "float" || name == "float64" || name == "double") return numbers<double>("g");
+  if (name == "float32") return numbers<float>("f");
+  if (name == "bool" || name == "boolean") return ValueReader{"b", sizeof(bool), read_boolean};
+  return {};
+}
+
+std::optional<ValueReader> time_reader(std::string_view spelling) {
+  const std::string_view name = spelling.substr(0, spelling.find('['));
+  if (name != "date" && name != "timestamp" && name != "timestamptz") return {};
+  const std::string_view brackets = spelling.substr(name.size());
+  TimeFormat format;
+  if (!brackets.empty()) {
+    if (!brackets.ends_with(']') || brackets.find('%') == std::string_view::npos) {
+      throw Error("expected a format in the brackets of '" + regex::printable(spelling) +
+                  "', as in " + std::string(name) + "[%d/%m/%Y]");
+    }
+    format = TimeFormat(fields::trimmed(brackets.substr(1, brackets.size() - 2)));
+  }
+  if (name == "date") return ValueReader{"tdD", sizeof(std::int32_t), read_date, format};
+  if (name == "timestamptz" || format.has_zone()) {
+    return ValueReader{"tsu:UTC", sizeof(std::int64_t), read_timestamp<true>, format};
+  }
+  return ValueReader{"tsu:", sizeof(std::int64_t), read_timestamp<false>, format};
+}
+
+}  // namespace
+
+ValueType::ValueType(std::string_view spelling) : spelling_(fields::trimmed(spelling)) {
+  if (spelling_ == "string" || spelling_ == "str" || spelling_ == "text") return;
+  std::optional<ValueReader> reader = plain_reader(spelling_);
+  if (!reader) reader = time_reader(spelling_);
+  if (!reader) {
+    throw Error("unknown type '" + regex::printable(spelling_) +
+                "': expected string, bool, int, int8 to uint64, float, float32, date, timestamp, "
+                "timestamptz, or one of the last three and [FORMAT]");
+  }
+  reader_ = std::make_shared<const ValueReader>(std::move(*reader));
+}
+
+}  // namespace harrow

@@ -1,0 +1,149 @@
+#include "harrow/regex/values.hpp"
+
+#include <array>
+#include <stdexcept>
+
+#include "columns/batch_reader.hpp"
+#include "fields/text.hpp"
+#include "fields/value_reader.hpp"
+#include "harrow/regex/runtime.hpp"
+#include "harrow/regex/stages.hpp"
+#include "regex/dispatch/thread_pool.hpp"
+#include "regex/syntax/printable.hpp"
+
+namespace harrow {
+
+struct fields::ValueData {
+  const char* arrow_format = nullptr;
+  std::size_t width = 0;
+  columns::Buffer<std::uint8_t> values;
+  columns::Bitmap packed_booleans;  // Arrow's form of the same values
+  columns::Bitmap validity;
+  std::size_t failures = 0;
+
+  bool holds_booleans() const { return std::string_view(arrow_format) == "b"; }
+};
+
+namespace {
+
+using fields::ValueData;
+
+constexpr std::size_t kBatchBytes = std::size_t{64} << 10;
+constexpr std::size_t kLeastRangeBytes = std::size_t{256} << 10;
+constexpr std::size_t kLongestValueShown = 60;
+constexpr std::size_t kRangesPerThread = 4;
+
+struct ConvertedRange {
+  columns::Bitmap validity;
+  std::size_t failures = 0;
+};
+
+struct Conversion {
+  ConvertedRange run(columns::RowRange range) const {
+    const fields::ValueReader& reader = type.reader();
+    ConvertedRange converted;
+    columns::BatchReader batches(source, range);
+    std::size_t row = range.begin;
+    while (const auto batch = batches.next(kBatchBytes)) {
+      regex::stop_if_interrupted();
+      std::memset(values + row * reader.width, 0, batch->rows * reader.width);
+      for (std::uint32_t i = 0; i < batch->rows; ++i, ++row) {
+        const std::string_view text =
+            fields::trimmed({reinterpret_cast<const char*>(batch->text) + batch->offsets[i],
+                             batch->offsets[i + 1] - batch->offsets[i]});
+        const bool is_value =
+            !text.empty() && reader.read(text, reader.time_format, values + row * reader.width);
+        converted.validity.push_back(is_value);
+        if (is_value || text.empty()) continue;
+        if (on_error == OnError::kThrow) fail(row, text);
+        ++converted.failures;
+      }
+    }
+    return converted;
+  }
+
+  [[noreturn]] void fail(std::size_t row, std::string_view text) const {
+    const std::string shown = std::string(text.substr(0, kLongestValueShown)) +
+                              (text.size() > kLongestValueShown ? "..." : "");
+    throw ConversionError(row, regex::printable("cannot read '" + shown + "' in '" +
+                                                std::string(name) + "' as " + type.spelling()));
+  }
+
+  const columns::Source& source;
+  const ValueType& type;
+  std::string_view name;
+  OnError on_error;
+  std::uint8_t* values;
+};
+
+struct ExportedValues {
+  std::shared_ptr<const ValueData> data;
+  std::array<const void*, 2> buffers;
+};
+
+}  // namespace
+
+std::size_t Values::size() const { return data_->validity.size(); }
+
+bool Values::is_null(std::size_t row) const {
+  if (row >= size()) throw std::out_of_range("row " + std::to_string(row) + " is past the end");
+  return !data_->validity[row];
+}
+
+std::size_t Values::failures() const { return data_->failures; }
+
+const void* Values::values_of_width(std::size_t bytes) const {
+  if (bytes != data_->width) {
+    throw Error("the values are " + std::to_string(data_->width) + " bytes wide");
+  }
+  return data_->values.data();
+}
+
+void Values::export_to(ArrowSchema& schema, ArrowArray& array) const {
+  const std::size_t nulls = data_->validity.count_zeros();
+  const void* values = data_->values.data();
+  if (!data_->packed_booleans.empty()) values = data_->packed_booleans.words();
+  auto* owner = new ExportedValues{data_, {nulls > 0 ? data_->validity.words() : nullptr, values}};
+  array = {.length = static_cast<std::int64_t>(size()),
+           .null_count = static_cast<std::int64_t>(nulls),
+           .n_buffers = 2,
+           .buffers = owner->buffers.data(),
+           .release =
+               [](ArrowArray* exported) {
+                 delete static_cast<ExportedValues*>(exported->private_data);
+                 exported->release = nullptr;
+               },
+           .private_data = owner};
+  schema = {.format = data_->arrow_format,
+            .name = "",
+            .flags = ARROW_FLAG_NULLABLE,
+            .release = [](ArrowSchema* exported) { exported->release = nullptr; }};
+}
+
+Values convert(const Column& text, const ValueType& type, std::string_view name, OnError on_error) {
+  const columns::Source& source = text.source();
+  if (source.is_dictionary) throw ColumnTypeError("a dictionary must be decoded to be converted");
+  if (source.place.device != Device::kCpu)
+    throw Error("only a column on the host can be converted");
+  if (type.is_text()) throw Error("text needs no conversion to " + type.spelling());
+  const Stage stage("convert", 0, text.size());
+  auto data =
+      std::make_shared<ValueData>(ValueData{type.reader().arrow_format, type.reader().width});
+  const Conversion conversion{source, type, name, on_error,
+                              data->values.resize(text.size() * data->width)};
+  const std::size_t thread_count = threads();
+  const auto ranges = divide_rows(source, thread_count * kRangesPerThread, kLeastRangeBytes);
+  std::vector<ConvertedRange> parts(ranges.size());
+  regex::run_tasks(ranges.size(), thread_count,
+                   [&](std::size_t i) { parts[i] = conversion.run(ranges[i]); });
+  for (const ConvertedRange& part : parts) {
+    data->validity.append(part.validity);
+    data->failures += part.failures;
+  }
+  if (data->holds_booleans()) {
+    for (const std::uint8_t value : data->values) data->packed_booleans.push_back(value != 0);
+  }
+  return Values(std::move(data));
+}
+
+}  // namespace harrow
