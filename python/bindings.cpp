@@ -8,51 +8,17 @@
 #include <nanobind/stl/vector.h>
 
 #include <bit>
-#include <memory>
 
+#include "bindings.hpp"
 #include "harrow/regex/pattern.hpp"
 #include "harrow/regex/stages.hpp"
 #include "profile_bindings.hpp"
-
-namespace harrow::python {
-void bind_pattern_set(nanobind::module_& module);
-}
 
 namespace {
 
 namespace nb = nanobind;
 using namespace harrow;
-using ReleasesGil = nb::call_guard<nb::gil_scoped_release>;
-
-template <class Struct>
-Struct& contents(const nb::capsule& capsule, const char* name) {
-  void* pointer = PyCapsule_GetPointer(capsule.ptr(), name);
-  if (pointer == nullptr) throw nb::python_error();
-  return *static_cast<Struct*>(pointer);
-}
-
-template <class Struct>
-Struct& releasable(Struct& exported) {
-  return exported;
-}
-ArrowArray& releasable(ArrowDeviceArray& exported) { return exported.array; }
-
-template <class Struct>
-nb::capsule make_capsule(const char* name) {
-  return nb::capsule(new Struct{}, name, [](void* pointer) noexcept {
-    const std::unique_ptr<Struct> exported(static_cast<Struct*>(pointer));
-    auto& owner = releasable(*exported);
-    if (owner.release != nullptr) owner.release(&owner);
-  });
-}
-
-template <class Struct>
-nb::tuple export_array(const Array& array, const char* name) {
-  const nb::capsule schema = make_capsule<ArrowSchema>("arrow_schema");
-  const nb::capsule data = make_capsule<Struct>(name);
-  array.export_to(contents<ArrowSchema>(schema, "arrow_schema"), contents<Struct>(data, name));
-  return nb::make_tuple(schema, data);
-}
+using namespace harrow::python;
 
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
@@ -167,7 +133,7 @@ void bind_pattern(nb::module_& module) {
       .def("replace", [](const Pattern& self, const Column& column, Device device,
                          const nb::bytes& replacement, std::size_t count, bool literal) {
         const std::string_view view = view_of(replacement);
-        const nb::gil_scoped_release released;
+        const Unlocked unlocked;
         return self.replace(column, view, {count, literal}, device);
       });
   bind_extract("extract", &Pattern::extract);
@@ -191,7 +157,8 @@ NB_MODULE(_core, module) {
   harrow::python::bind_profile(module);
   bind_columns(module);
   bind_pattern(module);
-  python::bind_pattern_set(module);
+  bind_pattern_set(module);
+  bind_fields(module);
   module.attr("VERSION") = HARROW_VERSION;
   module.attr("DEFAULT_COMPILED_BYTES") = Limits().compiled_bytes;
   module.attr("DEFAULT_STEPS_PER_ROW") = Limits().steps_per_row;

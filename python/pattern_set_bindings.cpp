@@ -3,13 +3,13 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "harrow/regex/pattern_set.hpp"
 
 namespace harrow::python {
 namespace {
 
 namespace nb = nanobind;
-using ReleasesGil = nb::call_guard<nb::gil_scoped_release>;
 
 std::string copy_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
@@ -27,7 +27,7 @@ Array replace(const PatternSet& self, const Column& column, Device device,
   std::vector<std::string> replacements;
   replacements.reserve(given.size());
   for (const nb::bytes& replacement : given) replacements.push_back(copy_of(replacement));
-  const nb::gil_scoped_release released;
+  const Unlocked unlocked;
   return self.replace(column, replacements, {count, literal}, device);
 }
 

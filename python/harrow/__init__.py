@@ -1,7 +1,7 @@
 """Regular expressions over whole string columns, with the answers of Python's `re`."""
 
-from harrow import _core, cuda, profile, tuning
-from harrow._errors import DeviceError, LimitError, PatternError
+from harrow import _core, cuda, duckdb, profile, tuning
+from harrow._errors import ConversionError, DeviceError, LimitError, PatternError
 from harrow._functions import (
     compile,
     contains,
@@ -18,8 +18,10 @@ from harrow._functions import (
     spans,
     split,
 )
+from harrow._grok import Grok, grok
 from harrow._pattern import Pattern, natural
 from harrow._pattern_set import PatternSet
+from harrow._registration import register_accessors
 
 __version__ = _core.VERSION
 
@@ -43,6 +45,8 @@ def threads() -> int:
     return _core.threads()
 
 
+register_accessors()
+
 __all__ = [
     "ASCII",
     "DOTALL",
@@ -52,7 +56,9 @@ __all__ = [
     "UNICODE",
     "VERBOSE",
     "A",
+    "ConversionError",
     "DeviceError",
+    "Grok",
     "I",
     "LimitError",
     "M",
@@ -66,11 +72,13 @@ __all__ = [
     "contains",
     "count",
     "cuda",
+    "duckdb",
     "extract",
     "extract_all",
     "find",
     "findall",
     "fullmatch",
+    "grok",
     "match",
     "profile",
     "release_memory",

@@ -98,7 +98,10 @@ def import_column(column: Column) -> _core.Column:
 def export_like(column: Any, result: _core.Array) -> Result:
     if result.device() != _core.Device.cpu:
         return DeviceArray(result)
-    array = pa.array(result)
+    return in_library_of(column, pa.array(result))
+
+
+def in_library_of(column: Any, array: Any) -> Result:
     if isinstance(column, pa.ChunkedArray):
         return pa.chunked_array([array])
     if isinstance(column, list | tuple):

@@ -18,6 +18,19 @@ class PatternError(ValueError):
         return str(self.args[0])
 
 
+class ConversionError(ValueError):
+    """Text that is not a value of the type asked for. `row` counts from zero."""
+
+    __module__ = "harrow"
+
+    def __init__(self, message: str, row: int) -> None:
+        super().__init__(message, row)
+        self.row = row
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 class LimitError(ValueError):
     """Well-formed input that is past one of the documented limits."""
 

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result
+from harrow._fields import OnError, Types
 from harrow._pattern import Device, Groups, Pattern
 
 AnyPattern: TypeAlias = "str | re.Pattern[str] | Pattern"
@@ -24,6 +25,8 @@ def compile(
     if isinstance(pattern, Pattern):
         if not flags:
             return pattern
+        if type(pattern) is not Pattern:
+            raise ValueError(f"give the flags where {pattern!r} is compiled")
         max_compiled_bytes = max(max_compiled_bytes, pattern.max_compiled_bytes)
         max_steps = max(max_steps, pattern.max_steps)
         flags |= pattern.flags
@@ -88,11 +91,15 @@ def extract(
     pattern: AnyPattern,
     groups: Groups = None,
     *,
+    types: Types = None,
+    on_error: OnError = "raise",
     flags: int = 0,
     device: Device = "auto",
 ) -> Result:
     """A struct of the first match's groups for each row."""
-    return compile(pattern, flags).extract(column, groups, device=device)
+    return compile(pattern, flags).extract(
+        column, groups, types=types, on_error=on_error, device=device
+    )
 
 
 def extract_all(

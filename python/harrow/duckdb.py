@@ -1,0 +1,115 @@
+"""Harrow's operations as vectorised SQL functions of a DuckDB connection."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+
+from harrow._fields import OnError, Types
+from harrow._functions import AnyPattern, compile
+from harrow._pattern import Groups, Pattern
+
+
+def _fields_as_lists(records: Any) -> Any:
+    import numpy as np  # DuckDB's functions need it too, and harrow otherwise does not
+
+    rows, width = len(records), records.type.num_fields
+    row_by_row = np.arange(rows * width).reshape(width, rows).T.ravel()
+    items = pa.concat_arrays(records.flatten()).take(row_by_row)
+    offsets = np.arange(rows + 1, dtype=np.int32) * width
+    return pa.ListArray.from_arrays(offsets, items, mask=records.is_null())
+
+
+def _extract(pattern: Pattern, text: Any) -> Any:
+    return _fields_as_lists(pattern.extract(text))
+
+
+def _extract_all(pattern: Pattern, text: Any) -> Any:
+    matches = pattern.extract_all(text)
+    groups = _fields_as_lists(matches.values)
+    return pa.ListArray.from_arrays(matches.offsets, groups, mask=matches.is_null())
+
+
+def _findall(pattern: Pattern, text: Any) -> Any:
+    if pattern.groups > 1:
+        raise ValueError("harrow_findall takes at most one group: use harrow_extract_all")
+    return pattern.findall(text)
+
+
+# What each does with a compiled pattern and the text, and the type that it returns.
+_FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
+    "contains": (Pattern.contains, "BOOLEAN"),
+    "match": (Pattern.match, "BOOLEAN"),
+    "fullmatch": (Pattern.fullmatch, "BOOLEAN"),
+    "count": (Pattern.count, "INTEGER"),
+    "find": (Pattern.find, "INTEGER"),
+    "findall": (_findall, "VARCHAR[]"),
+    "extract": (_extract, "VARCHAR[]"),
+    "extract_all": (_extract_all, "VARCHAR[][]"),
+    "split": (Pattern.split, "VARCHAR[]"),
+    "replace": (Pattern.replace, "VARCHAR"),
+}
+
+
+def _evaluate(operation: Callable[..., Any], text: Any, *settings: Any) -> Any:
+    """DuckDB passes even a constant as a column, so this runs once for each distinct setting."""
+    text = text.combine_chunks()
+
+    def run(rows: Any, pattern: str | None, *more: str | None) -> Any:
+        if pattern is None or None in more:
+            rows, pattern, more = pa.nulls(len(rows), rows.type), "()", ("",) * len(more)
+        return operation(compile(pattern), rows, *more)
+
+    distinct = [setting.unique() for setting in settings]
+    if all(len(values) == 1 for values in distinct):
+        return run(text, *(values[0].as_py() for values in distinct))
+    rows_by_setting: dict[tuple[str | None, ...], list[int]] = {}
+    for row, setting in enumerate(zip(*(column.to_pylist() for column in settings), strict=True)):
+        rows_by_setting.setdefault(setting, []).append(row)
+    results = [run(text.take(rows), *setting) for setting, rows in rows_by_setting.items()]
+    order = [row for rows in rows_by_setting.values() for row in rows]
+    return pa.concat_arrays(results).take(sorted(range(len(order)), key=order.__getitem__))
+
+
+def _create(connection: Any, name: str, function: Any, arity: int, returns: Any) -> None:
+    # A row without a match gives null, which DuckDB allows only with this handling.
+    connection.create_function(
+        name, function, ["VARCHAR"] * arity, returns, type="arrow", null_handling="special"
+    )
+
+
+def register(connection: Any) -> None:
+    """Add `harrow_contains(text, pattern)` and a function like it for each other operation.
+
+    `harrow_extract` gives the groups as a list, since a function's type cannot depend on its
+    arguments. `harrow_replace` takes the replacement third.
+    """
+
+    def function_for(operation: Callable[..., Any]) -> Callable[..., Any]:
+        if operation is Pattern.replace:
+            return lambda text, pattern, template: _evaluate(operation, text, pattern, template)
+        return lambda text, pattern: _evaluate(operation, text, pattern)
+
+    for name, (operation, returns) in _FUNCTIONS.items():
+        arity = 3 if operation is Pattern.replace else 2
+        _create(connection, f"harrow_{name}", function_for(operation), arity, returns)
+
+
+def register_extract(
+    connection: Any,
+    name: str,
+    pattern: AnyPattern,
+    groups: Groups = None,
+    *,
+    types: Types = None,
+    on_error: OnError = "raise",
+    flags: int = 0,
+) -> None:
+    """Add `name(text)`, which gives one pattern's groups or grok fields as a typed struct."""
+    compiled = compile(pattern, flags)
+
+    def extract(text: Any) -> Any:
+        return compiled.extract(text, groups, types=types, on_error=on_error)
+
+    empty = pa.table({"result": extract(pa.array([], pa.string()))})
+    _create(connection, name, extract, 1, connection.from_arrow(empty).types[0])

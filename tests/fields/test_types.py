@@ -1,0 +1,159 @@
+import datetime as dt
+import pickle
+import random
+
+import pyarrow as pa
+import pytest
+
+import harrow
+
+
+def convert(values, kind, **options):
+    column = pa.array(values, pa.string())
+    return harrow.extract(column, "(?s)(?P<v>.*)", types={"v": kind}, **options).field("v")
+
+
+def utc(*parts):
+    return dt.datetime(*parts, tzinfo=dt.timezone.utc)
+
+
+@pytest.mark.parametrize(
+    ("kind", "arrow_type", "good", "bad"),
+    [
+        (
+            "int",
+            "int64",
+            {"007": 7, " -3 ": -3, "+4": 4, "": None},
+            ["1.0", "1,000", "+-1", "-", "٣"],
+        ),
+        (int, "int64", {str(2**63 - 1): 2**63 - 1}, [str(2**63)]),
+        ("int8", "int8", {"-128": -128}, ["128"]),
+        ("int16", "int16", {"-32768": -32768}, ["32768"]),
+        ("int32", "int32", {"-70000": -70000}, [str(2**31)]),
+        ("uint8", "uint8", {"255": 255}, ["256", "-1"]),
+        ("uint16", "uint16", {"65535": 65535}, ["65536"]),
+        ("uint32", "uint32", {"70000": 70000}, [str(2**32)]),
+        ("uint64", "uint64", {str(2**64 - 1): 2**64 - 1}, [str(2**64)]),
+        ("float", "double", {"0.1": 0.1, "-1e3": -1000, ".5": 0.5}, ["1,5", "1e999", "0x1"]),
+        ("float32", "float", {"0.5": 0.5, "inf": float("inf")}, ["1e39"]),
+        (bool, "bool", {"TRUE": True, "no": False, "1": True, "off": False}, ["2", "nope"]),
+        ("string", "string", {" a ": " a ", "": ""}, []),
+        (
+            dt.date,
+            "date32[day]",
+            {"2024-02-29": dt.date(2024, 2, 29), "19691231T23:00": dt.date(1969, 12, 31)},
+            ["2026-02-29", "2026-0301", "01/02/2026"],
+        ),
+        ("date[%d.%m.%y]", "date32[day]", {"2.3.69": dt.date(1969, 3, 2)}, ["2.13.26"]),
+        ("date[%Y-%j]", "date32[day]", {"2024-366": dt.date(2024, 12, 31)}, ["2026-366", "2026-0"]),
+        (
+            dt.datetime,
+            "timestamp[us]",
+            {
+                "2026-03-02": dt.datetime(2026, 3, 2),
+                "2026-03-02 08:01:07,5": dt.datetime(2026, 3, 2, 8, 1, 7, 500_000),
+                "2026-03-02T08:01:07.123456789+01:00": dt.datetime(2026, 3, 2, 7, 1, 7, 123_456),
+            },
+            ["2026-03-02T24:00", "2026-03-02T08", "2026-03-02 08:01 x", "2026-03-02T08:01+25"],
+        ),
+        (
+            "timestamptz",
+            "timestamp[us, tz=UTC]",
+            {"2026-03-02T08:01Z": utc(2026, 3, 2, 8, 1)},
+            ["2026-03-02T08:01"],
+        ),
+        (
+            "timestamp[%s.%f]",
+            "timestamp[us, tz=UTC]",
+            {
+                "86400.25": utc(1970, 1, 2, 0, 0, 0, 250_000),
+                "-0.5": utc(1969, 12, 31, 23, 59, 59, 500_000),
+            },
+            ["1772438467000.0"],
+        ),
+        (
+            "timestamp[%b %e %T %Z]",
+            "timestamp[us, tz=UTC]",
+            {"mar  2 08:01:07 GMT": utc(1900, 3, 2, 8, 1, 7)},
+            ["Mar 2 08:01:07 EST"],
+        ),
+    ],
+)
+def test_each_type(kind, arrow_type, good, bad):
+    values = convert([*good, None, *bad], kind, on_error="null")
+    values.validate(full=True)
+    assert str(values.type) == arrow_type
+    assert values.to_pylist() == [*good.values(), None, *[None] * len(bad)]
+    for text in bad:
+        with pytest.raises(harrow.ConversionError, match="row 1: cannot read"):
+            convert(["", text], kind)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["%d/%b/%Y:%H:%M:%S %z", "%A, %B %d %Y %I:%M %p", "%Y%m%d%H%M%S.%f", "[%a %y-%j] 100%%"],
+)
+def test_times_are_read_as_by_strptime(layout):
+    pick = random.Random(layout).randrange
+    texts = [
+        dt.datetime.fromtimestamp(
+            pick(-(2**50), 2**52) / 1e6, dt.timezone(dt.timedelta(minutes=pick(-700, 800)))
+        ).strftime(layout)
+        for _ in range(500)
+    ]
+    if "%j" in layout:
+        texts = [text for text in texts if "-366" not in text]  # its century may have no such day
+    expected = [dt.datetime.strptime(text, layout) for text in texts]
+    assert convert(texts, f"timestamp[{layout}]").to_pylist() == expected
+
+
+def test_the_first_bad_row_is_named_on_any_number_of_threads():
+    harrow.set_threads(4)
+    texts = [str(i) for i in range(400_000)]
+    assert convert(texts, "int").to_pylist() == list(range(400_000))
+    texts[250_001] = texts[390_000] = "x\x1b"
+    with pytest.raises(harrow.ConversionError, match=r"'x\\x1b' in 'v' as int") as raised:
+        convert(texts, "int")
+    assert pickle.loads(pickle.dumps(raised.value)).row == 250_001
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array(["a 1", "-", None, "b "], pa.large_string()),
+        pa.array(["a 1", "-", None, "b "]).dictionary_encode(),
+        pa.chunked_array([["", "a 1"], ["-", None, "b "]])[1:],
+    ],
+    ids=["large", "dictionary", "chunked"],
+)
+def test_typed_and_text_groups_together(column):
+    result = harrow.extract(column, r"(?P<word>\w) (\d)?", types="2:int8")
+    assert result.to_pylist() == [{"word": "a", "2": 1}, None, None, {"word": "b", "2": None}]
+
+
+def test_a_list_of_types_may_have_commas_and_colons_in_its_formats():
+    types = " day : date[%b %d, %Y], n:float,"
+    result = harrow.extract(["Mar 2, 2026=1"], "(?P<day>.*)(=)(?P<n>.)", ["n", "day"], types=types)
+    assert result == [{"n": 1.0, "day": dt.date(2026, 3, 2)}]
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"types": "w:int"}, "no field 'w': the fields are v"),
+        ({"types": "v"}, "expected NAME:TYPE"),
+        ({"types": "v:integer"}, "unknown type 'integer'"),
+        ({"types": "v:timestamp[ms]"}, "expected a format"),
+        ({"types": "v:date[%Q]"}, "unknown directive '%Q'"),
+        ({"types": "v:date[%d%]"}, "unknown directive '%'"),
+        ({"types": "v:int", "on_error": "skip"}, "on_error"),
+    ],
+)
+def test_bad_types_are_refused_before_any_row(options, says):
+    with pytest.raises(ValueError, match=says):
+        harrow.extract([], "(?P<v>.)", **options)
+
+
+def test_typed_fields_of_a_column_on_a_device_come_to_the_host():
+    column = harrow.cuda.to_device(pa.array(["a1", None]), device="simulated")
+    assert harrow.extract(column, r"(\d)", types="1:int").to_pylist() == [{"1": 1}, None]
