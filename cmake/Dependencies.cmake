@@ -3,7 +3,7 @@ include(FetchContent)
 
 macro(harrow_fetch name repository tag)
   FetchContent_Declare(${name} GIT_REPOSITORY "https://github.com/${repository}.git"
-                       GIT_TAG ${tag} GIT_SHALLOW ON)
+                       GIT_TAG ${tag} GIT_SHALLOW ON ${ARGN})
   FetchContent_MakeAvailable(${name})
 endmacro()
 
@@ -40,6 +40,12 @@ if(HARROW_CLI)
   find_package(fmt 8 CONFIG QUIET)
   if(NOT fmt_FOUND)
     harrow_fetch(fmt fmtlib/fmt 10.2.1)
+  endif()
+  # Not simdjson: Arrow's library exports the symbols of its own copy, of another version.
+  find_path(HARROW_RAPIDJSON_INCLUDE rapidjson/reader.h)
+  if(NOT HARROW_RAPIDJSON_INCLUDE)
+    harrow_fetch(rapidjson Tencent/rapidjson v1.1.0 SOURCE_SUBDIR include)  # its headers only
+    set(HARROW_RAPIDJSON_INCLUDE "${rapidjson_SOURCE_DIR}/include")
   endif()
   include(ArrowLibraries)
 endif()

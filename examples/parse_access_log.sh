@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Parses a made-up access log into a table on screen and a Parquet file.
+# Parses a made-up access log into a table on screen and a typed Parquet file.
 set -euo pipefail
 log=$(dirname "$0")/access.log
 parquet=${1:-access.parquet}
 
-pattern='^(?P<client>\S+) \S+ \S+ \[(?P<time>[^]]+)\] "(?P<verb>\w+) (?P<path>\S+)[^"]*" (?P<status>\d{3}) (?P<bytes>\d+|-)'
+parse=(harrow extract --grok '^%{COMBINEDAPACHELOG}' "$log")
+types='timestamp:timestamp[%d/%b/%Y:%H:%M:%S %z],response:int16,bytes:int'
 
-harrow extract "$pattern" "$log" --format table
-harrow extract "$pattern" "$log" -o "$parquet"
+"${parse[@]}" --types "$types" --groups timestamp,clientip,verb,request,response,bytes --format table
+"${parse[@]}" --types "$types" --with-line -o "$parquet"
 echo
-echo "Wrote $parquet. Rows in it with an error status:" \
-  "$(harrow grep -c '^[45]' "$parquet" --column status)"
+echo "Wrote $parquet. Requests in it for the catalog:" \
+  "$(harrow grep -c '^/catalog' "$parquet" --column request)"

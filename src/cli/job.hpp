@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "files/read_options.hpp"
 #include "harrow/regex/pattern.hpp"
+#include "harrow/regex/values.hpp"
 
 namespace harrow::cli {
 
@@ -24,29 +26,54 @@ enum class Command : std::uint8_t {
   kSplit,
   kRsplit,
   kGrep,
+  kClassify,
+  kRedact,
   kExplain,
 };
+
+constexpr bool takes_rules(Command command) {
+  return command == Command::kClassify || command == Command::kRedact;
+}
+
+/// Whether a row without a match has nothing but nulls to show for it.
+constexpr bool makes_fields(Command command) {
+  return command == Command::kExtract || command == Command::kClassify;
+}
+
+/// For what suits a terminal only.
+enum class When : std::uint8_t { kAuto, kAlways, kNever };
 
 /// What the arguments of a regex command ask for.
 struct Job {
   Command command{};
   std::string pattern;
+  std::string rules;
+  bool is_grok = false;
+  std::vector<std::string> definitions;
   Flags flags = 0;
   Limits limits;
   std::size_t threads = 0;
   std::string device = "auto";
 
   std::vector<std::string> inputs;
-  std::optional<std::string> column;
-  bool binary = false;
+  files::ReadOptions read;
 
   std::string output = "-";
-  std::optional<std::string> format;
+  std::optional<files::Format> format;
   std::string result_name;  // empty keeps the input column's
   bool keep = false;
+  bool with_file = false;
+  bool with_line = false;
   bool excel = false;
+  std::optional<std::string> unmatched;
+  std::optional<std::string> report;
+  When colour = When::kAuto;
+  When progress = When::kAuto;
+  bool quiet = false;
 
   std::vector<std::string> groups;
+  std::vector<std::string> types;
+  OnError on_error = OnError::kThrow;
   std::string replacement;
   ReplaceOptions replace;
   SplitOptions split;

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <new>
 
-#include "cli/job.hpp"
+#include "cli/commands.hpp"
 #include "cli/profile_options.hpp"
 #include "cli/stream_command.hpp"
 #include "regex/syntax/printable.hpp"
@@ -13,35 +13,6 @@ namespace harrow::cli {
 namespace {
 
 constexpr int kFailure = 2;
-
-struct CommandText {
-  Command command;
-  const char* name;
-  const char* summary;
-  const char* example;
-};
-
-constexpr CommandText kCommands[] = {
-    {Command::kExtract, "extract", "A column for each group of the first match",
-     R"('(?P<verb>GET|POST) (?P<path>\S+)' access.log -o requests.parquet)"},
-    {Command::kExtractAll, "extract-all", "A list of every match's groups",
-     R"('(?P<key>\w+)=(?P<value>\S+)' app.log --format jsonl)"},
-    {Command::kReplace, "replace", "Each row with its matches replaced",
-     R"('(\d+)\.\d+\.\d+\.\d+' '\1.x.x.x' access.log)"},
-    {Command::kGrep, "grep", "The rows that match",
-     "-i 'bot|spider' visits.parquet --column agent"},
-    {Command::kContains, "contains", "Whether each row has a match", "'https?://' notes.txt"},
-    {Command::kMatch, "match", "Whether each row starts with a match", R"('\d{4}-' app.log)"},
-    {Command::kFullmatch, "fullmatch", "Whether each whole row matches", "'[0-9a-f]{40}' ids.txt"},
-    {Command::kCount, "count", "The number of matches in each row", R"('\w+' notes.txt --keep)"},
-    {Command::kFind, "find", "Where each row's first match starts, or -1", "ERROR app.log"},
-    {Command::kFindAll, "findall", "A list of each row's matches", R"('#\w+' posts.txt)"},
-    {Command::kSpans, "spans", "Where every match and group starts and ends", R"('\d+' notes.txt)"},
-    {Command::kSplit, "split", "Each row cut at its matches", R"('\s*;\s*' tags.txt)"},
-    {Command::kRsplit, "rsplit", "Each row cut at its last matches", "/ paths.txt --maxsplit 1"},
-    {Command::kExplain, "explain", "The matchers that a pattern gets, and why",
-     R"('(\w+)@(\w+)' --operation findall)"},
-};
 
 CLI::Validator whole_number() {
   const auto to_decimal = [](std::string& text) -> std::string {
@@ -54,9 +25,47 @@ CLI::Validator whole_number() {
   return {to_decimal, ""};
 }
 
-void add_pattern_options(CLI::App& app, Job& job) {
-  app.add_option("pattern", job.pattern, "As for Python's re; after -- if it starts with -")
-      ->required();
+/// An option whose text `read` turns into `to`.
+CLI::Option* add_read(CLI::App& app, const char* names, auto& to, auto read, const char* help) {
+  return app.add_option_function<std::string>(
+      names, [&to, read](const std::string& text) { to = read(text); }, help);
+}
+
+std::string as_it_is(const std::string& text) { return text; }
+
+When parse_when(const std::string& text) {
+  if (text == "auto") return When::kAuto;
+  if (text == "always" || text == "never") return text == "always" ? When::kAlways : When::kNever;
+  throw Error("expected auto, always or never, not '" + regex::printable(text) + "'");
+}
+
+OnError parse_on_error(const std::string& text) {
+  if (text == "stop" || text == "null") return text == "stop" ? OnError::kThrow : OnError::kNull;
+  throw Error("--on-error is stop or null, not '" + regex::printable(text) + "'");
+}
+
+char parse_delimiter(const std::string& text) {
+  if (text == "tab" || text == R"(\t)") return '\t';
+  if (text.size() == 1 && text.find_first_of("\"\r\n") == std::string::npos) return text[0];
+  throw Error("--delimiter is one ASCII character or 'tab', not '" + regex::printable(text) + "'");
+}
+
+void add_pattern_options(CLI::App& app, Command command, Job& job) {
+  if (takes_rules(command)) {
+    app.add_option("--rules", job.rules,
+                   "A pattern on each line, or JSON Lines: name, pattern, flags, replacement")
+        ->required()
+        ->group("Pattern");
+  } else {
+    app.add_option("pattern", job.pattern, "As for Python's re; after -- if it starts with -")
+        ->required();
+  }
+  app.add_flag("--grok", job.is_grok,
+               "Patterns may have %{NAME}, %{NAME:field}, %{NAME:field:type}")
+      ->group("Pattern");
+  app.add_option("--definitions", job.definitions, "A file or folder of grok definitions")
+      ->allow_extra_args(false)
+      ->group("Pattern");
   const auto add_flag = [&](const char* names, Flags flag, const char* help) {
     app.add_flag_callback(names, [&job, flag] { job.flags |= flag; }, help)->group("Pattern");
   };
@@ -68,26 +77,64 @@ void add_pattern_options(CLI::App& app, Job& job) {
   app.add_option("--max-compiled-bytes", job.limits.compiled_bytes, "Raise the limit on its size")
       ->transform(whole_number())
       ->group("Pattern");
+  app.add_option("--max-steps", job.limits.steps_per_row, "Raise the limit for backreferences")
+      ->transform(whole_number())
+      ->group("Pattern");
   app.add_option("--threads", job.threads, "The most threads to use (default: every core)")
       ->transform(whole_number());
   app.add_option("--device", job.device, "auto, cpu or cuda");
 }
 
-void add_file_options(CLI::App& app, Job& job) {
-  app.add_option("file", job.inputs, "Text, Parquet or Arrow; none or - is standard input");
-  const auto add_optional = [&](const char* name, std::optional<std::string>& to,
-                                const char* help) {
-    app.add_option_function<std::string>(
-           name, [&to](const std::string& text) { to = text; }, help)
-        ->group("Files");
-  };
-  add_optional("--column", job.column, "The column to match, if a table has several of text");
-  app.add_flag("--binary", job.binary, "Read text files as a binary column")->group("Files");
-  app.add_option("-o,--output", job.output, "The file to write; its ending gives the format")
-      ->group("Files");
-  add_optional("--format", job.format, "text, table, csv, tsv, jsonl, parquet or arrow");
-  app.add_flag("--excel", job.excel, "Keep a spreadsheet from running CSV cells as formulas")
-      ->group("Files");
+void add_input_options(CLI::App& app, Job& job) {
+  files::ReadOptions& read = job.read;
+  app.add_option("file", job.inputs,
+                 "Files or folders, compressed or not; none or - is standard input");
+  for (CLI::Option* option : {
+           add_read(app, "--column", read.column, as_it_is,
+                    "The column to match, if a table has several of text"),
+           add_read(app, "--input-format", read.format, files::parse_format,
+                    "text, csv, tsv or jsonl (default: by the name's ending)"),
+           add_read(app, "--encoding", read.encoding, as_it_is,
+                    "Such as windows-1252 (default: UTF-8 or UTF-16)"),
+           add_read(app, "--delimiter", read.delimiter, parse_delimiter,
+                    "Between CSV cells (default: , ; | or tab, by the header)"),
+           app.add_option("--skip-rows", read.skip_rows,
+                          "Lines to skip at the start of each file of text")
+               ->transform(whole_number()),
+           app.add_flag_callback(
+               "--no-header", [&read] { read.has_header = false; },
+               "CSV has no header: the names are column1, column2, ..."),
+           app.add_flag("--binary", read.binary, "Read text as binary columns"),
+       }) {
+    option->group("Input");
+  }
+}
+
+void add_output_options(CLI::App& app, Job& job) {
+  for (CLI::Option* option : {
+           app.add_option("-o,--output", job.output,
+                          "The file to write; its ending gives the format and compression"),
+           add_read(app, "--format", job.format, files::parse_format,
+                    "text, table, csv, tsv, jsonl, parquet or arrow"),
+           app.add_flag("-H,--with-file", job.with_file, "Add a column source_file"),
+           app.add_flag("-n,--with-line", job.with_line, "Add a column source_line"),
+           app.add_flag("--excel", job.excel,
+                        "Keep a spreadsheet from running CSV cells as formulas"),
+           add_read(app, "--progress", job.progress, parse_when, "auto, always or never"),
+           app.add_flag("-q,--quiet", job.quiet, "Print only errors on standard error"),
+       }) {
+    option->group("Output");
+  }
+}
+
+void add_field_options(CLI::App& app, Job& job) {
+  app.add_option("--types", job.types,
+                 "NAME:TYPE, with commas: int, float, bool, date[%d/%m/%Y], timestamp[...]")
+      ->allow_extra_args(false);
+  add_read(app, "--on-error", job.on_error, parse_on_error,
+           "For a value that does not convert: stop (default) or null");
+  add_read(app, "--unmatched", job.unmatched, as_it_is,
+           "Move the rows without a match to this file");
 }
 
 void add_operation_options(CLI::App& app, Command command, Job& job) {
@@ -95,10 +142,12 @@ void add_operation_options(CLI::App& app, Command command, Job& job) {
     app.add_flag("-v,--invert-match", job.invert, "Keep the rows that do not match");
     app.add_flag("-c,--count", job.count_only, "Print only the number of rows, for each file")
         ->excludes("--format");
+    add_read(app, "--color", job.colour, parse_when, "Colour the matches: auto, always or never");
     return;
   }
   app.add_flag("--keep", job.keep, "Keep the text column beside the result");
   if (command != Command::kExtract) app.add_option("--name", job.result_name, "The result's name");
+  if (makes_fields(command)) add_field_options(app, job);
   if (command == Command::kExtract || command == Command::kExtractAll) {
     app.add_option("--groups", job.groups, "Names or numbers, with commas (default: named ones)")
         ->delimiter(',')
@@ -107,6 +156,11 @@ void add_operation_options(CLI::App& app, Command command, Job& job) {
     app.add_option("--count", job.replace.count, "The most matches to replace in a row")
         ->transform(whole_number());
     app.add_flag("--literal", job.replace.literal, "The replacement is not a template");
+  } else if (command == Command::kRedact) {
+    job.replacement = "[REDACTED]";
+    app.add_option("--replacement", job.replacement,
+                   "For rules without their own (default: [REDACTED])");
+    add_read(app, "--report", job.report, as_it_is, "Write which rule hit where to this file");
   } else if (command == Command::kSplit || command == Command::kRsplit) {
     app.add_option("--maxsplit", job.split.maxsplit, "The most matches to cut a row at")
         ->transform(whole_number());
@@ -115,7 +169,7 @@ void add_operation_options(CLI::App& app, Command command, Job& job) {
 
 void define_command(CLI::App& app, const CommandText& text, Job& job, int& exit_status) {
   app.footer(std::string("Example:\n  harrow ") + text.name + " " + text.example);
-  add_pattern_options(app, job);
+  add_pattern_options(app, text.command, job);
   if (text.command == Command::kReplace) {
     app.add_option("replacement", job.replacement, R"(\1 and \g<name> stand for groups)")
         ->required();
@@ -124,23 +178,41 @@ void define_command(CLI::App& app, const CommandText& text, Job& job, int& exit_
     app.add_option("--operation", job.explained_operation,
                    "Default: extract if the pattern has groups, else contains");
   } else {
-    add_file_options(app, job);
+    add_input_options(app, job);
+    add_output_options(app, job);
     add_operation_options(app, text.command, job);
   }
   app.callback([&] {
     job.command = text.command;
-    if (job.result_name.empty() && (text.command != Command::kReplace || job.keep)) {
-      job.result_name = text.name;
+    job.is_grok = job.is_grok || !job.definitions.empty();
+    const bool rewrites = text.command == Command::kReplace || text.command == Command::kRedact;
+    if (job.result_name.empty() && (!rewrites || job.keep)) {
+      job.result_name = text.command == Command::kClassify ? "rule" : text.name;
       std::ranges::replace(job.result_name, '-', '_');
     }
     exit_status = run_job(job);
   });
 }
 
+/// CLI11 takes an argument `[a,b]` for a list. A NUL, which no argument can hold, hides the closing
+/// bracket from it, and comes off again before any value is used.
+void keep_brackets(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    option->transform([](const std::string& text) { return text.substr(0, text.find('\0')); });
+  }
+  for (CLI::App* command : app.get_subcommands({})) keep_brackets(*command);
+}
+
 /// Returns false if only help was asked for.
 bool parse(CLI::App& app, int argc, char** argv) {
+  std::vector<std::string> last_first(std::reverse_iterator(argv + argc),
+                                      std::reverse_iterator(argv + 1));
+  for (std::string& argument : last_first) {
+    if (argument.starts_with('[') && argument.ends_with(']')) argument += '\0';
+  }
+  keep_brackets(app);
   try {
-    app.parse(argc, argv);
+    app.parse(last_first);
     return true;
   } catch (const CLI::Success& request) {
     app.exit(request);

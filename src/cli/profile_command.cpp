@@ -152,7 +152,7 @@ void write_table(const profile::Table& table, const files::WriteOptions& options
   table.export_to(schema, array);
   const auto batch = files::unwrap(arrow::ImportRecordBatch(&array, &schema), output.name());
   const auto writer = files::make_writer(output, batch->schema(), options);
-  writer->write(*batch);
+  writer->prepare(batch, {})();
   writer->finish();
 }
 

@@ -10,173 +10,223 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "files/errors.hpp"
 #include "files/plain_arrays.hpp"
+#include "files/text_column.hpp"
 
 namespace harrow::cli {
 namespace {
 
-using files::check;
 using files::fail;
 using files::unwrap;
+using Batch = std::shared_ptr<arrow::RecordBatch>;
+using Mask = std::shared_ptr<arrow::BooleanArray>;
 
-bool holds_text(const arrow::DataType& type) {
-  if (type.id() == arrow::Type::DICTIONARY) {
-    return holds_text(*static_cast<const arrow::DictionaryType&>(type).value_type());
-  }
-  return arrow::is_base_binary_like(type.id()) || arrow::is_binary_view_like(type.id());
-}
+constexpr const char* kFileColumn = "source_file";
+constexpr const char* kLineColumn = "source_line";
 
-int choose_column(const Job& job, const arrow::Schema& schema, const std::string& source) {
+int choose_column(const Job& job, const files::InputTable& table) {
+  const arrow::Schema& schema = *table.schema();
+  const std::string& source = table.first_name();
   std::vector<std::string> text_columns;
   for (const auto& field : schema.fields()) {
-    if (holds_text(*field->type())) text_columns.push_back(field->name());
+    if (files::holds_text(*field->type())) text_columns.push_back(field->name());
   }
-  const std::string choices =
-      text_columns.empty() ? "it has no text column"
-                           : fmt::format("its text columns are {}", fmt::join(text_columns, ", "));
-  if (!job.column && text_columns.size() != 1) {
+  std::string choices = text_columns.empty()
+                            ? "it has no text column"
+                            : fmt::format("its text columns are {}", fmt::join(text_columns, ", "));
+  if (table.format() == files::Format::kCsv || table.format() == files::Format::kTsv) {
+    choices += " (if that is not its header, give --delimiter, --skip-rows or --no-header)";
+  }
+  if (!job.read.column && text_columns.size() != 1) {
     fail(source, (text_columns.empty() ? "" : "give --column NAME: ") + choices);
   }
-  const std::string name = job.column ? *job.column : text_columns[0];
-  const std::vector<int> found = schema.GetAllFieldIndices(name);
+  const std::string name = job.read.column ? *job.read.column : text_columns[0];
+  const std::vector<int> found = files::columns_named(schema, name);
   if (found.empty()) fail(source, fmt::format("there is no column '{}': {}", name, choices));
   if (found.size() > 1) fail(source, fmt::format("several columns are named '{}'", name));
   const arrow::DataType& type = *schema.field(found[0])->type();
-  if (!holds_text(type) && type.id() != arrow::Type::NA) {
+  if (!files::holds_text(type) && type.id() != arrow::Type::NA) {
     fail(source, fmt::format("column '{}' holds {}, not text: {}", name, type.ToString(), choices));
   }
   return found[0];
 }
 
-/// Those asked for, else the named ones, else all.
-ExtractOptions choose_groups(const Job& job, const Pattern& pattern) {
-  ExtractOptions options;
-  for (const std::string& name : job.groups.empty() ? pattern.group_names() : job.groups) {
-    if (name.empty() && job.groups.empty()) continue;
-    int number = 0;
-    const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-    const bool is_number = error == std::errc() && end == name.data() + name.size();
-    options.groups.push_back(is_number ? Group(number) : Group(name));
+/// Arrow cannot filter views, so they go through the type with offsets and back.
+Batch filter(const Batch& batch, const Mask& kept) {
+  if (kept->true_count() == batch->num_rows()) return batch;
+  arrow::ArrayVector columns = batch->columns();
+  for (int i = 0; i < batch->num_columns(); ++i) {
+    const std::string& name = batch->column_name(i);
+    const auto rows =
+        unwrap(arrow::compute::Filter(files::without_views(columns[i], name), kept), name);
+    columns[i] = files::cast(rows.make_array(), columns[i]->type(), name);
   }
-  return options;
+  return arrow::RecordBatch::Make(batch->schema(), kept->true_count(), columns);
 }
 
-/// An Arrow C++ array seen through the C Data Interface.
-struct ExportedArray {
-  explicit ExportedArray(const arrow::Array& source) {
-    check(arrow::ExportArray(source, &array, &schema), "the text column");
-  }
-  ExportedArray(const ExportedArray&) = delete;
-  ExportedArray& operator=(const ExportedArray&) = delete;
-  ~ExportedArray() {
-    array.release(&array);
-    schema.release(&schema);
-  }
+Mask mask_of(const std::shared_ptr<arrow::Buffer>& bits, std::int64_t rows, bool inverted) {
+  if (!inverted || rows == 0) return std::make_shared<arrow::BooleanArray>(rows, bits);
+  const auto flipped =
+      arrow::internal::InvertBitmap(arrow::default_memory_pool(), bits->data(), 0, rows);
+  return std::make_shared<arrow::BooleanArray>(rows, unwrap(flipped, "the result"));
+}
 
-  ArrowSchema schema{};
-  ArrowArray array{};
-};
+ArrayPointer repeated(const std::string& text, std::size_t count) {
+  files::TextColumn column;
+  while (column.size() < count) column.append(text);
+  return std::move(column).finish(arrow::utf8());
+}
 
-/// Arrow cannot filter views, so they go through the type with offsets and back.
-std::shared_ptr<arrow::Array> filter(const std::shared_ptr<arrow::Array>& column,
-                                     const std::shared_ptr<arrow::Array>& kept,
-                                     const std::string& name) {
-  const auto rows =
-      unwrap(arrow::compute::Filter(arrow::Datum(files::without_views(column, name)), kept), name);
-  return files::cast(rows.make_array(), column->type(), name);
+ArrayPointer integers(std::vector<std::int64_t> values) {
+  const auto count = std::ssize(values);
+  return std::make_shared<arrow::Int64Array>(count, arrow::Buffer::FromVector(std::move(values)));
+}
+
+/// A row for each hit: where it was found, and then its own fields.
+Batch list_hits(const files::SourcedRows& rows, const arrow::ListArray& hits) {
+  std::vector<std::int64_t> lines;
+  for (std::int64_t row = 0; row < hits.length(); ++row) {
+    lines.insert(lines.end(), hits.value_length(row), rows.number(row));
+  }
+  Batch report = unwrap(arrow::RecordBatch::FromStructArray(hits.values()), "the report");
+  report =
+      unwrap(report->AddColumn(0, kFileColumn, repeated(rows.file, lines.size())), "the report");
+  return unwrap(report->AddColumn(1, kLineColumn, integers(std::move(lines))), "the report");
+}
+
+void refuse_if_taken(const arrow::FieldVector& fields, const std::string& name,
+                     std::string_view advice) {
+  if (std::ranges::count(fields, name, &arrow::Field::name) == 0) return;
+  fail("there is already a column '" + name + "'", advice);
 }
 
 }  // namespace
 
-Transform::Transform(const Job& job, Pattern pattern, const arrow::Schema& schema,
-                     const std::string& source)
-    : job_(job),
-      pattern_(std::move(pattern)),
-      device_(parse_device(job.device)),
-      extract_(choose_groups(job, pattern_)),
-      column_(choose_column(job, schema, source)) {}
-
-Array Transform::run_operation(const Column& column) const {
-  switch (job_.command) {
-    case Command::kMatch: return pattern_.match(column, device_);
-    case Command::kFullmatch: return pattern_.fullmatch(column, device_);
-    case Command::kCount: return pattern_.count(column, device_);
-    case Command::kFind: return pattern_.find(column, device_);
-    case Command::kFindAll: return pattern_.findall(column, {}, device_);
-    case Command::kExtract: return pattern_.extract(column, extract_, device_);
-    case Command::kExtractAll: return pattern_.extract_all(column, extract_, device_);
-    case Command::kSpans: return pattern_.spans(column, device_);
-    case Command::kReplace:
-      return pattern_.replace(column, job_.replacement, job_.replace, device_);
-    case Command::kSplit: return pattern_.split(column, job_.split, device_);
-    case Command::kRsplit: return pattern_.rsplit(column, job_.split, device_);
-    default: return pattern_.contains(column, device_);
-  }
+void export_array(const arrow::Array& array, fields::Exported& exported) {
+  files::check(arrow::ExportArray(array, &exported.array, &exported.schema), "the text column");
 }
 
-std::shared_ptr<arrow::Array> Transform::evaluate(const arrow::RecordBatch& batch) const {
-  const ExportedArray input(*batch.column(column_));
-  ArrowSchema schema{};
-  ArrowArray array{};
-  run_operation(Column(input.schema, input.array)).export_to(schema, array);
-  return unwrap(arrow::ImportArray(&array, &schema), "the result");
+ArrayPointer import_array(fields::Exported& exported) {
+  return unwrap(arrow::ImportArray(&exported.array, &exported.schema), "the result");
+}
+
+Transform::Transform(const Job& job, Operation operation, const files::InputTable& table,
+                     std::optional<Pattern> highlighted)
+    : job_(job),
+      operation_(std::move(operation)),
+      highlighted_(std::move(highlighted)),
+      input_column_(choose_column(job, table)),
+      output_column_(input_column_ + (job.with_file ? 1 : 0) + (job.with_line ? 1 : 0)) {}
+
+Answer Transform::evaluate(const files::SourcedRows& rows) const {
+  fields::Exported text;
+  export_array(*rows.batch->column(input_column_), text);
+  try {
+    return operation_(text.column());
+  } catch (const ConversionError& error) {
+    fail(rows.place(static_cast<std::int64_t>(error.row())),
+         std::string(error.problem()) + " (--on-error null makes such values null)");
+  } catch (const RowLimitError& error) {
+    // The message counts rows within the batch.
+    std::string message = error.what();
+    const std::string row = fmt::format("row {}", error.row());
+    if (const std::size_t at = message.find(row); at != std::string::npos) {
+      fail(rows.place(static_cast<std::int64_t>(error.row())),
+           message.replace(at, row.size(), "this row"));
+    }
+    fail(rows.file, message);
+  }
 }
 
 /// A null row does not match, so that `-v` keeps it.
-std::shared_ptr<arrow::BooleanArray> Transform::rows_to_keep(
-    const arrow::RecordBatch& batch) const {
-  auto matches = std::static_pointer_cast<arrow::BooleanArray>(evaluate(batch));
-  const std::int64_t rows = matches->length();
-  if (rows == 0) return matches;
-  std::shared_ptr<arrow::Buffer> bits = matches->values();  // zero under a null
-  if (job_.invert) {
-    bits =
-        unwrap(arrow::internal::InvertBitmap(arrow::default_memory_pool(), bits->data(), 0, rows),
-               "the result");
-  }
-  return std::make_shared<arrow::BooleanArray>(rows, bits);
+Mask Transform::rows_to_keep(const files::SourcedRows& rows) const {
+  const ArrayPointer matches = evaluate(rows).columns[0].second;
+  const auto& bits =
+      static_cast<const arrow::BooleanArray&>(*matches).values();  // zero under a null
+  return mask_of(bits, matches->length(), job_.invert);
 }
 
-std::int64_t Transform::count_kept(const arrow::RecordBatch& batch) const {
-  return rows_to_keep(batch)->true_count();
+std::int64_t Transform::count_kept(const files::SourcedRows& rows) const {
+  return rows_to_keep(rows)->true_count();
 }
 
-std::shared_ptr<arrow::RecordBatch> Transform::apply(
-    const std::shared_ptr<arrow::RecordBatch>& batch) const {
-  arrow::ArrayVector columns = batch->columns();
-  if (job_.command == Command::kGrep) {
-    const auto kept = rows_to_keep(*batch);
-    for (int i = 0; i < batch->num_columns(); ++i) {
-      columns[i] = filter(columns[i], kept, batch->column_name(i));
-    }
-    return arrow::RecordBatch::Make(batch->schema(), kept->true_count(), columns);
+Batch Transform::with_source(const files::SourcedRows& rows) const {
+  Batch batch = rows.batch;
+  const auto put_first = [&](const char* name, const ArrayPointer& column) {
+    refuse_if_taken(batch->schema()->fields(), name, "leave out --with-file and --with-line");
+    batch = unwrap(batch->AddColumn(0, name, column), name);
+  };
+  if (job_.with_line) {
+    std::vector<std::int64_t> lines(batch->num_rows());
+    for (std::int64_t row = 0; row < batch->num_rows(); ++row) lines[row] = rows.number(row);
+    put_first(kLineColumn, integers(std::move(lines)));
   }
+  if (job_.with_file) put_first(kFileColumn, repeated(rows.file, batch->num_rows()));
+  return batch;
+}
 
-  arrow::ArrayVector results{evaluate(*batch)};
-  arrow::FieldVector added{
-      arrow::field(job_.result_name.empty() ? batch->column_name(column_) : job_.result_name,
-                   results[0]->type())};
-  if (job_.command == Command::kExtract) {
-    added = results[0]->type()->fields();
-    results = unwrap(static_cast<const arrow::StructArray&>(*results[0]).Flatten(), "the result");
-  }
-  arrow::FieldVector fields = batch->schema()->fields();
+Batch Transform::with_answer(const arrow::RecordBatch& batch, const Answer& answer) const {
+  arrow::FieldVector fields = batch.schema()->fields();
+  arrow::ArrayVector columns = batch.columns();
+  int place = output_column_ + 1;
   if (!job_.keep) {
-    fields.erase(fields.begin() + column_);
-    columns.erase(columns.begin() + column_);
+    --place;
+    fields.erase(fields.begin() + place);
+    columns.erase(columns.begin() + place);
   }
-  for (const auto& field : added) {
-    if (std::ranges::count(fields, field->name(), &arrow::Field::name) == 0) continue;
-    fail("column '" + field->name() + "' is already in the input",
-         job_.command == Command::kExtract ? "give the group another name" : "give --name NAME");
+  for (const auto& [own_name, column] : answer.columns) {
+    std::string name = own_name.empty() ? job_.result_name : own_name;
+    if (name.empty()) name = batch.column_name(output_column_);
+    refuse_if_taken(fields, name,
+                    own_name.empty() ? "give --name NAME" : "give the group another name");
+    fields.insert(fields.begin() + place, arrow::field(name, column->type()));
+    columns.insert(columns.begin() + place++, column);
   }
-  const int place = column_ + (job_.keep ? 1 : 0);
-  fields.insert(fields.begin() + place, added.begin(), added.end());
-  columns.insert(columns.begin() + place, results.begin(), results.end());
-  return arrow::RecordBatch::Make(arrow::schema(fields), batch->num_rows(), columns);
+  return arrow::RecordBatch::Make(arrow::schema(fields), batch.num_rows(), columns);
+}
+
+files::Highlights Transform::find_highlights(const arrow::RecordBatch& kept) const {
+  if (!highlighted_) return {};
+  fields::Exported text;
+  export_array(*kept.column(output_column_), text);
+  const Array spans = highlighted_->spans(text.column(), parse_device(job_.device));
+  const Array matches = spans.child(0);
+  const Array starts = matches.child(0).child(0);
+  const Array ends = matches.child(0).child(1);
+  files::Highlights highlights{.column = output_column_};
+  for (std::size_t row = 0; row < spans.size(); ++row) {
+    auto& marked = highlights.by_row.emplace_back();
+    for (auto [match, end] = spans.items(row); match < end; ++match) {
+      const std::size_t whole = matches.items(match).first;
+      marked.emplace_back(starts.integer(whole), ends.integer(whole));
+    }
+  }
+  return highlights;
+}
+
+Outcome Transform::apply(const files::SourcedRows& rows) const {
+  const Batch input = with_source(rows);
+  if (job_.command == Command::kGrep) {
+    const Batch kept = filter(input, rows_to_keep(rows));
+    return {.result = kept, .highlights = find_highlights(*kept)};
+  }
+  const Answer answer = evaluate(rows);
+  Outcome outcome{.result = with_answer(*input, answer), .failures = answer.failures};
+  if (answer.hits)
+    outcome.report = list_hits(rows, static_cast<const arrow::ListArray&>(*answer.hits));
+  if (job_.unmatched) outcome.unmatched = input->Slice(0, 0);
+  if (!answer.matches || answer.matches->null_count() == 0) return outcome;
+
+  outcome.unmatched_count = answer.matches->null_count();
+  while (answer.matches->IsValid(outcome.first_unmatched_row)) ++outcome.first_unmatched_row;
+  if (job_.unmatched) {
+    const auto& matched = answer.matches->null_bitmap();
+    outcome.unmatched = filter(input, mask_of(matched, input->num_rows(), true));
+    outcome.result = filter(outcome.result, mask_of(matched, input->num_rows(), false));
+  }
+  return outcome;
 }
 
 }  // namespace harrow::cli

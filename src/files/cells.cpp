@@ -6,6 +6,7 @@
 
 #include <iterator>
 
+#include "files/errors.hpp"
 #include "files/plain_arrays.hpp"
 #include "regex/syntax/utf8.hpp"
 
@@ -24,6 +25,31 @@ ArrayPointer plain(ArrayPointer array, const std::string& name) {
   return without_dictionaries(without_views(array, name), name);
 }
 
+bool holds_json(const arrow::DataType& type) {
+  return type.id() == Type::EXTENSION &&
+         static_cast<const arrow::ExtensionType&>(type).extension_name() == "arrow.json";
+}
+
+/// JSON allows DEL and the C1 controls in strings, and line breaks between tokens. One line that is
+/// safe on a terminal does not.
+void append_json_text(std::string_view text, std::string& json) {
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [point, length] = regex::decode(text, at);
+    if (point >= 0x7F && point < 0xA0) {
+      fmt::format_to(std::back_inserter(json), "\\u{:04x}", static_cast<unsigned>(point));
+    } else {
+      json += point < 0x20 ? " " : text.substr(at, length);
+    }
+    at += length;
+  }
+}
+
+/// Null unless it is a timestamp.
+const std::string* zone_of(const arrow::DataType& type) {
+  if (type.id() != Type::TIMESTAMP) return nullptr;
+  return &static_cast<const arrow::TimestampType&>(type).timezone();
+}
+
 template <class Visit>
 auto visit_list(const arrow::Array& array, Visit visit) {
   switch (array.type_id()) {
@@ -35,10 +61,19 @@ auto visit_list(const arrow::Array& array, Visit visit) {
 
 }  // namespace
 
-Cells::Cells(std::shared_ptr<arrow::Array> array, const std::string& name)
-    : array_(plain(std::move(array), name)) {
+Cells::Cells(const std::shared_ptr<arrow::Array>& array, const std::string& name)
+    : array_(plain(array, name)) {
   const Type::type type = array_->type_id();
-  if (type == Type::STRUCT) {
+  if (holds_json(*array->type())) {
+    kind_ = Kind::kJson;
+  } else if (const std::string* zone = zone_of(*array_->type());
+             zone && (zone->empty() || *zone == "UTC")) {
+    // Without its zone, Arrow prints it far faster, and needs no database of zones.
+    kind_ = Kind::kTimestamp;
+    is_utc_ = !zone->empty();
+    const auto unit = static_cast<const arrow::TimestampType&>(*array_->type()).unit();
+    array_ = cast(unwrap(array_->View(arrow::timestamp(unit)), name), arrow::large_utf8(), name);
+  } else if (type == Type::STRUCT) {
     kind_ = Kind::kStruct;
     for (const auto& field : as<arrow::StructArray>(*array_).fields()) {
       children_.emplace_back(field, name);
@@ -50,8 +85,8 @@ Cells::Cells(std::shared_ptr<arrow::Array> array, const std::string& name)
   } else if (type == Type::FIXED_SIZE_BINARY) {
     array_ = cast(array_, arrow::large_binary(), name);
   } else if (!arrow::is_base_binary_like(type)) {
-    const bool is_bare = arrow::is_numeric(type) || arrow::is_decimal(type) || type == Type::BOOL;
-    kind_ = is_bare ? Kind::kBare : Kind::kQuoted;
+    const bool is_number = arrow::is_numeric(type) || arrow::is_decimal(type);
+    kind_ = is_number ? Kind::kNumber : type == Type::BOOL ? Kind::kJson : Kind::kQuoted;
     array_ = cast(array_, arrow::large_utf8(), name);
   }
 }
@@ -64,6 +99,13 @@ std::string_view Cells::plain_text(std::int64_t row) const {
              : as<arrow::BinaryArray>(*array_).GetView(row);
 }
 
+void Cells::append_timestamp(std::int64_t row, std::string& text) const {
+  const std::string_view value = plain_text(row);
+  const std::size_t before_zeros = value.find_last_not_of('0');
+  text += value[before_zeros] == '.' ? value.substr(0, before_zeros) : value;
+  if (is_utc_) text += 'Z';
+}
+
 std::pair<std::int64_t, std::int64_t> Cells::items(std::int64_t row) const {
   return visit_list(*array_, [row](const auto& list) -> std::pair<std::int64_t, std::int64_t> {
     return {list.value_offset(row), list.value_offset(row) + list.value_length(row)};
@@ -72,9 +114,14 @@ std::pair<std::int64_t, std::int64_t> Cells::items(std::int64_t row) const {
 
 std::string_view Cells::text(std::int64_t row, std::string& scratch) const {
   if (is_null(row)) return {};
-  if (kind_ != Kind::kList && kind_ != Kind::kStruct) return plain_text(row);
   scratch.clear();
-  append_json(row, scratch);
+  if (kind_ == Kind::kTimestamp) {
+    append_timestamp(row, scratch);
+  } else if (kind_ == Kind::kList || kind_ == Kind::kStruct) {
+    append_json(row, scratch);
+  } else {
+    return plain_text(row);
+  }
   return scratch;
 }
 
@@ -98,8 +145,14 @@ void Cells::append_json(std::int64_t row, std::string& json) const {
       children_[i].append_json(row, json);
     }
     json += '}';
+  } else if (kind_ == Kind::kTimestamp) {
+    json += '"';
+    append_timestamp(row, json);
+    json += '"';
+  } else if (kind_ == Kind::kJson) {
+    append_json_text(plain_text(row), json);
   } else if (const std::string_view value = plain_text(row);
-             kind_ == Kind::kBare && !value.ends_with("nan") && !value.ends_with("inf")) {
+             kind_ == Kind::kNumber && !value.ends_with("nan") && !value.ends_with("inf")) {
     json += value;
   } else {
     append_json_string(value, json);  // JSON has no number for nan and inf

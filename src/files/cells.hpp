@@ -14,23 +14,26 @@ namespace harrow::files {
 class Cells {
  public:
   /// `name` is the column's, for errors.
-  Cells(std::shared_ptr<arrow::Array> array, const std::string& name);
+  Cells(const std::shared_ptr<arrow::Array>& array, const std::string& name);
 
   bool is_null(std::int64_t row) const;
   /// Whether the values were text to begin with, rather than numbers, times or lists.
   bool holds_text() const { return kind_ == Kind::kText; }
+  bool holds_numbers() const { return kind_ == Kind::kNumber; }
   /// A plain value as it is, a list or a struct as JSON, and nothing for null. It may be built in
   /// `scratch`.
   std::string_view text(std::int64_t row, std::string& scratch) const;
   void append_json(std::int64_t row, std::string& json) const;
 
  private:
-  enum class Kind : std::uint8_t { kText, kBare, kQuoted, kList, kStruct };
+  enum class Kind : std::uint8_t { kText, kNumber, kJson, kQuoted, kTimestamp, kList, kStruct };
 
   std::string_view plain_text(std::int64_t row) const;
+  void append_timestamp(std::int64_t row, std::string& text) const;
   std::pair<std::int64_t, std::int64_t> items(std::int64_t row) const;
 
   Kind kind_ = Kind::kText;
+  bool is_utc_ = false;
   std::shared_ptr<arrow::Array> array_;
   std::vector<Cells> children_;
 };

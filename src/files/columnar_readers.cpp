@@ -1,14 +1,16 @@
-// Parquet and Arrow IPC files.
+// Parquet files, and Arrow IPC files and streams.
 #include <arrow/array/data.h>
+#include <arrow/buffer.h>
 #include <arrow/io/file.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
-#include <unistd.h>
+#include <parquet/file_reader.h>
 
 #include <algorithm>
 
 #include "files/errors.hpp"
+#include "files/identify.hpp"
 #include "files/table_reader.hpp"
 
 namespace harrow::files {
@@ -19,8 +21,8 @@ constexpr std::int64_t kLeastBatchRows = 16;
 constexpr std::int64_t kMostBatchRows = 32 << 10;
 constexpr std::int64_t kReadAheadBytes = 256 << 10;
 
-std::shared_ptr<arrow::io::RandomAccessFile> open_seekable(const InputFile& file) {
-  return unwrap(arrow::io::ReadableFile::Open(dup(file.descriptor())), file.name());
+std::shared_ptr<arrow::io::RandomAccessFile> open_seekable(InputFile& file) {
+  return unwrap(arrow::io::ReadableFile::Open(file.open_for_seeking()), file.name());
 }
 
 /// A dictionary is left out: it does not shrink with the batch.
@@ -35,7 +37,7 @@ std::int64_t bytes_in(const arrow::ArrayDataVector& arrays) {
 
 class ParquetReader final : public TableReader {
  public:
-  explicit ParquetReader(const InputFile& file) : name_(file.name()) {
+  explicit ParquetReader(InputFile& file) : name_(file.name()) {
     // Without these, whole row groups are read at once.
     parquet::ReaderProperties streaming;
     streaming.enable_buffered_stream();
@@ -54,42 +56,107 @@ class ParquetReader final : public TableReader {
   std::shared_ptr<arrow::Schema> schema() const override { return batches_->schema(); }
 
   /// The file's own sizes are of encoded values, so each batch is sized by the one before.
-  std::shared_ptr<arrow::RecordBatch> next() override {
+  std::optional<NumberedRows> next() override {
     auto batch = unwrap(batches_->Next(), name_);
-    if (batch && batch->num_rows() > 0) {
+    if (!batch) return {};
+    if (batch->num_rows() > 0) {
       const std::int64_t row_bytes = bytes_in(batch->column_data()) / batch->num_rows() + 1;
       const std::int64_t most = std::min(kMostBatchRows, 4 * batch->num_rows());
       file_->set_batch_size(std::max(kLeastBatchRows, std::min(kBatchBytes / row_bytes, most)));
     }
-    return batch;
+    return NumberedRows{batch, std::exchange(rows_read_, rows_read_ + batch->num_rows()) + 1};
+  }
+
+  std::optional<double> share_read() const override {
+    const std::int64_t rows = file_->parquet_reader()->metadata()->num_rows();
+    return static_cast<double>(rows_read_) / std::max<std::int64_t>(rows, 1);
   }
 
  private:
   std::string name_;
+  std::int64_t rows_read_ = 0;
   std::unique_ptr<parquet::arrow::FileReader> file_;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };
 
+class ArrowStream final : public arrow::io::InputStream {
+ public:
+  explicit ArrowStream(InputFile& file) : file_(file) {}
+
+  arrow::Result<std::int64_t> Read(std::int64_t size, void* to) override {
+    std::span<char> room(static_cast<char*>(to), size);
+    while (!room.empty()) {
+      const std::size_t count = file_.read(room);
+      if (count == 0) break;
+      room = room.subspan(count);
+    }
+    position_ += size - std::ssize(room);
+    return size - std::ssize(room);
+  }
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t size) override {
+    std::shared_ptr<arrow::Buffer> buffer = unwrap(arrow::AllocateBuffer(size), file_.name());
+    return arrow::SliceBuffer(buffer, 0, *Read(size, buffer->mutable_data()));
+  }
+  arrow::Result<std::int64_t> Tell() const override { return position_; }
+  arrow::Status Close() override { return arrow::Status::OK(); }
+  bool closed() const override { return false; }
+
+ private:
+  InputFile& file_;
+  std::int64_t position_ = 0;
+};
+
+/// The file's own batches may be of any size, so they are given out in slices.
 class ArrowReader final : public TableReader {
  public:
-  explicit ArrowReader(const InputFile& file)
-      : name_(file.name()),
-        file_(unwrap(arrow::ipc::RecordBatchFileReader::Open(open_seekable(file)), name_)) {}
+  explicit ArrowReader(InputFile& file) : name_(file.name()) {
+    if (is_arrow_file(file)) {
+      file_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(open_seekable(file)), name_);
+    } else {
+      stream_ =
+          unwrap(arrow::ipc::RecordBatchStreamReader::Open(std::make_shared<ArrowStream>(file)),
+                 name_ + ": it is not an Arrow file or stream");
+    }
+  }
 
-  std::shared_ptr<arrow::Schema> schema() const override { return file_->schema(); }
+  std::shared_ptr<arrow::Schema> schema() const override {
+    return file_ ? file_->schema() : stream_->schema();
+  }
 
-  std::shared_ptr<arrow::RecordBatch> next() override {
-    if (index_ == file_->num_record_batches()) return nullptr;
-    auto batch = unwrap(file_->ReadRecordBatch(index_++), name_);
-    // The buffers are used as the file has them, so nothing else has looked at their offsets.
-    check(batch->ValidateFull(), name_);
-    return batch;
+  std::optional<NumberedRows> next() override {
+    while (!rest_ || rest_->num_rows() == 0) {
+      rest_ = nullptr;
+      rest_ = read_batch();
+      if (!rest_) return {};
+      // The buffers are used as the file has them, so nothing else has looked at their offsets.
+      check(rest_->ValidateFull(), name_);
+      const std::int64_t slices = bytes_in(rest_->column_data()) / kBatchBytes + 1;
+      slice_rows_ = std::min(kMostBatchRows, rest_->num_rows() / slices + 1);
+    }
+    const auto slice = rest_->Slice(0, slice_rows_);
+    rest_ = rest_->Slice(slice->num_rows());
+    return NumberedRows{slice, std::exchange(rows_read_, rows_read_ + slice->num_rows()) + 1};
+  }
+
+  std::optional<double> share_read() const override {
+    if (!file_) return {};
+    return static_cast<double>(batches_read_) / std::max(file_->num_record_batches(), 1);
   }
 
  private:
+  std::shared_ptr<arrow::RecordBatch> read_batch() {
+    if (stream_) return unwrap(stream_->Next(), name_);
+    if (batches_read_ == file_->num_record_batches()) return nullptr;
+    return unwrap(file_->ReadRecordBatch(batches_read_++), name_);
+  }
+
   std::string name_;
   std::shared_ptr<arrow::ipc::RecordBatchFileReader> file_;
-  int index_ = 0;
+  std::shared_ptr<arrow::ipc::RecordBatchStreamReader> stream_;
+  std::shared_ptr<arrow::RecordBatch> rest_;
+  std::int64_t slice_rows_ = 0;
+  std::int64_t rows_read_ = 0;
+  int batches_read_ = 0;
 };
 
 }  // namespace

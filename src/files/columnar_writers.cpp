@@ -1,10 +1,11 @@
 // Parquet and Arrow IPC files.
-#include <arrow/array/array_base.h>
+#include <arrow/array/array_binary.h>
 #include <arrow/io/interfaces.h>
 #include <arrow/ipc/writer.h>
 #include <arrow/record_batch.h>
 #include <arrow/type_traits.h>
 #include <arrow/util/byte_size.h>
+#include <arrow/util/thread_pool.h>
 #include <fmt/core.h>
 #include <parquet/arrow/writer.h>
 
@@ -14,6 +15,8 @@
 #include "files/errors.hpp"
 #include "files/plain_arrays.hpp"
 #include "files/table_writer.hpp"
+#include "files/text_column.hpp"
+#include "regex/syntax/utf8.hpp"
 
 namespace harrow::files {
 namespace {
@@ -61,46 +64,74 @@ std::shared_ptr<arrow::RecordBatch> decoded(const arrow::RecordBatch& batch) {
                                   batch.num_rows(), columns);
 }
 
+/// Other programs refuse a file whose strings are not UTF-8.
+bool is_valid(const arrow::Array& column) {
+  if (column.type_id() != arrow::Type::STRING) return column.ValidateFull().ok();
+  // Arrow checks value by value, which is several times slower.
+  const auto& strings = static_cast<const arrow::StringArray&>(column);
+  const std::int32_t first = strings.value_offset(0);
+  const std::string_view all(reinterpret_cast<const char*>(strings.raw_data()) + first,
+                             strings.total_values_length());
+  const auto cuts_character = [&](std::int32_t offset) {
+    return std::cmp_less(offset - first, all.size()) && regex::is_continuation(all[offset - first]);
+  };
+  return (first_invalid_byte(all) == std::string_view::npos &&
+          std::none_of(strings.raw_value_offsets(), strings.raw_value_offsets() + strings.length(),
+                       cuts_character)) ||
+         column.ValidateFull().ok();
+}
+
 class ColumnarWriter final : public TableWriter {
  public:
-  ColumnarWriter(OutputFile& file, const std::shared_ptr<arrow::Schema>& schema, Format format)
+  ColumnarWriter(OutputFile& file, const std::shared_ptr<arrow::Schema>& schema,
+                 const WriteOptions& options)
       : name_(file.name()), sink_(std::make_shared<Sink>(file)) {
-    if (format == Format::kArrow) {
+    if (options.format == Format::kArrow) {
       ipc_ = unwrap(
           arrow::ipc::MakeFileWriter(
               sink_, decoded(*unwrap(arrow::RecordBatch::MakeEmpty(schema), name_))->schema()),
           name_);
       return;
     }
+    check(arrow::SetCpuThreadPoolCapacity(static_cast<int>(options.threads)), name_);
     parquet_ = unwrap(
         parquet::arrow::FileWriter::Open(
             *schema, arrow::default_memory_pool(), sink_,
             parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build(),
-            parquet::ArrowWriterProperties::Builder().store_schema()->build()),
+            parquet::ArrowWriterProperties::Builder()
+                .store_schema()
+                ->set_use_threads(options.threads > 1)
+                ->build()),
         name_);
   }
   ~ColumnarWriter() override { sink_->abandon(); }
 
-  void write(const arrow::RecordBatch& batch) override {
-    if (batch.num_rows() == 0) return;
-    for (int i = 0; i < batch.num_columns(); ++i)
-      check_utf8(*batch.column(i), batch.column_name(i));
-    rows_written_ += batch.num_rows();
-    if (ipc_) return check(ipc_->WriteRecordBatch(*decoded(batch)), name_);
-    if (row_group_bytes_ >= kRowGroupBytes) {
-      check(parquet_->NewBufferedRowGroup(), name_);
-      row_group_bytes_ = 0;
+  PendingWrite prepare(const Batch& batch, const Highlights& /*highlights*/) override {
+    if (batch->num_rows() == 0) return [] {};
+    for (int i = 0; i < batch->num_columns(); ++i) {
+      if (is_valid(*batch->column(i))) continue;
+      return [this, batch, i] { refuse(*batch->column(i), batch->column_name(i)); };
     }
-    row_group_bytes_ += arrow::util::TotalBufferSize(batch);
-    check(parquet_->WriteRecordBatch(batch), name_);
+    return [this, rows = ipc_ ? decoded(*batch) : batch] { write(*rows); };
   }
 
   void finish() override { check(ipc_ ? ipc_->Close() : parquet_->Close(), name_); }
 
  private:
-  /// Other programs refuse a file whose strings are not UTF-8.
-  void check_utf8(const arrow::Array& column, const std::string& name) const {
-    if (column.ValidateFull().ok()) return;
+  void write(const arrow::RecordBatch& batch) {
+    rows_written_ += batch.num_rows();
+    if (ipc_) return check(ipc_->WriteRecordBatch(batch), name_);
+    if (row_group_bytes_ >= kRowGroupBytes) {
+      check(parquet_->NewBufferedRowGroup(), name_);
+      row_group_bytes_ = 0;
+    }
+    // A slice counts for its own rows, in the types for which Arrow can tell those.
+    row_group_bytes_ +=
+        arrow::util::ReferencedBufferSize(batch).ValueOr(arrow::util::TotalBufferSize(batch));
+    check(parquet_->WriteRecordBatch(batch), name_);
+  }
+
+  [[noreturn]] void refuse(const arrow::Array& column, const std::string& name) const {
     std::string where = "column '" + name + "'";
     if (!arrow::is_nested(column.type_id())) {
       const auto rows = std::views::iota(std::int64_t{1}, column.length() + 1);
@@ -108,8 +139,9 @@ class ColumnarWriter final : public TableWriter {
           rows, [&](std::int64_t count) { return column.Slice(0, count)->ValidateFull().ok(); });
       where = fmt::format("row {} of {}", rows_written_ + row, where);
     }
-    fail(name_,
-         where + " is not valid UTF-8: --binary keeps a text file's bytes in binary columns");
+    fail(name_, where +
+                    " is not valid UTF-8: give the input's --encoding, or --binary to keep its "
+                    "bytes in binary columns");
   }
 
   std::string name_;
@@ -124,8 +156,8 @@ class ColumnarWriter final : public TableWriter {
 
 std::unique_ptr<TableWriter> make_columnar_writer(OutputFile& file,
                                                   const std::shared_ptr<arrow::Schema>& schema,
-                                                  Format format) {
-  return std::make_unique<ColumnarWriter>(file, schema, format);
+                                                  const WriteOptions& options) {
+  return std::make_unique<ColumnarWriter>(file, schema, options);
 }
 
 }  // namespace harrow::files

@@ -1,9 +1,8 @@
-// Failures of the system and of Arrow, as exceptions that name the file.
+// Failures as exceptions that name the file.
 #pragma once
 
-#include <arrow/result.h>
-
 #include <cerrno>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -21,12 +20,17 @@ namespace harrow::files {
   fail(subject, std::generic_category().message(errno));
 }
 
-inline void check(const arrow::Status& status, std::string_view subject) {
+inline std::string at_line(std::string_view file, std::int64_t line) {
+  return std::string(file) + ", line " + std::to_string(line);
+}
+
+/// For an `arrow::Status`.
+void check(const auto& status, std::string_view subject) {
   if (!status.ok()) fail(subject, status.message());
 }
 
-template <class T>
-T unwrap(arrow::Result<T> result, std::string_view subject) {
+/// For an `arrow::Result`.
+auto unwrap(auto result, std::string_view subject) {
   check(result.status(), subject);
   return std::move(result).ValueUnsafe();
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -17,17 +18,28 @@ namespace {
 
 constexpr mode_t kNewFileMode = 0666;
 
-std::atomic<const char*> draft_to_remove = nullptr;
+/// More than any command writes at once.
+std::array<std::atomic<const char*>, 4> drafts_to_remove{};
 
 extern "C" void remove_draft_and_stop(int signal_number) {
-  if (const char* path = draft_to_remove) unlink(path);
+  for (const char* path : drafts_to_remove) {
+    if (path != nullptr) unlink(path);
+  }
   std::signal(signal_number, SIG_DFL);
   std::raise(signal_number);
 }
 
+void replace_draft_to_remove(const char* old_path, const char* new_path) {
+  for (auto& slot : drafts_to_remove) {
+    if (const char* expected = old_path; slot.compare_exchange_strong(expected, new_path)) return;
+  }
+}
+
 void remove_on_signals(const std::string& draft) {
-  draft_to_remove = draft.c_str();
-  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
+  replace_draft_to_remove(nullptr, draft.c_str());
+  // Then a file past the size limit is an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) {
     if (std::signal(signal_number, remove_draft_and_stop) == SIG_IGN) {
       std::signal(signal_number, SIG_IGN);
     }
@@ -73,34 +85,47 @@ void OutputFile::open_draft() {
 }
 
 OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) close(descriptor_);
-  if (!draft_.empty()) unlink(draft_.c_str());
-  draft_to_remove = nullptr;
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (draft_.empty()) return;
+  unlink(draft_.c_str());
+  replace_draft_to_remove(draft_.c_str(), nullptr);
 }
 
 bool OutputFile::is_terminal() const { return isatty(descriptor_) != 0; }
 
-bool OutputFile::is_same_file(int descriptor) const {
+bool OutputFile::is_regular() const {
+  struct stat status{};
+  return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool OutputFile::is_same_file(const std::string& path) const {
   struct stat ours{};
   struct stat theirs{};
-  return fstat(descriptor_, &ours) == 0 && fstat(descriptor, &theirs) == 0 &&
+  return fstat(descriptor_, &ours) == 0 &&
+         (path == "-" ? fstat(STDIN_FILENO, &theirs) : stat(path.c_str(), &theirs)) == 0 &&
          S_ISREG(ours.st_mode) && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
 }
 
-void OutputFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) fail_with_errno(name_);
-    if (count > 0) bytes.remove_prefix(count);
-  }
+void OutputFile::write(std::string_view bytes) { write_all(descriptor_, bytes, name_); }
+
+void OutputFile::close() {
+  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) fail_with_errno(name_);
 }
 
 void OutputFile::commit() {
-  if (close(std::exchange(descriptor_, -1)) != 0) fail_with_errno(name_);
+  close();
   if (draft_.empty()) return;
   if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail_with_errno(name_);
-  draft_to_remove = nullptr;
+  replace_draft_to_remove(draft_.c_str(), nullptr);
   draft_.clear();
+}
+
+void write_all(int descriptor, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_with_errno(name);
+    if (count > 0) bytes.remove_prefix(count);
+  }
 }
 
 }  // namespace harrow::files

@@ -48,6 +48,13 @@ TypePointer replace_dictionary(const TypePointer& type) {
 
 }  // namespace
 
+bool holds_text(const arrow::DataType& type) {
+  if (type.id() == Type::DICTIONARY) {
+    return holds_text(*static_cast<const arrow::DictionaryType&>(type).value_type());
+  }
+  return arrow::is_base_binary_like(type.id()) || arrow::is_binary_view_like(type.id());
+}
+
 ArrayPointer cast(const ArrayPointer& array, const TypePointer& type, const std::string& name) {
   if (array->type()->Equals(type)) return array;
   return unwrap(arrow::compute::Cast(*array, type), "cannot convert column '" + name + "'");

@@ -11,6 +11,9 @@ namespace harrow::files {
 
 using ArrayPointer = std::shared_ptr<arrow::Array>;
 
+/// Strings or binary values in any layout, or a dictionary of them.
+bool holds_text(const arrow::DataType& type);
+
 ArrayPointer cast(const ArrayPointer& array, const std::shared_ptr<arrow::DataType>& type,
                   const std::string& name);
 

@@ -2,13 +2,26 @@
 
 #include <arrow/type_fwd.h>
 
+#include <cstdint>
 #include <memory>
-#include <string>
+#include <optional>
+#include <vector>
 
 #include "files/input_file.hpp"
-#include "harrow/regex/column.hpp"
+#include "files/read_options.hpp"
 
 namespace harrow::files {
+
+/// Some rows of a file, and their numbers in it from 1: of their lines, where the file has those.
+struct NumberedRows {
+  std::int64_t number(std::int64_t row) const {
+    return numbers.empty() ? first_number + row : numbers[row];
+  }
+
+  std::shared_ptr<arrow::RecordBatch> batch;
+  std::int64_t first_number = 1;
+  std::vector<std::int64_t> numbers;  // where they may have gaps
+};
 
 /// A file as batches of rows, whose size does not grow with the file.
 class TableReader {
@@ -18,17 +31,20 @@ class TableReader {
   TableReader& operator=(const TableReader&) = delete;
   virtual ~TableReader() = default;
 
+  /// It has no field if the file is too empty to name one.
   virtual std::shared_ptr<arrow::Schema> schema() const = 0;
-  /// Null at the end.
-  virtual std::shared_ptr<arrow::RecordBatch> next() = 0;
+  /// Nothing at the end.
+  virtual std::optional<NumberedRows> next() = 0;
+  /// For a reader that does not go through the file's bytes in order.
+  virtual std::optional<double> share_read() const { return {}; }
 };
 
-/// Tells the kind of file from its first bytes. Text becomes a column `line` of this encoding.
-/// The file must outlive the reader.
-std::unique_ptr<TableReader> open_table(InputFile& file, Encoding encoding);
+// The file must outlive its reader.
 
-/// `start` is what has already been read.
-std::unique_ptr<TableReader> read_lines(InputFile& file, std::string_view start, Encoding encoding);
+/// A column `line`.
+std::unique_ptr<TableReader> read_lines(InputFile& file, const ReadOptions& options);
+/// CSV and its like. Every column is text.
+std::unique_ptr<TableReader> read_delimited(InputFile& file, const ReadOptions& options);
 std::unique_ptr<TableReader> read_parquet(InputFile& file);
 std::unique_ptr<TableReader> read_arrow(InputFile& file);
 

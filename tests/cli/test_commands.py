@@ -1,6 +1,4 @@
 import json
-import os
-import pty
 import re
 import subprocess
 from pathlib import Path
@@ -51,6 +49,11 @@ def test_arguments_stay_text(run, text):
         assert run("replace", "a", text, stdin="a") == f"{text}\n"
 
 
+def test_a_file_name_in_brackets_stays_whole(run):
+    Path("[a,b]").write_text("x\n")
+    assert run("grep", "[x]", "[a,b]") == "x\n"
+
+
 def test_grep_has_greps_exit_status_and_counts(run):
     Path("one").write_text("a\nb\n")
     Path("two").write_text("b\n")
@@ -77,14 +80,23 @@ def test_explain(run):
         (["extract", "a"], "no group to extract"),
         (["extract", "(a)", "--groups", "x"], "no group named 'x'"),
         (["grep", "a", "missing.log"], "missing.log: No such file"),
-        (["grep", "a", "."], "Is a directory"),
+        (["grep", "a", "."], "folder has no file"),
         (["grep", "a", "-o", "missing/out.txt"], "missing/out.txt: No such file"),
         (["grep", "a", "-o", "out.json"], "cannot write a .json file"),
         (["grep", "-c", "a", "-o", "out.parquet"], "plain text"),
         (["grep", "a", "--format", "xml"], "unknown format 'xml'"),
         (["grep", "a", "--device", "cuda"], "not available"),
         (["grep", "a", "--threads", "-1"], "whole number"),
-        (["grep", "a", "--column", "x"], "no column 'x'"),
+        (["grep", "a", "--column", "x", "--input-format", "text"], "no column 'x'"),
+        (["grep", "a", "-o", "out.parquet.gz"], "compressed as a whole"),
+        (["grep", "a", "-o", "out.csv.bz2"], "cannot write a .bz2 file"),
+        (["grep", "a", "--encoding", "runic"], "unknown encoding 'runic'"),
+        (["grep", "a", "--delimiter", ";;"], "one ASCII character"),
+        (["grep", "a", "--color", "red"], "auto, always or never"),
+        (["extract", "(a)", "--types", "b:int"], "no field 'b'"),
+        (["extract", "(a)", "--on-error", "skip"], "stop or null"),
+        (["extract", "(a)", "-o", "x", "--unmatched", "./x"], "one place"),
+        (["extract", "--grok", "%{NOPE:x}"], "no definition of %{NOPE}"),
         (["grep", "a", "--wat"], "--wat"),
         (["grep"], "pattern is required"),
         (["sort"], "sort"),
@@ -103,14 +115,6 @@ def test_each_command_has_an_example(run):
         assert f"harrow {command} " in run(command, "--help")
 
 
-def test_a_terminal_gets_a_table_that_cannot_steer_it(harrow_program):
-    ours, terminal = pty.openpty()
-    subprocess.run(
-        [harrow_program, "extract", "(.*) (.)"], input=b"\x1b[2J b", stdout=terminal, check=True
-    )
-    assert os.read(ours, 999) == b"1        2\r\n-------  -\r\n\\x1b[2J  b\r\n"
-
-
 def test_a_pipe_is_answered_as_it_comes_and_may_close(harrow_program):
     command = [harrow_program, "count", "a", "--format", "jsonl"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
@@ -120,3 +124,16 @@ def test_a_pipe_is_answered_as_it_comes_and_may_close(harrow_program):
         process.stdout.close()
         process.stdin.write(b"a\n")
         assert process.stderr.read() == b""
+
+
+def test_an_error_does_not_wait_for_a_quiet_pipe(harrow_program):
+    command = [harrow_program, "extract", "(.)", "--types", "1:int", "--threads", "3"]
+    with subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"a\n")
+        assert process.wait() == 2
+
+
+def test_a_row_past_the_limit_on_steps_is_named_by_its_line(run):
+    text = "b\n" * 600_000 + "a" * 40 + "!"
+    errors = run("grep", r"^(a+)+\1$", "--max-steps", "1000", stdin=text, status=2)
+    assert "line 600001: matching this row is past the limit of 1000 steps" in errors

@@ -1,0 +1,93 @@
+#include "cli/in_order.hpp"
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace harrow::cli {
+namespace {
+
+LastStep rethrow_later() {
+  return [error = std::current_exception()] { std::rethrow_exception(error); };
+}
+
+class Line {
+ public:
+  Line(const std::function<Work()>& next, std::stop_source& stop) : next_(next), stop_(stop) {}
+
+  void work() {
+    std::size_t turn = 0;
+    while (const Work taken = take(turn)) {
+      LastStep last_step;
+      try {
+        last_step = taken();
+      } catch (...) {
+        last_step = rethrow_later();
+      }
+      finish(turn, last_step);
+    }
+  }
+
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  Work take(std::size_t& turn) {
+    const std::scoped_lock lock(taking_);
+    if (has_ended_ || stop_.stop_requested()) return {};
+    turn = taken_++;
+    has_ended_ = true;
+    try {
+      Work taken = next_();
+      has_ended_ = !taken;
+      return taken;
+    } catch (...) {
+      return [last_step = rethrow_later()] { return last_step; };
+    }
+  }
+
+  void finish(std::size_t turn, const LastStep& last_step) {
+    std::unique_lock lock(finishing_);
+    turn_came_.wait(lock, [&] { return finished_ == turn; });
+    try {
+      if (!error_) last_step();
+    } catch (...) {
+      error_ = std::current_exception();
+      stop_.request_stop();
+    }
+    ++finished_;
+    turn_came_.notify_all();
+  }
+
+  const std::function<Work()>& next_;
+  std::stop_source& stop_;
+
+  std::mutex taking_;
+  std::size_t taken_ = 0;
+  bool has_ended_ = false;
+
+  std::mutex finishing_;
+  std::condition_variable turn_came_;
+  std::size_t finished_ = 0;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+void run_in_order(std::size_t threads, const std::function<Work()>& next, std::stop_source& stop) {
+  Line line(next, stop);
+  std::vector<std::jthread> helpers;
+  try {
+    while (helpers.size() + 1 < threads) helpers.emplace_back([&] { line.work(); });
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer only take longer
+  }
+  line.work();
+  helpers.clear();
+  line.rethrow();
+}
+
+}  // namespace harrow::cli

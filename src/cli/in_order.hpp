@@ -1,0 +1,21 @@
+// Reading, working and writing at the same time, with the order kept.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stop_token>
+
+namespace harrow::cli {
+
+using LastStep = std::function<void()>;
+using Work = std::function<LastStep()>;
+
+/// Each thread takes work from `next`, does it, and waits for its turn to take the last step. So
+/// `next` and the last steps each run one at a time and in order, and no more batches are in memory
+/// than there are threads. `next` returns an empty function at the end.
+///
+/// An error also waits for its turn, so the earliest is the one thrown. It makes a request on
+/// `stop`, which must end any wait inside `next`.
+void run_in_order(std::size_t threads, const std::function<Work()>& next, std::stop_source& stop);
+
+}  // namespace harrow::cli

@@ -1,0 +1,144 @@
+#include "files/json_objects.hpp"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include <charconv>
+#include <vector>
+
+#include "fields/text.hpp"
+#include "files/errors.hpp"
+#include "files/text_column.hpp"
+
+namespace harrow::files {
+namespace {
+
+constexpr int kDeepestNesting = 1000;
+
+/// NaN and Infinity are not JSON, but Python writes them.
+JsonKind kind_of_number(std::string_view spelling) {
+  constexpr std::int64_t kLargestExact = std::int64_t{1} << 53;
+  if (spelling.find_first_of(".eENI") != std::string_view::npos) return kJsonFloat;
+  std::int64_t value = 0;
+  if (std::from_chars(spelling.data(), spelling.data() + spelling.size(), value).ec !=
+      std::errc()) {
+    return kJsonOther;
+  }
+  return value >= -kLargestExact && value <= kLargestExact ? kJsonSmallInteger : kJsonLargeInteger;
+}
+
+JsonKind kind_of(std::string_view spelling) {
+  switch (spelling[0]) {
+    case '"': return kJsonString;
+    case 'n': return kJsonNull;
+    case 't':
+    case 'f': return kJsonBoolean;
+    case '[':
+    case '{': return kJsonOther;
+    default: return kind_of_number(spelling);
+  }
+}
+
+/// Adds a string to `arena`. The escapes `\udc80` to `\udcff`, which `append_json_string` writes
+/// for bytes that are not UTF-8, become those bytes again.
+std::string_view keep(std::string_view text, std::string& arena) {
+  const std::size_t start = arena.size();
+  for (std::size_t at = 0; (at = text.find('\xED')) != std::string_view::npos;) {
+    const bool is_byte = text[at + 1] == '\xB2' || text[at + 1] == '\xB3';
+    arena += text.substr(0, is_byte ? at : at + 3);
+    if (is_byte) arena += static_cast<char>((text[at + 1] & 3) << 6 | (text[at + 2] & 0x3F));
+    text.remove_prefix(at + 3);
+  }
+  arena += text;
+  return std::string_view(arena).substr(start);
+}
+
+}  // namespace
+
+/// Notes where each member of the outermost object starts and ends.
+struct JsonObjects::Parser : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Parser> {
+  rapidjson::ParseResult parse(std::string_view object) {
+    line = object;
+    stream = {line.data(), line.size()};
+    depth = 0;
+    members.clear();
+    arena.clear();
+    arena.reserve(line.size());  // no string grows when it is decoded, so the arena never moves
+    const rapidjson::ParseResult result =
+        reader.Parse<rapidjson::kParseNanAndInfFlag>(stream, *this);
+    if (!result || stream.Tell() == line.size()) return result;
+    return {rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell()};  // it stops at a NUL
+  }
+
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's names
+  bool StartObject() { return ++depth <= kDeepestNesting; }
+  bool StartArray() { return StartObject(); }
+  bool EndArray(rapidjson::SizeType count) { return EndObject(count); }
+  bool EndObject(rapidjson::SizeType /*count*/) {
+    --depth;
+    return Default();
+  }
+
+  bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    if (depth != 1) return true;
+    members.push_back({.key = keep({text, length}, arena)});
+    value_start = line.find(':', stream.Tell()) + 1;
+    return true;
+  }
+
+  bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    Default();
+    if (depth == 1) members.back().text = keep({text, length}, arena);
+    return true;
+  }
+
+  /// A value has ended.
+  bool Default() {
+    if (depth != 1) return true;
+    JsonMember& member = members.back();
+    member.text = member.spelling =
+        fields::trimmed(line.substr(value_start, stream.Tell() - value_start));
+    member.kind = kind_of(member.spelling);
+    return true;
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+  rapidjson::Reader reader;
+  std::string_view line;
+  rapidjson::MemoryStream stream{nullptr, 0};
+  int depth = 0;
+  std::size_t value_start = 0;
+  std::vector<JsonMember> members;
+  std::string arena;
+};
+
+JsonObjects::JsonObjects(std::string file_name)
+    : file_name_(std::move(file_name)), parser_(std::make_unique<Parser>()) {}
+
+JsonObjects::~JsonObjects() = default;
+
+std::span<const JsonMember> JsonObjects::members(std::string_view line, std::int64_t line_number) {
+  const auto refuse = [&](std::string_view problem) {
+    fail(at_line(file_name_, line_number), problem);
+  };
+  line = fields::trimmed(line);
+  if (line.starts_with('[') || line == "{") {
+    refuse(
+        "expected one JSON object on each line: jq -c '.[]' makes that of an array, and jq -c . of "
+        "objects");
+  }
+  if (!line.starts_with('{') || !line.ends_with('}'))
+    refuse("expected a whole JSON object on this line");
+  if (first_invalid_byte(line) != std::string_view::npos) {
+    refuse("this is not UTF-8: give --encoding NAME, such as windows-1252");
+  }
+  if (const rapidjson::ParseResult result = parser_->parse(line); !result) {
+    if (parser_->depth > kDeepestNesting) refuse("its nesting is past the limit of 1,000 levels");
+    refuse("this is not valid JSON, at byte " + std::to_string(result.Offset() + 1) + ": " +
+           rapidjson::GetParseError_En(result.Code()));
+  }
+  return parser_->members;
+}
+
+}  // namespace harrow::files

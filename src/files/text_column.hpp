@@ -1,0 +1,44 @@
+#pragma once
+
+#include <arrow/type_fwd.h>
+
+#include <memory>
+#include <string_view>
+
+#include "columns/bitmap.hpp"
+
+namespace harrow::files {
+
+/// A string or binary array under construction, in memory from the pool.
+class TextColumn {
+ public:
+  TextColumn() { offsets_.push_back(0); }
+
+  std::size_t size() const { return offsets_.size() - 1; }
+  void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
+
+  /// Adds to the row that the next `append` ends.
+  void append_piece(std::string_view text) { bytes_.append(text); }
+  void append(std::string_view text) {
+    append_piece(text);
+    offsets_.push_back(static_cast<std::int32_t>(bytes_.size()));
+  }
+  void append_null() {
+    validity_.append_ones(size() - validity_.size());
+    validity_.push_back(false);
+    offsets_.push_back(offsets_.back());
+  }
+
+  std::shared_ptr<arrow::Array> finish(const std::shared_ptr<arrow::DataType>& type) &&;
+
+ private:
+  columns::Buffer<std::int32_t> offsets_;
+  columns::Buffer<char> bytes_;
+  columns::Bitmap validity_;  // up to the last null
+};
+
+bool is_ascii(std::string_view text);
+/// The offset of the first byte that is not valid UTF-8, or `npos`. Quick where there is none.
+std::size_t first_invalid_byte(std::string_view text);
+
+}  // namespace harrow::files
