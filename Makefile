@@ -1,5 +1,5 @@
 # Each target installs what it is missing. CMAKE_FLAGS go to CMake's configure step.
-.PHONY: build demo test sanitize lint format bench configure clean
+.PHONY: build demo test sanitize lint format bench dist configure clean
 .NOTPARALLEL:
 
 PYTHON_IN_VENV := .venv/bin/python
@@ -20,7 +20,7 @@ demo: build
 	PATH="$(CURDIR)/.venv/bin:$$PATH" examples/parse_access_log.sh build/access.parquet
 
 test: build
-	scripts/setup test
+	scripts/setup test && scripts/setup dist
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 	$(PYTEST)
@@ -48,6 +48,11 @@ bench:
 	$(MAKE) build
 	cmake --build --preset release -j $(JOBS) --target harrow_native_peers
 	$(PYTHON_IN_VENV) benchmarks/regex/compare.py $(if $(DATA),--data "$(DATA)") $(ARGS)
+
+# The source package, the wheel and the archive of the command line, in dist/.
+dist:
+	scripts/setup build && scripts/setup dist
+	CMAKE_ARGS="$(CMAKE_FLAGS)" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/dist
 
 clean:
 	rm -rf build

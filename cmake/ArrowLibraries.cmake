@@ -15,6 +15,8 @@ if(NOT wheel_libraries)
   message(FATAL_ERROR "The command line needs Arrow C++ with Parquet: install it, "
                       "or run '${Python_EXECUTABLE} -m pip install pyarrow'")
 endif()
-target_include_directories(harrow_arrow SYSTEM INTERFACE "${pyarrow_folder}/include")
+# Through a link, the compiler's command is the same wherever pyarrow lies, which ccache needs.
+file(CREATE_LINK "${pyarrow_folder}/include" "${PROJECT_BINARY_DIR}/arrow_include" SYMBOLIC)
+target_include_directories(harrow_arrow SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/arrow_include")
 target_link_libraries(harrow_arrow INTERFACE ${wheel_libraries})
 list(APPEND CMAKE_INSTALL_RPATH "${pyarrow_folder}")

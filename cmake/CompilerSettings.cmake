@@ -12,7 +12,8 @@ endif()
 
 find_program(HARROW_CCACHE ccache)
 if(HARROW_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${HARROW_CCACHE}")
+  # With paths relative to the checkout, a package built from a copy of it compiles nothing twice.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${HARROW_CCACHE}")
 endif()
 
 if(HARROW_SANITIZE)

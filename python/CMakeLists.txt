@@ -16,7 +16,3 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/harrow
 foreach(source IN LISTS sources)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/harrow/${source}" "${package}/${source}" SYMBOLIC)
 endforeach()
-
-if(SKBUILD)
-  install(TARGETS harrow_python LIBRARY DESTINATION harrow)
-endif()

@@ -1,28 +1,56 @@
-"""The installed library, as another CMake project uses it."""
+"""The installed libraries, as other CMake projects use them."""
 
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples/requests.cpp"
-PROJECT = f"""
+ROOT = Path(__file__).parents[2]
+PROJECT = """
 cmake_minimum_required(VERSION 3.22)
 project(user CXX)
-find_package(Harrow REQUIRED COMPONENTS regex)
-add_executable(user "{EXAMPLE}")
-target_link_libraries(user PRIVATE Harrow::regex)
+find_package(Harrow REQUIRED COMPONENTS {library})
+add_executable(user user.cpp)
+target_link_libraries(user PRIVATE Harrow::{library})
 """
 
 
-@pytest.mark.unsanitized
-def test_find_package(harrow_program, tmp_path):
-    def run(*command):
-        return subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE).stdout
+def first_program_in(page):
+    blocks = re.findall(r"```cpp\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
+    return next(block for block in blocks if "int main" in block)
 
-    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+
+PROFILE_USER = """
+#include <harrow/profile/views.hpp>
+#include <iostream>
+
+int main() {
+  const std::string tree = draw_tree(harrow::profile::Ensemble::load({"run.cali"}));
+  std::cout << tree.substr(tree.find("count"), 5) << std::endl;
+}
+"""
+# A program for each library, and what it prints.
+USERS = {
+    "regex": (first_program_in("cpp.md"), "rye weighs 12\noat weighs 300\n"),
+    "layout": (first_program_in("layout.md"), ""),  # its exit status is its check
+    "profile": (PROFILE_USER, "count\n"),
+}
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("library", USERS)
+def test_find_package(harrow_program, tmp_path, library):
+    def run(*command):
+        return subprocess.run(
+            command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
+
+    source, output = USERS[library]
+    (tmp_path / "user.cpp").write_text(source)
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT.format(library=library))
     run("cmake", "--install", harrow_program.parent, "--prefix", "prefix")
     run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
     run("cmake", "--build", "build")
-    assert run("build/user") == b"/catalog by GET\n/basket by POST\n"
-    assert run("prefix/bin/harrow", "--version").startswith(b"harrow ")
+    run("prefix/bin/harrow", "count", "main", "user.cpp", "--profile", "run.cali")
+    assert run("build/user") == output

@@ -1,0 +1,15 @@
+# What a wheel holds beside the Python sources: the extension, the command line in harrow/bin, and
+# the libraries that those load in harrow/lib, so that it needs nothing from the system's packages.
+set(programs "")
+set_target_properties(harrow_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+install(TARGETS harrow_python LIBRARY DESTINATION harrow COMPONENT wheel)
+install(FILES python/harrow_command.py DESTINATION . COMPONENT wheel)
+if(HARROW_CLI)
+  set_target_properties(harrow_cli PROPERTIES
+    INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH OFF)
+  install(TARGETS harrow_cli RUNTIME DESTINATION harrow/bin COMPONENT wheel)
+  set(programs "$<TARGET_FILE:harrow_cli>")
+endif()
+install(CODE "set(programs \"${programs}\")
+              set(modules \"$<TARGET_FILE:harrow_python>\")
+              include(\"${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake\")" COMPONENT wheel)
