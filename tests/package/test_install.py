@@ -21,20 +21,10 @@ def first_program_in(page):
     return next(block for block in blocks if "int main" in block)
 
 
-PROFILE_USER = """
-#include <harrow/profile/views.hpp>
-#include <iostream>
-
-int main() {
-  const std::string tree = draw_tree(harrow::profile::Ensemble::load({"run.cali"}));
-  std::cout << tree.substr(tree.find("count"), 5) << std::endl;
-}
-"""
-# A program for each library, and what it prints.
+# A program for each library, and what it prints. Harrow::profile is in profile/test_manual.py.
 USERS = {
     "regex": (first_program_in("cpp.md"), "rye weighs 12\noat weighs 300\n"),
     "layout": (first_program_in("layout.md"), ""),  # its exit status is its check
-    "profile": (PROFILE_USER, "count\n"),
 }
 
 
@@ -52,5 +42,5 @@ def test_find_package(harrow_program, tmp_path, library):
     run("cmake", "--install", harrow_program.parent, "--prefix", "prefix")
     run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
     run("cmake", "--build", "build")
-    run("prefix/bin/harrow", "count", "main", "user.cpp", "--profile", "run.cali")
     assert run("build/user") == output
+    assert run("prefix/bin/harrow", "--version").startswith("harrow ")
