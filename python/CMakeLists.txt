@@ -1,4 +1,5 @@
 nanobind_add_module(harrow_python NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP bindings.cpp)
+target_sources(harrow_python PRIVATE fields_bindings.cpp)
 harrow_own_target(harrow_python)
 target_sources(harrow_python PRIVATE pattern_set_bindings.cpp)
 target_link_libraries(harrow_python PRIVATE Harrow::regex)
@@ -15,7 +16,3 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/harrow
 foreach(source IN LISTS sources)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/harrow/${source}" "${package}/${source}" SYMBOLIC)
 endforeach()
-
-if(SKBUILD)
-  install(TARGETS harrow_python LIBRARY DESTINATION harrow)
-endif()
