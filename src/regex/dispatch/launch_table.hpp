@@ -5,7 +5,7 @@
 
 namespace harrow::regex {
 
-/// Every number that shapes a launch. The defaults were measured on an H100; docs/gpu.md tells what
+/// Every number that shapes a launch. docs/gpu.md tells what
 /// each one does. No value changes a result.
 struct LaunchTable {
   std::uint32_t plain_block = 256;
