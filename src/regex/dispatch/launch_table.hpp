@@ -5,8 +5,7 @@
 
 namespace harrow::regex {
 
-/// Every number that shapes a launch. docs/gpu.md tells what
-/// each one does. No value changes a result.
+/// The numbers that shape a launch. None changes a result; docs/gpu.md tells what each does.
 struct LaunchTable {
   std::uint32_t plain_block = 256;
   std::uint32_t waves = 4;
