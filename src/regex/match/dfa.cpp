@@ -17,6 +17,8 @@ using EmptyMatch = LazyDfa::EmptyMatch;
 constexpr std::size_t kInterleavedRows = 4;
 /// A DFA that fills its memory with fewer bytes read for each state is slower than backtracking.
 constexpr std::size_t kLeastBytesPerState = 16;
+/// Large states are few, but take as long to fill it.
+constexpr std::size_t kLeastBytesPerFill = std::size_t{1} << 20;
 /// A search can read far past its match. A row read more often than this goes to the backtracker,
 /// which remembers what failed and so stays linear.
 constexpr std::size_t kMostReadings = 16;
@@ -85,7 +87,7 @@ class Dfa final : public Matcher {
     }
     // The first overflow may be of states that earlier calls built.
     gave_up_ = std::exchange(has_cleared_, true) &&
-               bytes_since_clear_ < kLeastBytesPerState * full_->state_count();
+               bytes_since_clear_ < kLeastBytesPerState * full_->state_count() + kLeastBytesPerFill;
     bytes_since_clear_ = 0;
     std::exchange(full_, nullptr)->clear();
     return Outcome::kDeclined;

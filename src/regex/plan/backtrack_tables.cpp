@@ -25,7 +25,10 @@ struct Graph {
   explicit Graph(const Nfa& nfa)
       : owners(nfa.instructions.size(), kUnreached), ways_in(nfa.instructions.size()) {
     explore(nfa, nfa.start, kMain);
-    for (std::uint32_t i = 0; i < nfa.routines.size(); ++i) explore(nfa, nfa.routines[i].start, i);
+    for (std::uint32_t i = 0; i < nfa.routines.size(); ++i) {
+      explore(nfa, nfa.routines[i].start, i);
+      if (nfa.routines[i].is_jump) ++ways_in[nfa.routines[i].start];  // remembered, like a join
+    }
   }
 
   void explore(const Nfa& nfa, Address start, std::uint32_t owner) {
@@ -36,15 +39,14 @@ struct Graph {
       if (ways_in[address]++ > 0) continue;
       owners[address] = owner;
       const Instruction& instruction = nfa.instructions[address];
-      const bool stays = instruction.op == Op::kCall && !nfa.routines[instruction.index].is_atomic;
-      // An atomic group can end at one place from many, so what follows it is always a join.
-      const bool jumps = instruction.op == Op::kCall && !stays;
-      if (jumps) pending.push_back(instruction.next);
-      if (stays) {
-        pending.push_back(instruction.other);
-      } else {
+      if (instruction.op != Op::kCall) {
         for_each_successor(instruction, [&](Address next) { pending.push_back(next); });
+        continue;
       }
+      pending.push_back(instruction.other);
+      // An atomic group can end at one place from many, so what follows it is always a join.
+      const Routine& routine = nfa.routines[instruction.index];
+      if (routine.is_atomic && !routine.is_jump) pending.insert(pending.end(), 2, instruction.next);
     }
   }
 

@@ -4,19 +4,29 @@
 // built for two continuations: one to take once something has been consumed in the current
 // iteration, and one to take while nothing has. A loop passes itself as the first and its exit as
 // the second. Only the instructions reachable without consuming are built twice.
+//
+// Written out, `x{5000}` costs 5,000 steps from every start. Where an iteration can end at only one
+// place, routine k passes 2^k of them by calling routine k - 1 twice. The backtracker remembers
+// where each routine ended from each position, so a count costs its logarithm. Optional iterations
+// are optional jumps, largest first, which tries the counts in `re`'s order as a binary counter.
 #include "regex/plan/nfa.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <tuple>
 
 #include "regex/plan/facts.hpp"
+#include "regex/plan/long_repeats.hpp"
 #include "regex/syntax/parser.hpp"
 
 namespace harrow::regex {
 namespace {
 
 using Op = Instruction::Op;
+
+/// This many nodes are passed faster one by one than by a routine.
+constexpr std::uint32_t kShortestJump = 16;
 
 struct Continuation {
   Address consumed;
@@ -26,8 +36,10 @@ struct Continuation {
 class NfaBuilder {
  public:
   NfaBuilder(const Node& root, Direction direction, const ClassTable& classes,
-             std::size_t compiled_bytes)
+             std::size_t compiled_bytes, Counting counting)
       : direction_(direction),
+        counting_(counting),
+        reads_groups_(has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional})),
         shares_(has_empty_loop(root)),
         classes_(classes),
         compiled_bytes_(compiled_bytes) {
@@ -112,12 +124,20 @@ class NfaBuilder {
     return then.empty;
   }
 
+  /// For a lookbehind. Stepping back costs its width, so a wide one runs backwards if none can tell.
+  static bool runs_forwards(const Node& body) {
+    using enum Node::Kind;
+    return body.min_width == body.max_width &&
+           (body.min_width <= kShortestJump ||
+            has_any(body, {kGroup, kAtomic, kBackreference, kConditional}));
+  }
+
   /// Copies of a repeat share one routine, and so what is remembered of it.
   std::uint32_t routine_for(const Node& node) {
     if (const auto found = routines_.find(&node); found != routines_.end()) return found->second;
     const Node& body = node.body();
     const bool is_atomic = node.kind == Node::Kind::kAtomic;
-    const bool steps_back = node.look.is_behind && body.min_width == body.max_width;
+    const bool steps_back = node.look.is_behind && runs_forwards(body);
     const bool outer_reads_back = reads_back_;
     const std::uint32_t outer_reach = reach_back_;
     if (!is_atomic) reads_back_ = node.look.is_behind && !steps_back;
@@ -159,6 +179,7 @@ class NfaBuilder {
   }
 
   Address build_repeat(const Node& node, Continuation then) {
+    if (const LongRepeat* repeat = long_repeat_for(node)) return build_jumps(node, *repeat, then);
     std::uint32_t required = node.min;
     if (node.max > node.min) {
       const auto [again, first] = build_optional_iterations(node, then.consumed);
@@ -202,7 +223,65 @@ class NfaBuilder {
     return built;
   }
 
+  const LongRepeat* long_repeat_for(const Node& node) {
+    if (counting_ == Counting::kWrittenOut) return nullptr;
+    const auto [entry, is_new] = long_repeats_.try_emplace(&node);
+    if (is_new) entry->second = find_long_repeat(node, {classes_, reads_back_, reads_groups_});
+    return entry->second ? &*entry->second : nullptr;
+  }
+
+  /// The last iteration is built as written, since it may end anywhere and sets the groups.
+  Address build_jumps(const Node& node, const LongRepeat& repeat, Continuation then) {
+    const Node& body = repeat.body;
+    const std::uint32_t least = std::max(node.min, 1U);
+    Address next = then.consumed;
+    if (!repeat.jumps_optional && node.max > node.min)
+      next = build_optional_iterations(node, next).first;
+    next = build(node.body(), {next, next});
+    if (repeat.jumps_optional) next = optional_jumps(body, node.max - least, node.greed, next);
+    // The short jumps come first, so that most attempts fail before they call anything.
+    const std::uint32_t plain = std::min(least - 1, kShortestJump / body.expanded_size);
+    for (std::uint32_t left = least - 1 - plain; left > 0; left -= std::bit_floor(left)) {
+      next = jump(body, std::bit_floor(left), next);
+    }
+    for (std::uint32_t i = 0; i < plain; ++i) next = jump(body, 1, next);
+    return node.min > 0 ? next : emit(choice(node.greed, next, then.empty));
+  }
+
+  Address optional_jumps(const Node& body, std::uint32_t most, Greed greed, Address exit) {
+    const std::uint32_t plain = std::min(most, 2 * kShortestJump / body.expanded_size);
+    Address entry = exit;
+    Address fewer = exit;  // takes any number below `count`
+    for (std::uint32_t count = 1; count <= most - plain; count *= 2) {
+      if (count > 1) fewer = emit(choice(greed, jump(body, count / 2, fewer), fewer));
+      if (((most - plain) & count) != 0) entry = emit(choice(greed, jump(body, count, entry), fewer));
+    }
+    for (std::uint32_t i = 0; i < plain; ++i) entry = emit(choice(greed, jump(body, 1, entry), exit));
+    return entry;
+  }
+
+  /// Exactly `count` iterations, which is a power of two.
+  Address jump(const Node& body, std::uint32_t count, Address next) {
+    if (count == 1) return build(body, {next, next});
+    const auto halves = [&](Address to) { return jump(body, count / 2, jump(body, count / 2, to)); };
+    if (count <= kShortestJump / body.expanded_size) return halves(next);
+    if (!jumps_.contains({&body, count})) {
+      const auto [first_group, end_group] = groups_within(body);
+      const Routine routine{.start = halves(emit({.op = Op::kReturn})),
+                            .is_atomic = true,
+                            .is_jump = true,
+                            .reach_back = reach_back_,
+                            .first_slot = 2 * first_group,
+                            .slot_count = 2 * (end_group - first_group)};
+      jumps_[{&body, count}] = nfa_.routines.size();
+      nfa_.routines.push_back(routine);
+    }
+    return emit({.op = Op::kCall, .index = jumps_[{&body, count}], .next = next, .other = next});
+  }
+
   Direction direction_;
+  Counting counting_;
+  bool reads_groups_;
   bool shares_;  // without an empty loop, no node is built twice for one continuation
   const ClassTable& classes_;
   std::size_t compiled_bytes_;
@@ -210,6 +289,8 @@ class NfaBuilder {
   bool reads_back_ = false;  // inside a lookbehind of several widths
   std::uint32_t reach_back_ = 0;
   std::map<const Node*, std::uint32_t> routines_;
+  std::map<const Node*, std::optional<LongRepeat>> long_repeats_;
+  std::map<std::pair<const Node*, std::uint32_t>, std::uint32_t> jumps_;
   std::map<std::tuple<const Node*, Address, Address>, Address> built_;
   std::map<std::pair<const Node*, Address>, Iterations> iterations_;
   std::map<std::pair<std::uint32_t, Address>, Address> closers_;
@@ -218,8 +299,8 @@ class NfaBuilder {
 }  // namespace
 
 Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              std::size_t compiled_bytes) {
-  return NfaBuilder(root, direction, classes, compiled_bytes).finish();
+              std::size_t compiled_bytes, Counting counting) {
+  return NfaBuilder(root, direction, classes, compiled_bytes, counting).finish();
 }
 
 }  // namespace harrow::regex

@@ -36,10 +36,11 @@ struct Instruction {
   Address other = 0;  // a split's second choice
 };
 
-/// The body of a lookaround or of an atomic group.
+/// The body of a lookaround, of an atomic group or of a jump.
 struct Routine {
   Address start = 0;
   bool is_atomic = false;
+  bool is_jump = false;  // over iterations of a long repeat: atomic, and remembered from its start
   Look look;
   std::uint32_t reach_back = 0;  // the most bytes before a match's start at which it can run
   std::uint32_t steps_back = 0;  // for a lookbehind of one width, which runs forwards as in `re`
@@ -57,8 +58,11 @@ struct Nfa {
 
 enum class Direction : std::uint8_t { kForward, kBackward };
 
+/// How long counted repeats are built. Only the backtracker can jump.
+enum class Counting : std::uint8_t { kWrittenOut, kInJumps };
+
 /// Throws `LimitError` if it does not fit in `compiled_bytes`.
 Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              std::size_t compiled_bytes);
+              std::size_t compiled_bytes, Counting counting = Counting::kWrittenOut);
 
 }  // namespace harrow::regex

@@ -1,6 +1,7 @@
 #include "regex/plan/plan.hpp"
 
 #include "regex/plan/facts.hpp"
+#include "regex/plan/long_repeats.hpp"
 #include "regex/syntax/parser.hpp"
 
 namespace harrow::regex {
@@ -32,7 +33,8 @@ Plan::Plan(Node root, const Syntax& syntax, const Limits& limits)
       facts_{.anchored = is_anchored(root_),
              .nullable = root_.nullable(),
              .has_empty_loop = has_empty_loop(root_),
-             .prefers_non_empty = prefers_non_empty(root_)} {}
+             .prefers_non_empty = prefers_non_empty(root_),
+.has_long_count = has_long_count(root_)} {}
 
 const Feasible<LiteralPlan>& Plan::literals() const {
   return literals_.get([&] { return build_literal_plan(root_, syntax_.classes); });
@@ -56,13 +58,21 @@ const Nfa& Plan::nfa(Direction direction) const {
       [&] { return build_nfa(root_, direction, syntax_.classes, limits_.compiled_bytes); });
 }
 
+const Nfa& Plan::backtrack_nfa() const {
+  if (!facts_.has_long_count) return nfa(Direction::kForward);
+  return jumping_nfa_.get([&] {
+    return build_nfa(root_, Direction::kForward, syntax_.classes, limits_.compiled_bytes,
+                     Counting::kInJumps);
+  });
+}
+
 const Feasible<Alphabet>& Plan::alphabet() const {
   return alphabet_.get([&] { return build_alphabet(nfa(Direction::kForward), syntax_); });
 }
 
 const BacktrackTables& Plan::backtrack_tables() const {
   return backtrack_tables_.get(
-      [&] { return build_backtrack_tables(nfa(Direction::kForward), syntax_.classes); });
+      [&] { return build_backtrack_tables(backtrack_nfa(), syntax_.classes); });
 }
 
 const ClassTables& Plan::class_tables() const {

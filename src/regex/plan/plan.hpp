@@ -25,6 +25,7 @@ struct Facts {
   bool nullable = false;
   bool has_empty_loop = false;
   bool prefers_non_empty = false;
+  bool has_long_count = false;
 };
 
 /// One tree, and what each matcher runs for it. The parts are built when first asked for.
@@ -48,7 +49,7 @@ class Plan {
   const std::vector<FlatStep>& flat_steps() const;
   /// `place` takes a vector and returns where the backtracker will find its values.
   Machine machine(auto&& place) const {
-    const Nfa& forward = nfa(Direction::kForward);
+    const Nfa& forward = backtrack_nfa();
     const BacktrackTables& tables = backtrack_tables();
     return {.instructions = place(forward.instructions),
             .outlooks = place(tables.outlooks),
@@ -67,6 +68,8 @@ class Plan {
   Shelf<LazyDfa>& dfas(Direction direction) const { return dfas_[static_cast<int>(direction)]; }
 
  private:
+  const Nfa& backtrack_nfa() const;
+
   Node root_;
   const Syntax& syntax_;
   Limits limits_;
@@ -75,6 +78,7 @@ class Plan {
   Lazy<Feasible<StepPlan>> steps_;
   Lazy<Feasible<StreamPlan>> streams_;
   std::array<Lazy<Nfa>, 2> nfas_;
+  Lazy<Nfa> jumping_nfa_;
   Lazy<Feasible<Alphabet>> alphabet_;
   std::array<Lazy<Feasible<TableDfa>>, 2> table_dfas_;
   Lazy<std::vector<WindowNeedle>> window_needles_;

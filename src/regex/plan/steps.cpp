@@ -10,6 +10,8 @@ namespace harrow::regex {
 namespace {
 
 constexpr std::size_t kMostSteps = 2000;
+/// A plain look is read character by character, each time that a loop comes by.
+constexpr std::uint32_t kLongestPlainRun = 64;
 
 /// About how many steps and characters of literals the node makes.
 std::size_t count_steps(const Node& node) {
@@ -164,7 +166,7 @@ bool is_plain(const Steps& steps) {
     return std::ranges::all_of(steps[0].arms, is_plain, &Arm::steps);
   return std::ranges::all_of(steps, [](const Step& step) {
     return step.kind == Step::Kind::kLiteral ||
-           (step.kind == Step::Kind::kRun && step.min == step.max);
+           (step.kind == Step::Kind::kRun && step.min == step.max && step.max <= kLongestPlainRun);
   });
 }
 

@@ -64,6 +64,14 @@ Register StreamAssembler::fill_back(Register a, Register b, Register seeds) {
   return seeds == kZeros || seeds == kOnes ? seeds : emit_once({Kind::kFillBack, a, b, seeds});
 }
 
+Register StreamAssembler::pack(Register bytes) {
+  return bytes == kZeros ? kZeros : emit_once({Kind::kPack, bytes, kCharFirst});
+}
+
+Register StreamAssembler::unpack(Register characters) {
+  return characters == kZeros ? kZeros : emit_once({Kind::kUnpack, characters, kCharFirst});
+}
+
 Register StreamAssembler::begin_loop(Register initial) { return emit({Kind::kCopy, initial}); }
 
 void StreamAssembler::end_loop(Register total, Register added) {

@@ -20,6 +20,9 @@ class StreamAssembler {
   Register ahead(Register a, Register b, Register shifted, std::uint32_t distance);
   Register behind(Register shifted, Register except);
   Register fill_back(Register a, Register b, Register seeds);
+  /// From a bit a byte to a bit a character, and back.
+  Register pack(Register bytes);
+  Register unpack(Register characters);
 
   /// The operations up to `end_loop` run until they add nothing more to the returned register.
   Register begin_loop(Register initial);

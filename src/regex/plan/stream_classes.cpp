@@ -7,9 +7,6 @@
 namespace harrow::regex {
 namespace {
 
-/// A run of multibyte characters costs operations in proportion to its count.
-constexpr std::size_t kMostCountedCharacters = 1024;
-
 auto find_class(const std::vector<const CharClass*>& classes, const CharClass& set) {
   return std::ranges::find_if(classes,
                               [&](const CharClass* known) { return known->set() == set.set(); });
@@ -44,13 +41,8 @@ struct ClassCollector {
       has_atomic_group |= step.kind == Step::Kind::kAtomic;
       if (step.kind == Step::Kind::kLookaround && step.look.is_behind) {
         has_hard_lookbehind |= !is_a_few_shifts(step.body, syntax, true);
-      } else if (step.kind == Step::Kind::kPeek) {
+      } else if (step.kind == Step::Kind::kPeek || step.kind == Step::Kind::kRun) {
         add(syntax.classes[step.set]);
-      } else if (step.kind == Step::Kind::kRun) {
-        add(syntax.classes[step.set]);
-        if (!syntax.classes[step.set].set().is_ascii()) {
-          counted_characters += step.max == kUnbounded ? step.min : step.max;
-        }
       } else if (step.kind == Step::Kind::kAssertion) {
         if (const CharClass* set = class_of(step.assertion)) add(*set);
         sees_line_breaks |= (neighbour_parts(step.assertion) & kLineBreak) != 0;
@@ -60,7 +52,6 @@ struct ClassCollector {
 
   const Syntax& syntax;
   StreamClasses found;
-  std::size_t counted_characters = 0;
   bool sees_line_breaks = false;
   bool has_atomic_group = false;
   bool has_hard_lookbehind = false;
@@ -88,9 +79,6 @@ Feasible<StreamClasses> collect_stream_classes(const StepPlan& plan, const Synta
     return Refusal{"a lookbehind has no short bound on its length in bytes"};
   if (collector.found.classes.size() > kMostStreamClasses) {
     return Refusal{"the pattern has too many distinct classes"};
-  }
-  if (collector.counted_characters > kMostCountedCharacters) {
-    return Refusal{"the pattern counts too many characters that may be beyond ASCII"};
   }
   if (collector.sees_line_breaks && syntax.newlines == Newlines::kExtended) {
     return Refusal{"the pattern has anchors that look for extended newlines"};

@@ -13,6 +13,9 @@
 namespace harrow::regex {
 namespace {
 
+/// So few multibyte characters are passed faster one by one than by packing.
+constexpr std::uint32_t kFewCharacters = 4;
+
 class StreamCompiler {
  public:
   StreamCompiler(const Syntax& syntax, const StreamClasses& classes, const StreamVariant& variant)
@@ -137,43 +140,58 @@ class StreamCompiler {
     return {is_multibyte(set) ? ops_.both(bytes, kCharFirst) : bytes};
   }
 
-  /// Where `length` bytes of the class come next and the row goes on. `length` is a power of two.
-  Register stretch(Register set, std::uint32_t length) {
-    if (length == 1) return ops_.both(set, kRowInner);
-    const Register half = stretch(set, length / 2);
+  /// Where `length` of the `members` come next. `length` is a power of two.
+  Register stretch(Register members, std::uint32_t length) {
+    if (length == 1) return members;
+    const Register half = stretch(members, length / 2);
     return ops_.ahead(half, half, half, length / 2);
   }
 
-  Register before_bytes(Register set, std::uint32_t count, Register rest) {
+  Register before_members(Register members, std::uint32_t count, Register rest) {
     for (; count > 0; count &= count - 1) {
       const std::uint32_t length = 1U << std::countr_zero(count);
-      const Register run = stretch(set, length);
+      const Register run = stretch(members, length);
       rest = ops_.ahead(run, run, rest, length);
     }
     return rest;
   }
 
-  Positions before_exactly(Register set, std::uint32_t count, Positions rest) {
-    for (; count > 0 && (is_multibyte(set) || rest.at_end != kZeros || count == 1); --count) {
-      rest = before_character(set, rest);
-    }
-    return {before_bytes(set, count, rest.before_byte), rest.at_end};
+  /// Counting shifts by whole characters, so where some are multibyte it works on packed streams.
+  /// `count` takes the members after which the row goes on, and `rest`.
+  template <class Count>
+  Register by_characters(Register set, Register rest, Count count) {
+    if (!is_multibyte(set)) return count(ops_.both(set, kRowInner), rest);
+    const Register members = ops_.pack(before_character(set, {kCharFirst}).before_byte);
+    return ops_.unpack(count(members, ops_.pack(rest)));
   }
 
-  /// Single bytes double the lengths covered with each operation.
+  Positions before_exactly(Register set, std::uint32_t count, Positions rest) {
+    const std::uint32_t few = is_multibyte(set) ? kFewCharacters : 1;
+    for (; count > 0 && (count <= few || rest.at_end != kZeros); --count) {
+      rest = before_character(set, rest);
+    }
+    if (count == 0) return rest;
+    return {by_characters(set, rest.before_byte, [&](Register members, Register after) {
+      return before_members(members, count, after);
+    })};
+  }
+
+  /// Each operation doubles the lengths covered.
   Positions before_up_to(Register set, std::uint32_t most, Positions rest) {
     if (most == 0) return rest;
     Register some = before_character(set, rest).before_byte;
-    for (std::uint32_t covered = 1; covered < most;) {
-      if (is_multibyte(set)) {
-        some = ops_.either(some, before_character(set, {some}).before_byte);
-        ++covered;
-      } else {
+    if (is_multibyte(set) && most <= kFewCharacters) {
+      while (--most > 0) some = ops_.either(some, before_character(set, {some}).before_byte);
+      return either(rest, {some});
+    }
+    some = by_characters(set, some, [&](Register members, Register reached) {
+      for (std::uint32_t covered = 1; covered < most;) {
         const std::uint32_t length = std::bit_floor(std::min(covered, most - covered));
-        some = ops_.either(some, before_bytes(set, length, some));
+        reached = ops_.either(reached, before_members(members, length, reached));
         covered += length;
       }
-    }
+      return reached;
+    });
     return either(rest, {some});
   }
 

@@ -27,6 +27,21 @@ template <bool kBit>
   }
 }
 
+/// The set bit from `at` on that has `skipped` before it, or `limit` if that comes first.
+[[gnu::always_inline]] inline std::uint32_t nth_bit(const std::uint64_t* stream, std::uint32_t at,
+                                                    std::uint32_t skipped, std::uint32_t limit) {
+  for (; at < limit; at = at / 64 * 64 + 64) {
+    std::uint64_t bits = stream[at / 64] >> (at % 64);
+    const std::uint32_t count = std::popcount(bits);
+    if (skipped < count) {
+      for (; skipped > 0; --skipped) bits &= bits - 1;
+      return std::min<std::uint32_t>(at + std::countr_zero(bits), limit);
+    }
+    skipped -= count;
+  }
+  return limit;
+}
+
 /// The last set bit at or before `at`. Requires that there is one.
 [[gnu::always_inline]] inline std::uint32_t previous_bit(const std::uint64_t* stream,
                                                          std::uint32_t at) {

@@ -72,10 +72,7 @@ class Walker {
 
   HWY_INLINE std::uint32_t skip_characters(std::uint32_t at, std::uint32_t count,
                                            std::uint32_t end) const {
-    for (; count > 0 && at < end; --count) {
-      at = next_bit<true>(guidance_.streams[kCharFirst], at + 1, end);
-    }
-    return at;
+    return nth_bit(guidance_.streams[kCharFirst], at, count, end);
   }
 
   void run(const Step& step, Lanes lanes, std::uint32_t ahead) const {
@@ -94,11 +91,11 @@ class Walker {
     if (most == kUnbounded) {
       for (Lane& lane : lanes) lane.at = next_bit<false>(members, lane.at + ahead, lane.end);
     } else {
+      const std::uint32_t most_bytes = multibyte ? 4 * std::min(most, kUnbounded / 4) : most;
       for (Lane& lane : lanes) {
         const std::uint32_t at = lane.at + ahead;
-        const std::uint32_t limit =
-            multibyte ? skip_characters(at, most, lane.end) : std::min(at + most, lane.end);
-        lane.at = next_bit<false>(members, at, limit);
+        lane.at = next_bit<false>(members, at, at + std::min(most_bytes, lane.end - at));
+        if (multibyte && lane.at - at > most) lane.at = skip_characters(at, most, lane.at);
       }
     }
     if (step.possessive) return;

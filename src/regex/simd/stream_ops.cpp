@@ -1,6 +1,7 @@
 #include "regex/simd/stream_ops.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "regex/simd/stream_ops.cpp"
@@ -101,6 +102,50 @@ HWY_INLINE void fill_back(Operands operands) {
   *shared_prefetcher = prefetcher;
 }
 
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+HWY_INLINE std::uint64_t pack_word(std::uint64_t bits, std::uint64_t mask) {
+  return _pext_u64(bits, mask);
+}
+HWY_INLINE std::uint64_t unpack_word(std::uint64_t bits, std::uint64_t mask) {
+  return _pdep_u64(bits, mask);
+}
+#else
+HWY_INLINE std::uint64_t pack_word(std::uint64_t bits, std::uint64_t mask) {
+  if (~mask == 0) return bits;
+  std::uint64_t packed = 0;
+  for (int i = 0; mask != 0; mask &= mask - 1) packed |= (bits >> std::countr_zero(mask) & 1) << i++;
+  return packed;
+}
+HWY_INLINE std::uint64_t unpack_word(std::uint64_t bits, std::uint64_t mask) {
+  if (~mask == 0) return bits;
+  std::uint64_t spread = 0;
+  for (; mask != 0; mask &= mask - 1, bits >>= 1) spread |= (bits & 1) << std::countr_zero(mask);
+  return spread;
+}
+#endif
+
+HWY_INLINE void pack(Operands operands) {
+  std::uint64_t filling = 0;
+  std::size_t size = 0;
+  for (std::size_t i = 0; i < operands.words; ++i) {
+    const std::uint64_t bits = pack_word(operands.a[i], operands.b[i]);
+    const std::size_t grown = size + std::popcount(operands.b[i]);
+    operands.to[size / 64] = filling |= bits << (size % 64);
+    if (grown / 64 > size / 64) filling = bits >> 1 >> (63 - size % 64);
+    size = grown;
+  }
+  operands.to[size / 64] = filling;
+  std::fill(operands.to + size / 64 + 1, operands.to + operands.words + 1, 0);
+}
+
+HWY_INLINE void unpack(Operands operands) {
+  for (std::size_t i = 0, done = 0; i < operands.words; done += std::popcount(operands.b[i++])) {
+    const std::uint64_t* from = operands.a + done / 64;
+    const std::uint64_t bits = from[0] >> (done % 64) | from[1] << 1 << (63 - done % 64);
+    operands.to[i] = unpack_word(bits, operands.b[i]);
+  }
+}
+
 /// Returns whether that added anything.
 HWY_INLINE bool accumulate(Operands operands) {
   Words added = hn::Zero(WordTag());
@@ -140,6 +185,8 @@ bool run_stream_program_kernel(const StreamProgram& program, Streams& streams,
         break;
       case Kind::kAhead: look_ahead(operands, op.amount); break;
       case Kind::kFillBack: fill_back(operands); break;
+      case Kind::kPack: pack(operands); break;
+      case Kind::kUnpack: unpack(operands); break;
       case Kind::kCopy: std::copy_n(operands.a, operands.words, operands.to); break;
       case Kind::kRepeat:
         if (!accumulate(operands)) break;

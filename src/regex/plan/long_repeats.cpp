@@ -1,0 +1,120 @@
+#include "regex/plan/long_repeats.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "regex/plan/facts.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using Kind = Node::Kind;
+
+constexpr std::uint32_t kLeastCount = 8;
+constexpr std::uint64_t kLeastNodes = 256;
+
+bool is_long(const Node& repeat, std::uint64_t count) {
+  return count >= kLeastCount && count * repeat.body().expanded_size >= kLeastNodes;
+}
+
+bool is_long(const Node& node) {
+  return node.kind == Kind::kRepeat && is_long(node, node.max == kUnbounded ? node.min : node.max);
+}
+
+bool sets_all_its_groups(const Node& node) {
+  const bool may_skip = node.kind == Kind::kAlternation || node.look.is_negated ||
+                        (node.kind == Kind::kRepeat && node.min == 0);
+  return may_skip ? !has_any(node, {Kind::kGroup})
+                  : std::ranges::all_of(node.children, sets_all_its_groups);
+}
+
+class PathAnalyser {
+ public:
+  explicit PathAnalyser(const ClassTable& classes) : classes_(classes) {}
+
+  CharSet first_of(const Node& node) const {
+    if (node.kind == Kind::kClass) return classes_[node.index].set();
+    CharSet first;
+    if (node.max_width == 0) return first;
+    for (const Node& child : node.children) {
+      first = first | first_of(child);
+      if (node.kind == Kind::kSequence && !child.nullable()) break;
+    }
+    return first;
+  }
+
+  /// Whether every path that goes on to a member of `follow` ends where the first path does. The
+  /// next character must rule out all but one way at each choice, unless all have one width.
+  bool ends_once(const Node& node, const CharSet& follow, bool is_last) const {
+    if (node.min_width == node.max_width || node.kind == Kind::kAtomic) return true;
+    switch (node.kind) {
+      case Kind::kGroup: return ends_once(node.body(), follow, is_last);
+      case Kind::kSequence: return sequence_ends_once(node, follow, is_last);
+      case Kind::kAlternation: return arms_end_once(node, follow, is_last);
+      case Kind::kRepeat: return repeat_ends_once(node, follow, is_last);
+      default: return false;
+    }
+  }
+
+ private:
+  bool sequence_ends_once(const Node& node, CharSet follow, bool is_last) const {
+    for (const Node& item : node.children | std::views::reverse) {
+      if (!ends_once(item, follow, is_last)) return false;
+      follow = item.nullable() ? first_of(item) | follow : first_of(item);
+      is_last = is_last && item.nullable();
+    }
+    return true;
+  }
+
+  bool arms_end_once(const Node& node, const CharSet& follow, bool is_last) const {
+    CharSet taken;
+    for (const Node& arm : node.children) {
+      const CharSet first = first_of(arm);
+      if (arm.nullable() || first.intersects(taken) || !ends_once(arm, follow, is_last))
+        return false;
+      taken = taken | first;
+    }
+    return true;
+  }
+
+  bool repeat_ends_once(const Node& node, const CharSet& follow, bool is_last) const {
+    const CharSet first = first_of(node.body());
+    // With nothing after it, a lazy repeat's first path stops early, whatever follows.
+    const bool is_decided =
+        node.min == node.max ||
+        (!first.intersects(follow) && (node.greed == Greed::kGreedy || !is_last));
+    return is_decided && !node.body().nullable() &&
+           ends_once(node.body(), node.max > 1 ? first | follow : follow, is_last);
+  }
+
+  const ClassTable& classes_;
+};
+
+}  // namespace
+
+bool has_long_count(const Node& node) {
+  return is_long(node) || std::ranges::any_of(node.children, has_long_count);
+}
+
+std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting) {
+  if (!is_long(repeat)) return std::nullopt;
+  const Node& body = repeat.body();
+  if (body.nullable() || body.height > kTallestOptimisedTree) return std::nullopt;
+  if (setting.pattern_reads_groups &&
+      has_any(body, {Kind::kGroup, Kind::kBackreference, Kind::kConditional})) {
+    return std::nullopt;
+  }
+  const PathAnalyser paths(setting.classes);
+  if (body.min_width != body.max_width &&
+      (setting.reads_back || !paths.ends_once(body, paths.first_of(body), true))) {
+    return std::nullopt;
+  }
+  // A lazy repeat tries an iteration's other ends only after all the later iterations.
+  const bool jumps_optional =
+      repeat.max != kUnbounded &&
+      (repeat.greed == Greed::kGreedy || paths.ends_once(body, CharSet::everything(), true));
+  if (!jumps_optional && !is_long(repeat, repeat.min)) return std::nullopt;
+  return LongRepeat{sets_all_its_groups(body) ? with_only_groups(body, {}) : body, jumps_optional};
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,30 @@
+// Which counted repeats the backtracker can pass in jumps, rather than an iteration at a time.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "regex/syntax/tree.hpp"
+
+namespace harrow::regex {
+
+/// A repeat in which an iteration that another follows can end at only one place.
+struct LongRepeat {
+  /// For all iterations but the last. It has no groups if the last is sure to set them all again.
+  Node body;
+  /// Whether the iterations beyond the least number can be jumped too.
+  bool jumps_optional = false;
+};
+
+struct RepeatSetting {
+  const ClassTable& classes;
+  bool reads_back;
+  bool pattern_reads_groups;
+};
+
+/// Whether it has a repeat that is long enough to ask `find_long_repeat` about.
+bool has_long_count(const Node& node);
+
+std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting);
+
+}  // namespace harrow::regex
