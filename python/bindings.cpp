@@ -176,5 +176,6 @@ NB_MODULE(_core, module) {
       .def("start_recording_stages", start_recording_stages)
       .def("stop_recording_stages", stop_recording_seconds)
       .def("simd_targets", tuning::simd_targets)
+      .def("set_long_row_bytes", tuning::set_long_row_bytes)
       .def("use_simd_target", tuning::use_simd_target);
 }

@@ -21,6 +21,11 @@ def rows_by_matcher() -> dict[str, int]:
     return dict(_core.rows_by_matcher())
 
 
+def set_long_row_bytes(size: int | None) -> None:
+    """On the CPU, search a longer row than this in pieces. None restores the default."""
+    _core.set_long_row_bytes(natural(size or 0, "size"))
+
+
 def simd_targets() -> list[str]:
     """The instruction sets that both this build and this processor have, best first."""
     return _core.simd_targets()

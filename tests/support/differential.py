@@ -24,24 +24,31 @@ def cpu_seconds(limit):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def compare(rng, make_rows, seconds, choose_engines):
+def compare(rng, make_rows, seconds, choose_engines, shape=generate.Generator.pattern):
     """Returns False where `re` backtracks for too long to give an answer."""
     generator = generate.Generator(rng)
-    piece = generator.pattern()
-    flags = rng.choice(generate.FLAGS)
-    oracle = re.compile(generate.for_re(piece.text), flags)
-    rows = make_rows(generator, piece)
-    try:
-        with cpu_seconds(seconds):
-            wanted = {
-                call: reference.expected(oracle, call[0], rows, *call[1:])
-                for call in reference.calls_for(oracle)
-            }
-    except TimeoutError:
-        return False
-    pattern = harrow.Pattern(generate.for_harrow(piece.text), flags)
-    engines.check_calls(pattern, rows, wanted, choose_engines(rng))
-    return True
+    piece = shape(generator)
+    case = Case(piece, rng.choice(generate.FLAGS))
+    return case.check(make_rows(generator, piece), case.calls, seconds, choose_engines(rng))
+
+
+class Case:
+    def __init__(self, piece, flags):
+        self.oracle = re.compile(generate.for_re(piece.text), flags)
+        self.pattern = harrow.Pattern(generate.for_harrow(piece.text), flags)
+        self.calls = reference.calls_for(self.oracle)
+
+    def check(self, rows, calls, seconds, chosen_engines):
+        try:
+            with cpu_seconds(seconds):
+                wanted = {
+                    call: reference.expected(self.oracle, call[0], rows, *call[1:])
+                    for call in calls
+                }
+        except TimeoutError:
+            return False
+        engines.check_calls(self.pattern, rows, wanted, chosen_engines)
+        return True
 
 
 def short_column(generator, piece):

@@ -11,20 +11,24 @@ from support import devices, reference
 MATCHERS = [None, *tuning.matchers()]
 TARGETS = tuning.simd_targets()
 EVERY_ENGINE = list(itertools.product(MATCHERS, TARGETS))
+# Rows above these sizes are cut into pieces: at every place that allows it, or every few bytes.
+LONG_ROWS = {"every cut": 1, "short pieces": 300}
 
 
 @contextlib.contextmanager
 def engine(matcher=None, target=None):
-    """A target is an instruction set, or the name of a launch table for the device."""
+    """A target is an instruction set, a way to cut rows, or a launch table for the device."""
     table = devices.LAUNCH_TABLES.get(target)
     tuning.prefer_matcher(matcher)
-    tuning.use_simd_target(target if table is None else None)
+    tuning.use_simd_target(target if target in TARGETS else None)
+    tuning.set_long_row_bytes(LONG_ROWS.get(target))
     try:
         with contextlib.nullcontext() if table is None else devices.launching(**table):
             yield
     finally:
         tuning.prefer_matcher(None)
         tuning.use_simd_target(None)
+        tuning.set_long_row_bytes(None)
 
 
 def rows_answered(call):

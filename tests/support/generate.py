@@ -177,9 +177,9 @@ class Generator:
                 ]
             )
         rng.shuffle(rows)
-        return [row and _as_decoded(row) for row in rows]
+        return [row and as_decoded(row) for row in rows]
 
 
-def _as_decoded(row):
+def as_decoded(row):
     """Invalid bytes that happen to meet may form a character."""
     return row.encode(errors="surrogateescape").decode(errors="surrogateescape")

@@ -80,8 +80,7 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
     case MatcherId::kStepProgram: return weigh_step_program(plan, query);
     case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
     case MatcherId::kDfa:
-      return {true, query.groups.empty() ? "takes the rows that are left"
-                                         : "drops the rows that are left and do not match"};
+      return {true, "takes the rows that are left"};
     case MatcherId::kBacktracker: break;
   }
   return {true, "takes any row that is still left, in linear time"};
@@ -117,7 +116,11 @@ std::string describe(const std::vector<Pick>& stages) {
 
 Choice choose(const Program& program, Anchoring anchoring, const Query& query, Device device,
               std::optional<MatcherId> preferred) {
-  const Plan& plan = program.plan(form_for(anchoring, query));
+  return choose(program.plan(form_for(anchoring, query)), query, device, preferred);
+}
+
+Choice choose(const Plan& plan, const Query& query, Device device,
+              std::optional<MatcherId> preferred) {
   Choice choice{.device = device, .plan = &plan, .query = query};
   if (plan.facts().anchored && !plan.facts().nullable) choice.query.scope = Query::Scope::kFirst;
   if (device != Device::kCpu) {
@@ -157,7 +160,11 @@ std::string describe(const Choice& choice) {
                      "\ndevice: " + std::string(device_name(choice.device)) + ", " + detail +
                      "\nmatchers, in order:\n" + describe(choice.stages);
   if (!choice.passed_over.empty()) text += "not used:\n" + describe(choice.passed_over);
-  return backend != nullptr ? text + describe_launches(choice, backend->properties()) : text;
+  if (backend != nullptr) return text + describe_launches(choice, backend->properties());
+  const Feasible<CutPlan>& cuts = choice.plan->cuts();
+  return text + "long rows: " +
+         (cuts ? "cut into pieces where no match can span\n"
+               : "searched whole, since " + std::string(cuts.refusal().reason) + "\n");
 }
 
 }  // namespace harrow::regex

@@ -51,6 +51,8 @@ struct Choice {
 /// `device` is not `kAuto`.
 Choice choose(const Program& program, Anchoring anchoring, const Query& query, Device device,
               std::optional<MatcherId> preferred);
+Choice choose(const Plan& plan, const Query& query, Device device,
+              std::optional<MatcherId> preferred);
 
 std::string describe(const Choice& choice);
 

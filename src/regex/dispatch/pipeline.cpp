@@ -28,10 +28,17 @@ Pipeline::~Pipeline() {
 }
 
 std::size_t Pipeline::batch_bytes() const {
-  return kMatchers[index_of(std::ranges::find(stations_, 0U, &Station::pause)->id)].batch_bytes;
+  const MatcherId first = std::ranges::find(stations_, 0U, &Station::pause)->id;
+  return std::min(kMatchers[index_of(first)].batch_bytes, 2 * long_row_bytes());
 }
 
 MatchTable& Pipeline::run(const Batch& batch) {
+  if (!LongRowSearch::suits(choice_, batch)) return run_uncut(batch);
+  if (!long_rows_) long_rows_ = std::make_unique<LongRowSearch>(choice_);
+  return long_rows_->run(batch);
+}
+
+MatchTable& Pipeline::run_uncut(const Batch& batch) {
   MatchTable& table = run_from(0, batch);
   // A null row is empty, so only a pattern that matches nothing can have matched it.
   if (choice_.plan->facts().nullable) table.drop_null_rows(batch);

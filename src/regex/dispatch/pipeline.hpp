@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "regex/dispatch/choice.hpp"
+#include "regex/dispatch/long_rows.hpp"
 
 namespace harrow::regex {
 
@@ -20,6 +21,8 @@ class Pipeline {
   std::size_t batch_bytes() const;
   /// Answers for every row. The table is valid until the next call.
   MatchTable& run(const Batch& batch);
+  /// Likewise, but takes a long row whole.
+  MatchTable& run_uncut(const Batch& batch);
 
  private:
   struct Station {
@@ -40,6 +43,7 @@ class Pipeline {
 
   const Choice& choice_;
   std::vector<Station> stations_;
+  std::unique_ptr<LongRowSearch> long_rows_;
 };
 
 }  // namespace harrow::regex

@@ -23,7 +23,10 @@ using regex::printable;
 constexpr std::size_t kMostThreads = 4096;
 constexpr std::size_t kNoPreference = kMatchers.size();
 
+constexpr std::size_t kLongRowBytes = std::size_t{64} << 10;
+
 std::atomic<std::size_t> thread_limit = 0;
+std::atomic<std::size_t> long_row_limit = kLongRowBytes;
 std::array<std::atomic<std::uint64_t>, kMatchers.size()> rows_answered;
 
 constexpr std::string_view kDeviceNames[] = {"auto", "cpu", "cuda", "simulated"};
@@ -111,6 +114,12 @@ std::vector<std::pair<std::string, std::uint64_t>> tuning::launches_by_kernel() 
   const std::scoped_lock lock(launches_mutex);
   return {launches.begin(), launches.end()};
 }
+
+void tuning::set_long_row_bytes(std::size_t bytes) {
+  long_row_limit = bytes == 0 ? kLongRowBytes : std::min<std::size_t>(bytes, INT32_MAX);
+}
+
+std::size_t regex::long_row_bytes() { return long_row_limit.load(std::memory_order_relaxed); }
 
 void tuning::prefer_device(Device device) { default_device() = device; }
 

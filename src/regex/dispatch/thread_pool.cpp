@@ -51,8 +51,11 @@ class Job {
     current_job = outer_job;
   }
 
-  /// Only the caller's thread has a check, so only it sets the interruption.
+  bool was_started_by(const Job& job) const { return outer_ == &job; }
+
+  /// Only the outermost caller's thread has a check, so only it sets the interruption.
   bool poll_interruption() noexcept {
+    if (outer_ != nullptr) return outer_->poll_interruption();
     try {
       if (!is_interrupted_) InterruptCheck::poll();
     } catch (...) {
@@ -79,6 +82,7 @@ class Job {
   std::exception_ptr interruption_;
   std::atomic<bool> is_interrupted_ = false;
   StageNode* stage_ = current_stage();
+  Job* outer_ = current_job;
 };
 
 class Pool {
@@ -99,13 +103,24 @@ class Pool {
     invitations_.insert(invitations_.end(), helpers, &job);
     lock.unlock();
     invited_.notify_all();
+    changed_.notify_all();
     job.work();
     lock.lock();
     std::erase(invitations_, &job);
-    while (!helper_left_.wait_for(lock, kWaitBetweenPolls, [&] { return job.helpers == 0; })) {
-      lock.unlock();
-      job.poll_interruption();
-      lock.lock();
+    // A task that is still running may share its own work out, and then this thread takes some.
+    const auto inner_job = [&] {
+      return std::ranges::find_if(invitations_,
+                                  [&](const Job* other) { return other->was_started_by(job); });
+    };
+    while (job.helpers > 0) {
+      if (const auto invitation = inner_job(); invitation != invitations_.end()) {
+        accept(invitation, lock);
+      } else {
+        changed_.wait_for(lock, kWaitBetweenPolls);
+        lock.unlock();
+        job.poll_interruption();
+        lock.lock();
+      }
     }
   }
 
@@ -122,20 +137,24 @@ class Pool {
     std::unique_lock lock(mutex_);
     while (true) {
       invited_.wait(lock, [&] { return !invitations_.empty(); });
-      Job& job = *invitations_.front();
-      invitations_.pop_front();
-      ++job.helpers;
-      lock.unlock();
-      job.work();
-      lock.lock();
-      --job.helpers;
-      helper_left_.notify_all();
+      accept(invitations_.begin(), lock);
     }
+  }
+
+  void accept(const std::deque<Job*>::iterator& invitation, std::unique_lock<std::mutex>& lock) {
+    Job& job = **invitation;
+    invitations_.erase(invitation);
+    ++job.helpers;
+    lock.unlock();
+    job.work();
+    lock.lock();
+    --job.helpers;
+    changed_.notify_all();
   }
 
   std::mutex mutex_;
   std::condition_variable invited_;
-  std::condition_variable helper_left_;
+  std::condition_variable changed_;  // for callers: a helper left, or a job began
   std::deque<Job*> invitations_;
   std::size_t thread_count_ = 0;
 };

@@ -1,17 +1,19 @@
 // Runs the lazy DFA. Whether rows match is found for several rows at a time, since one row's next
 // lookup has to wait for its last. In the rows that do, a forward run finds each match's end and a
-// backward run its start. Groups are left to the next matcher.
+// backward run its start. Its groups are traced back through the forward states.
 #include <algorithm>
 #include <array>
 #include <exception>
 
-#include "regex/match/lazy_dfa.hpp"
+#include "regex/match/dfa_groups.hpp"
 #include "regex/match/matcher.hpp"
 
 namespace harrow::regex {
 namespace {
 
 using State = LazyDfa::State;
+using Row = DfaRow;
+using Read = DfaText::Read;
 using EmptyMatch = LazyDfa::EmptyMatch;
 
 constexpr std::size_t kInterleavedRows = 4;
@@ -22,17 +24,6 @@ constexpr std::size_t kLeastBytesPerFill = std::size_t{1} << 20;
 /// A search can read far past its match. A row read more often than this goes to the backtracker,
 /// which remembers what failed and so stays linear.
 constexpr std::size_t kMostReadings = 16;
-
-struct Row {
-  const std::uint8_t* begin;
-  const std::uint8_t* end;
-  const std::uint8_t* closing_break;  // or `end`
-};
-
-struct Read {
-  Symbol symbol;
-  std::uint32_t length;
-};
 
 /// Takes a DFA from the plan's shelf when first needed, and puts it back.
 class BorrowedDfa {
@@ -60,23 +51,25 @@ class BorrowedDfa {
 class Dfa final : public Matcher {
  public:
   Dfa(const Plan& plan, const Query& query)
-      : alphabet_(*plan.alphabet()),
-        newlines_(plan.syntax().newlines),
+      : text_(plan),
         query_(query),
+        facts_(plan.facts()),
+        tracer_(text_, query),
         forward_(plan, Direction::kForward),
-        backward_(plan, Direction::kBackward) {
-    byte_symbols_.fill(alphabet_.meanings.size());
-    std::copy_n(alphabet_.direct.begin(), 128, byte_symbols_.begin());
-  }
+        backward_(plan, Direction::kBackward) {}
 
   Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
     if (gave_up_) return Outcome::kDeclined;
     const std::span<std::uint32_t> counts = table.counts();
-    find_matching_rows(batch, counts.data());
+    if (query_.asks_only_presence() || batch.rows >= kInterleavedRows) {
+      find_matching_rows(batch, counts.data());
+    } else {
+      std::ranges::fill(counts, 1);
+    }
     if (!query_.asks_only_presence()) {
       for (std::uint32_t row = 0; row < batch.rows && full_ == nullptr; ++row) {
         if (std::exchange(counts[row], 0) == 0) continue;
-        if (query_.groups.empty() && find_matches(batch, row, table)) continue;
+        if (query_.groups.size() <= GroupTracer::kMostGroups && find_matches(batch, row, table)) continue;
         table.drop_matches(row);
         deferred.push_back(row);
       }
@@ -90,6 +83,7 @@ class Dfa final : public Matcher {
                bytes_since_clear_ < kLeastBytesPerState * full_->state_count() + kLeastBytesPerFill;
     bytes_since_clear_ = 0;
     std::exchange(full_, nullptr)->clear();
+    tracer_.forget();
     return Outcome::kDeclined;
   }
 
@@ -101,31 +95,11 @@ class Dfa final : public Matcher {
     std::uint32_t index;
   };
 
-  Row row_of(const Batch& batch, std::uint32_t index) const {
-    const std::uint8_t* begin = batch.text + batch.offsets[index];
-    const std::uint8_t* end = batch.text + batch.offsets[index + 1];
-    return {begin, end, alphabet_.sees_closing_break ? closing_break(begin, end, newlines_) : end};
-  }
-
-  Read symbol_of(Character character, const std::uint8_t* at, const Row& row) const {
-    return {at == row.closing_break ? alphabet_.closing_symbol_of(character.point)
-                                    : alphabet_.symbol_of(character.point),
-            character.length};
-  }
-  Read read_after(const std::uint8_t* at, const Row& row) const {
-    return at == row.end ? Read{alphabet_.edge, 0} : symbol_of(decode(at, row.end), at, row);
-  }
-  Read read_before(const std::uint8_t* at, const Row& row) const {
-    if (at == row.begin) return {alphabet_.edge, 0};
-    const Character character = decode_before(row.begin, at);
-    return symbol_of(character, at - character.length, row);
-  }
-
   /// Steps at least once, and on while `more` holds. Returns whether the row is settled.
   template <class More>
   bool step_alone(LazyDfa& dfa, Scan& scan, std::uint32_t* counts, More more) {
     while ((scan.state & LazyDfa::kFlags) == 0) {
-      const Read read = read_after(scan.at, scan.row);
+      const Read read = text_.after(scan.at, scan.row);
       scan.state = dfa.next(scan.state, read.symbol);
       scan.at += read.length;
       if ((scan.state & LazyDfa::kFlags) == 0 && !more()) return false;
@@ -148,7 +122,7 @@ class Dfa final : public Matcher {
       std::array<State, kInterleavedRows> next;
       State flags = 0;
       for (std::size_t i = 0; i < scans.size(); ++i) {
-        flags |= next[i] = (table + byte_symbols_[scans[i].at[done]])[states[i]];
+        flags |= next[i] = (table + text_.symbol_of_byte(scans[i].at[done]))[states[i]];
       }
       if ((flags & LazyDfa::kFlags) != 0) break;
       states = next;
@@ -161,10 +135,10 @@ class Dfa final : public Matcher {
 
   void find_matching_rows(const Batch& batch, std::uint32_t* counts) {
     LazyDfa& dfa = forward_.get();
-    const State start = dfa.start(alphabet_.edge, EmptyMatch::kAllowed);
+    const State start = dfa.start(text_.edge(), EmptyMatch::kAllowed);
     std::uint32_t next_row = 0;
     const auto open = [&] {
-      const Row row = row_of(batch, next_row);
+      const Row row = text_.row_of(batch, next_row);
       return Scan{row, row.begin, start, next_row++};
     };
     const auto always = [] { return true; };
@@ -194,9 +168,9 @@ class Dfa final : public Matcher {
     LazyDfa& dfa = forward_.get();
     const std::uint8_t* end = nullptr;
     const std::uint8_t* at = from;
-    State state = dfa.start(read_before(from, row).symbol, empty_match);
+    State state = dfa.start(text_.before(from, row).symbol, empty_match);
     while ((state & LazyDfa::kDead) == 0) {
-      const Read read = read_after(at, row);
+      const Read read = text_.after(at, row);
       state = dfa.next(state, read.symbol);
       if ((state & LazyDfa::kMatched) != 0) end = at;
       at += read.length;
@@ -210,9 +184,9 @@ class Dfa final : public Matcher {
                                  const std::uint8_t* end) {
     LazyDfa& dfa = backward_.get();
     const std::uint8_t* start = end;
-    State state = dfa.start(read_after(end, row).symbol, EmptyMatch::kAllowed);
+    State state = dfa.start(text_.after(end, row).symbol, EmptyMatch::kAllowed);
     for (const std::uint8_t* at = end; at >= from && (state & LazyDfa::kDead) == 0;) {
-      const Read read = read_before(at, row);
+      const Read read = text_.before(at, row);
       state = dfa.next(state, read.symbol);
       if ((state & LazyDfa::kMatched) != 0) start = at;
       at -= read.length;
@@ -221,18 +195,35 @@ class Dfa final : public Matcher {
     return start;
   }
 
+  static Span span_in(const Batch& batch, GroupTracer::Match match) {
+    if (match.end == nullptr) return {kUnset, kUnset};
+    return {static_cast<std::uint32_t>(match.start - batch.text),
+            static_cast<std::uint32_t>(match.end - batch.text)};
+  }
+
+  void add_groups(const Batch& batch, const Row& row, GroupTracer::Match match, MatchTable& table) {
+    LazyDfa& dfa = forward_.get();
+    if (!tracer_.trace(dfa, row, match)) return void(full_ = &dfa);
+    for (std::uint32_t i = 0; i < query_.groups.size(); ++i) {
+      table.spans(i + 1)[table.size() - 1] = span_in(batch, tracer_.group(i));
+    }
+  }
+
   /// Returns false if that takes too long.
   bool find_matches(const Batch& batch, std::uint32_t index, MatchTable& table) {
-    const Row row = row_of(batch, index);
+    const Row row = text_.row_of(batch, index);
     const std::size_t budget = kMostReadings * (row.end - row.begin + 1);
     std::size_t work = 0;
     EmptyMatch empty_match = EmptyMatch::kAllowed;
     for (const std::uint8_t* from = row.begin; work <= budget;) {
       const std::uint8_t* end = find_end(row, from, empty_match, work);
       if (end == nullptr) return true;
-      const std::uint8_t* start = find_start(row, from, end);
-      table.add_match(index, {static_cast<std::uint32_t>(start - batch.text),
-                              static_cast<std::uint32_t>(end - batch.text)});
+      // Where it is not asked for, the start only tells whether the match is empty.
+      const bool needs_start = !facts_.anchored && (query_.wants_spans() || facts_.nullable);
+      const std::uint8_t* start = needs_start ? find_start(row, from, end) : from;
+      table.add_match(index, span_in(batch, {start, end}));
+      if (!query_.groups.empty() && full_ == nullptr) add_groups(batch, row, {start, end}, table);
+      if (full_ != nullptr) return true;
       if (!query_.wants_all()) return true;
       empty_match = start == end ? EmptyMatch::kForbidden : EmptyMatch::kAllowed;
       from = end;
@@ -240,12 +231,12 @@ class Dfa final : public Matcher {
     return false;
   }
 
-  const Alphabet& alphabet_;
-  Newlines newlines_;
+  DfaText text_;
   const Query& query_;
+  const Facts& facts_;
+  GroupTracer tracer_;
   BorrowedDfa forward_;
   BorrowedDfa backward_;
-  std::array<Symbol, 256> byte_symbols_{};  // beyond ASCII: the entry that is always missing
   LazyDfa* full_ = nullptr;
   std::size_t bytes_since_clear_ = 0;
   bool has_cleared_ = false;

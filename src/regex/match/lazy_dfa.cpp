@@ -1,6 +1,7 @@
 #include "regex/match/lazy_dfa.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace harrow::regex {
 namespace {
@@ -21,13 +22,14 @@ LazyDfa::LazyDfa(const Plan& plan, Direction direction)
       classes_(plan.syntax().classes),
       direction_(direction),
       stride_(alphabet_.meanings.size() + 1),
-      visited_(nfa_.instructions.size()) {
+      visited_(nfa_.instructions.size()),
+ parents_(nfa_.instructions.size()) {
   clear();
 }
 
 void LazyDfa::clear() {
   table_.clear();
-  starts_.assign(2 * stride_, kMissing);
+  starts_.assign(4 * stride_, kMissing);
   states_.clear();
   keys_.clear();
   memory_bytes_ = 0;
@@ -37,10 +39,10 @@ bool LazyDfa::follows_empty_match(State state) const {
   return (keys_[(state & ~kFlags) / stride_]->front() & kAfterEmptyMatch) != 0;
 }
 
-LazyDfa::State LazyDfa::build_start(Symbol behind, EmptyMatch empty_match) {
+LazyDfa::State LazyDfa::build_start(Symbol behind, EmptyMatch empty_match, Search search) {
   return intern({alphabet_.meanings[behind].context |
                      (empty_match == EmptyMatch::kForbidden ? kIgnoresMatch : 0),
-                 static_cast<char32_t>(nfa_.search_start)});
+                 static_cast<char32_t>(search == Search::kHereOnly ? nfa_.start : nfa_.search_start)});
 }
 
 /// Adds to `next` where the thread is after the character ahead. Returns whether it matches before
@@ -51,34 +53,61 @@ bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& a
   Context right = ahead.context;
   if (direction_ == Direction::kBackward) std::swap(left, right);
   bool matched = false;
-  pending_.assign(1, thread);
+  exits_.clear();
+  pending_.assign(1, {thread, thread});
   while (!pending_.empty() && !(matched && direction_ == Direction::kForward)) {
-    const Address address = pending_.back();
+    const auto [address, parent] = pending_.back();
     pending_.pop_back();
     if (std::exchange(visited_[address], transition_) == transition_) continue;
+    parents_[address] = parent;
     const Instruction& instruction = nfa_.instructions[address];
+    bool goes_on = false;
     switch (instruction.op) {
-      case Op::kMatch: matched = (header & kIgnoresMatch) == 0; break;
+      case Op::kMatch:
+        matched = (header & kIgnoresMatch) == 0;
+        if (matched) exits_.push_back(address);
+        break;
       case Op::kAnyCharacter: next.push_back(instruction.next); break;
       case Op::kClass:
-        if (classes_[instruction.index].contains(ahead.example)) next.push_back(instruction.next);
+        if (!classes_[instruction.index].contains(ahead.example)) break;
+        next.push_back(instruction.next);
+        exits_.push_back(address);
         break;
-      case Op::kSplit:
-        pending_.insert(pending_.end(), {instruction.other, instruction.next});
-        break;
-      case Op::kSave: pending_.push_back(instruction.next); break;
-      case Op::kAssert:
-        if (holds(instruction.assertion, left, right)) pending_.push_back(instruction.next);
-        break;
+      case Op::kSplit: pending_.push_back({instruction.other, address}); [[fallthrough]];
+      case Op::kSave: goes_on = true; break;
+      case Op::kAssert: goes_on = holds(instruction.assertion, left, right); break;
       case Op::kPeek:
-        if (alphabet_.is_in(instruction.look.is_behind ? left : right, instruction.index) !=
-            instruction.look.is_negated)
-          pending_.push_back(instruction.next);
+        goes_on = alphabet_.is_in(instruction.look.is_behind ? left : right, instruction.index) !=
+                  instruction.look.is_negated;
         break;
       default: break;  // the alphabet refuses the others
     }
+    if (goes_on) pending_.push_back({instruction.next, address});
   }
   return matched;
+}
+
+LazyDfa::Origin LazyDfa::origin_of(Address thread, State state, Symbol symbol) {
+  const Key& from = *keys_[(state & ~kFlags) / stride_];
+  const auto leads_there = [&](Address exit) {
+    const Instruction& instruction = nfa_.instructions[exit];
+    return thread == (instruction.op == Instruction::Op::kMatch ? kMatchThread : instruction.next);
+  };
+  Key next;
+  ++transition_;
+  for (const Address source : std::span(from).subspan(1)) {
+    follow(source, from[0], alphabet_.meanings[symbol], next);
+    const auto exit = std::ranges::find_if(exits_, leads_there);
+    if (exit == exits_.end()) continue;
+    saved_slots_.clear();
+    for (Address address = *exit; address != source;) {
+      address = parents_[address];
+      const Instruction& instruction = nfa_.instructions[address];
+      if (instruction.op == Instruction::Op::kSave) saved_slots_.push_back(instruction.index);
+    }
+    return {source, saved_slots_};
+  }
+  throw std::logic_error("a thread of the DFA has no origin");
 }
 
 LazyDfa::State LazyDfa::build_next(State state, Symbol symbol) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -23,15 +24,17 @@ class LazyDfa {
   static constexpr State kMissing = UINT32_MAX;
 
   enum class EmptyMatch : std::uint8_t { kAllowed, kForbidden };
+  enum class Search : std::uint8_t { kFromHereOn, kHereOnly };
 
   /// Forwards it finds the end of the leftmost-first match. Backwards from such an end, its last
   /// match is the start.
   LazyDfa(const Plan& plan, Direction direction);
 
   /// `behind` is the character just passed, in the direction of travel.
-  State start(Symbol behind, EmptyMatch empty_match) {
-    State& state = starts_[2 * behind + static_cast<std::size_t>(empty_match)];
-    return state != kMissing ? state : state = build_start(behind, empty_match);
+  State start(Symbol behind, EmptyMatch empty_match, Search search = Search::kFromHereOn) {
+    State& state = starts_[4 * behind + 2 * static_cast<std::size_t>(search) +
+                           static_cast<std::size_t>(empty_match)];
+    return state != kMissing ? state : state = build_start(behind, empty_match, search);
   }
 
   State next(State state, Symbol symbol) {
@@ -40,6 +43,15 @@ class LazyDfa {
   }
 
   bool follows_empty_match(State state) const;
+
+  struct Origin {
+    Address thread;
+    std::span<const std::uint32_t> slots;  // saved on the way; valid until the next call
+  };
+  /// Stands for the match that ends before the symbol.
+  static constexpr Address kMatchThread = UINT32_MAX;
+  /// Which of the state's threads becomes `thread` by reading the symbol. Requires that one does.
+  Origin origin_of(Address thread, State state, Symbol symbol);
 
   /// Valid until a state is built. Each row ends with one more entry, which stays `kMissing`.
   const State* table() const { return table_.data(); }
@@ -50,7 +62,7 @@ class LazyDfa {
   /// A header of flags and the context behind, then the NFA's threads in order of preference.
   using Key = std::u32string;
 
-  State build_start(Symbol behind, EmptyMatch empty_match);
+  State build_start(Symbol behind, EmptyMatch empty_match, Search search);
   State build_next(State state, Symbol symbol);
   bool follow(Address thread, char32_t header, const Alphabet::Meaning& ahead, Key& next);
   State intern(const Key& key);
@@ -67,7 +79,14 @@ class LazyDfa {
   std::size_t memory_bytes_ = 0;
   std::vector<std::uint64_t> visited_;  // by address: the transition that last reached it
   std::uint64_t transition_ = 0;
-  std::vector<Address> pending_;
+  struct Visit {
+    Address address;
+    Address parent;
+  };
+  std::vector<Visit> pending_;
+  std::vector<Address> parents_;  // by address, in the latest transition that reached it
+  std::vector<Address> exits_;    // of the latest `follow`: what consumed, and what matched
+  std::vector<std::uint32_t> saved_slots_;
 };
 
 }  // namespace harrow::regex

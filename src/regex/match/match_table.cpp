@@ -37,6 +37,20 @@ void MatchTable::add_match(std::uint32_t row, Span span) {
   spans(0)[size_ - 1] = span;
 }
 
+void MatchTable::append_spans(const MatchTable& other, std::size_t first, std::size_t end,
+                              std::uint32_t shift) {
+  const std::size_t own = size_;
+  resize(own + end - first);
+  for (std::uint32_t column = 0; column < columns_.size(); ++column) {
+    const ConstSpanView from = other.spans(column);
+    const SpanView to = spans(column);
+    for (std::size_t i = 0; i < end - first; ++i) {
+      const std::uint32_t by = from[first + i].start == kUnset ? 0 : shift;
+      to[own + i] = Span{from[first + i].start + by, from[first + i].end + by};
+    }
+  }
+}
+
 void MatchTable::drop_matches(std::uint32_t row) { resize(size_ - std::exchange(counts_[row], 0)); }
 
 void MatchTable::select(std::span<const std::uint32_t> matches) {

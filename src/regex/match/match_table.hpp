@@ -40,6 +40,10 @@ class MatchTable {
 
   /// Records one more match of the last row that has any.
   void add_match(std::uint32_t row, Span span);
+  /// Adds the spans of another table's matches `[first, end)`, moved by `shift`, if this has spans.
+  /// It leaves the counts alone.
+  void append_spans(const MatchTable& other, std::size_t first, std::size_t end,
+                    std::uint32_t shift);
   /// Forgets the matches of the last row that has any.
   void drop_matches(std::uint32_t row);
 

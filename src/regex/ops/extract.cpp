@@ -1,5 +1,6 @@
 // extract and extract_all.
 #include <algorithm>
+#include <map>
 
 #include "regex/ops/building_blocks.hpp"
 #include "regex/simd/output.hpp"
@@ -8,31 +9,41 @@
 namespace harrow::regex {
 namespace {
 
-std::uint32_t number_of(const Group& group, const std::vector<std::string>& names) {
+using GroupNumbers = std::map<std::string_view, std::uint32_t>;
+
+std::uint32_t number_of(const Group& group, const std::vector<std::string>& names,
+                        const GroupNumbers& numbers) {
   if (const int* number = std::get_if<int>(&group)) {
     if (*number >= 0 && *number <= std::ssize(names)) return *number;
     throw Error("the pattern has no group " + std::to_string(*number));
   }
   const auto& name = std::get<std::string>(group);
-  const auto found = std::ranges::find(names, name);
-  if (name.empty() || found == names.end()) {
+  const auto found = numbers.find(name);
+  if (name.empty() || found == numbers.end()) {
     throw Error("the pattern has no group named '" + printable(name) + "'");
   }
-  return found - names.begin() + 1;
+  return found->second;
 }
 
 GroupList chosen_groups(const Syntax& syntax, const ExtractOptions& options) {
   if (options.groups.empty() && syntax.group_names.empty()) {
     throw Error("the pattern has no group to extract: put (...) round the parts that you want");
   }
+  if (options.groups.empty()) return all_groups(syntax);
+  GroupNumbers numbers;
+  for (std::uint32_t number = 0; const std::string& name : syntax.group_names) {
+    numbers.emplace(name, ++number);
+  }
   GroupList groups;
+  std::vector<bool> is_chosen(syntax.group_names.size() + 1);
   for (const Group& group : options.groups) {
-    groups.push_back(number_of(group, syntax.group_names));
-    if (std::ranges::count(groups, groups.back()) > 1) {
+    groups.push_back(number_of(group, syntax.group_names, numbers));
+    if (is_chosen[groups.back()]) {
       throw Error("group " + std::to_string(groups.back()) + " is chosen twice");
     }
+    is_chosen[groups.back()] = true;
   }
-  return groups.empty() ? all_groups(syntax) : groups;
+  return groups;
 }
 
 /// Gives each row a span: its match's, or an unset one.

@@ -53,6 +53,10 @@ const Feasible<StreamPlan>& Plan::streams() const {
   });
 }
 
+const Feasible<CutPlan>& Plan::cuts() const {
+  return cuts_.get([&] { return build_cut_plan(root_, syntax_.classes); });
+}
+
 const Nfa& Plan::nfa(Direction direction) const {
   return nfas_[static_cast<int>(direction)].get(
       [&] { return build_nfa(root_, direction, syntax_.classes, limits_.compiled_bytes); });

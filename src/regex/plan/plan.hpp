@@ -9,6 +9,7 @@
 #include "harrow/regex/limits.hpp"
 #include "regex/plan/alphabet.hpp"
 #include "regex/plan/backtrack_tables.hpp"
+#include "regex/plan/cuts.hpp"
 #include "regex/plan/flat_steps.hpp"
 #include "regex/plan/literal_plan.hpp"
 #include "regex/plan/shelf.hpp"
@@ -39,6 +40,7 @@ class Plan {
   const Feasible<LiteralPlan>& literals() const;
   const Feasible<StepPlan>& steps() const;
   const Feasible<StreamPlan>& streams() const;
+  const Feasible<CutPlan>& cuts() const;
   const Nfa& nfa(Direction direction) const;
   const Feasible<Alphabet>& alphabet() const;
   const BacktrackTables& backtrack_tables() const;
@@ -77,6 +79,7 @@ class Plan {
   Lazy<Feasible<LiteralPlan>> literals_;
   Lazy<Feasible<StepPlan>> steps_;
   Lazy<Feasible<StreamPlan>> streams_;
+  Lazy<Feasible<CutPlan>> cuts_;
   std::array<Lazy<Nfa>, 2> nfas_;
   Lazy<Nfa> jumping_nfa_;
   Lazy<Feasible<Alphabet>> alphabet_;

@@ -1,0 +1,118 @@
+"""Random patterns of the shapes that each fast path takes, which free generation seldom makes."""
+
+import re
+
+from support.generate import Piece, as_decoded
+
+
+def _joined(pieces):
+    return Piece("".join(p.text for p in pieces), lambda: "".join(p.example() for p in pieces))
+
+
+def _literal(text):
+    return Piece(re.escape(text), lambda: text)
+
+
+def _word(generator, least=2, most=12):
+    rng = generator.rng
+    return _literal("".join(rng.choices(generator.alphabet + "QZ#", k=rng.randint(least, most))))
+
+
+def _grouped(piece, opener="(?:"):
+    return Piece(f"{opener}{piece.text})", piece.example)
+
+
+def _run(generator):
+    return generator.repeat(generator.character())
+
+
+def words(generator):
+    arms = [_word(generator) for _ in range(generator.rng.choice([1, 1, 2, 5, 20]))]
+    return generator.either(arms)
+
+
+def words_with_context(generator):
+    return _joined([generator.sequence(0, 0), _grouped(words(generator)), generator.sequence(1, 0)])
+
+
+def fields(generator):
+    rng = generator.rng
+    pieces = [rng.choice([Piece("^", str), _word(generator)])]
+    for _ in range(rng.randint(1, 4)):
+        field = _joined([generator.capture(lambda: _run(generator)), _word(generator, 1, 2)])
+        pieces.append(generator.repeat(_grouped(field)) if rng.random() < 0.25 else field)
+    return _joined([*pieces, Piece(rng.choice(["", "", "$"]), str)])
+
+
+def one_run(generator):
+    edges = [Piece(generator.rng.choice(["", "", r"\b"]), str) for _ in "12"]
+    return _joined([edges[0], _run(generator), edges[1]])
+
+
+def runs_and_separators(generator):
+    count = generator.rng.randint(1, 3)
+    return _joined([p for _ in range(count) for p in (_run(generator), generator.character())])
+
+
+def counted_characters(generator):
+    rng = generator.rng
+    low = rng.randint(0, 12)
+    high = rng.choice([low + 1, low + 9, None])
+    body = _counted(rng, generator.character(), low, rng.choice([max(low, 1), high]))
+    return _joined([generator.sequence(0, 0), _grouped(body, "("), generator.sequence(0, 0)])
+
+
+def empty_loop(generator):
+    body = generator.capture(lambda: generator.either([_run(generator), Piece("", str)]))
+    return _joined([generator.repeat(body), generator.sequence(1, 0)])
+
+
+BY_MATCHER = {
+    "literal": [words, words_with_context],
+    "steps": [fields],
+    "bitstreams": [one_run, runs_and_separators, counted_characters],
+    "dfa": [empty_loop, fields, runs_and_separators],
+}
+
+
+def column(generator, piece):
+    """Short rows, and whole examples that lie across the borders of words and vectors."""
+    rng = generator.rng
+    whole = ["~" * rng.randint(0, 70) * rng.randint(0, 1) + piece.example() for _ in range(20)]
+    return generator.rows(piece, 20) + whole
+
+
+def _counted(rng, atom, low, high):
+    def example():
+        count = rng.choice([low - 1, low, low + 1, high or low + 9, (high or low) + 1])
+        count = rng.choice([count, count, rng.randint(low, high or low + 9)])
+        return "".join(atom.example() for _ in range(count))
+
+    return Piece(f"{atom.text}{{{low},{high or ''}}}{rng.choice(['', '', '?'])}", example)
+
+
+def long_count(generator):
+    """A repeat that the backtracker may pass in jumps, amid anything."""
+    rng = generator.rng
+    before = generator.sequence(0, 0)
+    single = rng.random() < 0.3
+    make_body = rng.choice([runs_and_separators, lambda g: g.arms(1), lambda g: g.one_width(2)])
+    if single:
+        body = generator.character()
+    elif rng.random() < 0.5:
+        body = generator.capture(lambda: make_body(generator))
+    else:
+        body = _grouped(make_body(generator))
+    count = rng.randint(256, 300) if single else rng.randint(40, 90)
+    low, high = rng.choice([(count, count), (0, count), (3, count), (count, None), (count, 350)])
+    repeat = _counted(rng, body, low, high)
+    if single and low == high and rng.random() < 0.5:
+        repeat = _grouped(repeat, rng.choice(["(?<=", "(?<!", "(?="]))
+    return _joined([before, repeat, generator.sequence(0, 0)])
+
+
+def long_count_column(generator, piece):
+    rng = generator.rng
+    rows = [piece.example() for _ in range(5)]
+    cut = rng.randint(0, len(rows[0]))
+    return [*rows, "", as_decoded(rows[0][:cut] + "~" + rows[0][cut:] + rows[1]), rows[2] + rows[3]]
