@@ -11,7 +11,6 @@
 #include <tuple>
 
 #include "regex/plan/facts.hpp"
-#include "regex/syntax/parser.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -25,12 +24,8 @@ struct Continuation {
 
 class NfaBuilder {
  public:
-  NfaBuilder(const Node& root, Direction direction, const ClassTable& classes,
-             std::size_t compiled_bytes)
-      : direction_(direction),
-        shares_(has_empty_loop(root)),
-        classes_(classes),
-        compiled_bytes_(compiled_bytes) {
+  NfaBuilder(const Node& root, Direction direction)
+      : direction_(direction), shares_(has_empty_loop(root)) {
     const Address match = emit({.op = Op::kMatch});
     nfa_.start = build(root, {match, match});
     nfa_.search_start = nfa_.start;
@@ -45,7 +40,6 @@ class NfaBuilder {
 
  private:
   Address emit(const Instruction& instruction) {
-    check_compiled_size(nfa_.instructions.size() + built_.size(), classes_, compiled_bytes_);
     nfa_.instructions.push_back(instruction);
     return nfa_.instructions.size() - 1;
   }
@@ -204,8 +198,6 @@ class NfaBuilder {
 
   Direction direction_;
   bool shares_;  // without an empty loop, no node is built twice for one continuation
-  const ClassTable& classes_;
-  std::size_t compiled_bytes_;
   Nfa nfa_;
   bool reads_back_ = false;  // inside a lookbehind of several widths
   std::uint32_t reach_back_ = 0;
@@ -217,9 +209,8 @@ class NfaBuilder {
 
 }  // namespace
 
-Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              std::size_t compiled_bytes) {
-  return NfaBuilder(root, direction, classes, compiled_bytes).finish();
+Nfa build_nfa(const Node& root, Direction direction) {
+  return NfaBuilder(root, direction).finish();
 }
 
 }  // namespace harrow::regex

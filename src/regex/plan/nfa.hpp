@@ -57,8 +57,7 @@ struct Nfa {
 
 enum class Direction : std::uint8_t { kForward, kBackward };
 
-/// Throws `LimitError` if it does not fit in `compiled_bytes`.
-Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              std::size_t compiled_bytes);
+/// The parser has bounded its size: `compiled_size` must count what this builds.
+Nfa build_nfa(const Node& root, Direction direction);
 
 }  // namespace harrow::regex

@@ -52,8 +52,7 @@ const Feasible<StreamPlan>& Plan::streams() const {
 }
 
 const Nfa& Plan::nfa(Direction direction) const {
-  return nfas_[static_cast<int>(direction)].get(
-      [&] { return build_nfa(root_, direction, syntax_.classes, limits_.compiled_bytes); });
+  return nfas_[static_cast<int>(direction)].get([&] { return build_nfa(root_, direction); });
 }
 
 const Feasible<Alphabet>& Plan::alphabet() const {
@@ -86,10 +85,7 @@ Program::Program(std::string_view pattern, Flags flags, const Limits& limits)
     : pattern_(pattern),
       flags_(flags),
       limits_(limits),
-      syntax_(parse(pattern, flags, limits.compiled_bytes)) {
-  // Empty loops make the automaton larger than the tree shows. Meet the limit now, not in a call.
-  if (has_empty_loop(syntax_.root)) plan(Form::kWithGroups).nfa(Direction::kForward);
-}
+      syntax_(parse(pattern, flags, limits.compiled_bytes)) {}
 
 const Plan& Program::plan(Form form) const {
   if (form == Form::kWithoutGroups && syntax_.group_names.empty()) form = Form::kWithGroups;
