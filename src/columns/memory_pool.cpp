@@ -1,6 +1,5 @@
 #include "columns/memory_pool.hpp"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -9,7 +8,10 @@
 #include <cstdint>
 #include <mutex>
 #include <new>
+#include <type_traits>
 #include <utility>
+
+#include "columns/mutex.hpp"
 
 namespace harrow::columns {
 namespace {
@@ -27,13 +29,10 @@ constexpr std::size_t kSmallestPooled = std::size_t{64} << 10;
 class Pool {
  public:
   static Pool& instance() {
-    // Never destroyed: results may be released while the process exits.
-    static Pool* const pool = [] {
-      const auto unlock = [] { instance().mutex_.unlock(); };
-      pthread_atfork([] { instance().mutex_.lock(); }, unlock, unlock);
-      return new Pool;
-    }();
-    return *pool;
+    // Results may be released while the process exits, or when nothing more can be allocated.
+    static_assert(std::is_trivially_destructible_v<Pool>);
+    static constinit Pool pool;
+    return pool;
   }
 
   void* take(std::size_t bytes) {
@@ -58,7 +57,7 @@ class Pool {
     Link* next;
   };
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::array<Link*, 64> heads_{};
   std::size_t kept_bytes_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <mutex>
 
+#include "columns/mutex.hpp"
 #include "harrow/regex/error.hpp"
 #include "regex/cuda/backend.hpp"
 #include "regex/dispatch/settings.hpp"
@@ -78,7 +79,7 @@ LaunchTable from_environment() {
   return table;
 }
 
-std::mutex table_mutex;
+columns::Mutex table_mutex;
 
 LaunchTable& current_table() {
   static LaunchTable table = from_environment();

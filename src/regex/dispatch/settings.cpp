@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "columns/mutex.hpp"
 #include "harrow/regex/error.hpp"
 #include "regex/cuda/host_column.hpp"
 #include "regex/syntax/printable.hpp"
@@ -28,7 +29,7 @@ std::array<std::atomic<std::uint64_t>, kMatchers.size()> rows_answered;
 
 constexpr std::string_view kDeviceNames[] = {"auto", "cpu", "cuda", "simulated"};
 
-std::mutex launches_mutex;
+columns::Mutex launches_mutex;
 std::map<std::string, std::uint64_t, std::less<>> launches;
 
 std::size_t available_cores() {

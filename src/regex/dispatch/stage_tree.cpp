@@ -6,6 +6,8 @@
 #include <list>
 #include <mutex>
 
+#include "columns/mutex.hpp"
+
 #ifdef HARROW_WITH_CUDA
 #include <nvtx3/nvToolsExt.h>
 #endif
@@ -25,7 +27,7 @@ namespace {
 using regex::StageNode;
 
 std::atomic<bool> recording = false;
-std::mutex tree_mutex;
+columns::Mutex tree_mutex;
 
 StageNode& root() {
   static auto* node = new StageNode;

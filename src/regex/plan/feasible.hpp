@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "columns/mutex.hpp"
+
 namespace harrow::regex {
 
 /// Why a matcher cannot run a pattern.
@@ -42,7 +44,7 @@ class Lazy {
   }
 
  private:
-  mutable std::mutex mutex_;
+  mutable columns::Mutex mutex_;
   mutable std::unique_ptr<T> value_;
 };
 

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "columns/mutex.hpp"
+
 namespace harrow::regex {
 
 /// Objects that one thread at a time may change, kept between calls for what they have learnt.
@@ -30,7 +32,7 @@ class Shelf {
   }
 
  private:
-  std::mutex mutex_;
+  columns::Mutex mutex_;
   std::vector<std::shared_ptr<T>> items_;  // shared_ptr, so that T may be incomplete here
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "columns/mutex.hpp"
 #include "regex/plan/stream_program.hpp"
 #include "regex/plan/utf8_table.hpp"
 
@@ -32,7 +33,7 @@ class StreamPlan {
   std::vector<Register> registers_;
   std::vector<NibbleTable> ascii_tables_;
   Lazy<std::vector<Utf8Table>> utf8_tables_;
-  mutable std::mutex mutex_;
+  mutable columns::Mutex mutex_;
   mutable std::deque<std::pair<StreamVariant, StreamProgram>> programs_;
 };
 
