@@ -123,8 +123,10 @@ Array run_resident_column(const Job& job, const columns::Source& source, Shape s
 [[noreturn]] void report(const RowTrouble& trouble, const Limits& limits,
                          const columns::Source& source) {
   const bool is_entry = source.is_dictionary && source.place.device == Device::kCpu;
-  const std::string row = (is_entry ? "entry " : "row ") + std::to_string(trouble.row) +
-                          (is_entry ? " of the dictionary" : "");
+  const std::string row =
+      (is_entry ? "entry " : "row ") + std::to_string(trouble.row) +
+      (is_entry ? " of the dictionary" : "") +
+      (trouble.member ? " with pattern " + std::to_string(*trouble.member) + " of the set" : "");
   if (trouble.trouble == Trouble::kOutOfScratch) {
     throw RowLimitError("matching " + row + " is past the limit of 4 GiB of scratch", trouble.row);
   }

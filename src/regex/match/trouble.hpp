@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <optional>
 
 namespace harrow::regex {
 
@@ -14,10 +15,12 @@ enum class Trouble : std::uint8_t { kNone, kOutOfScratch, kOutOfSteps };
 /// A row that the backtracker cannot finish. Whoever passed it a part of the rows renumbers the
 /// row on the way out, and the dispatcher turns it into a `LimitError`.
 struct RowTrouble : std::exception {
-  RowTrouble(Trouble kind, std::size_t index) : trouble(kind), row(index) {}
+  RowTrouble(Trouble kind, std::size_t index, std::optional<std::uint32_t> of_set = {})
+      : trouble(kind), row(index), member(of_set) {}
 
   Trouble trouble;
   std::size_t row;
+  std::optional<std::uint32_t> member;  // of a set, where it is known
 };
 
 }  // namespace harrow::regex

@@ -88,6 +88,7 @@ void SetMatcher::verify(std::uint32_t member, const Batch& batch,
       take_in(member, pipeline.run(part), part, batch, rows);
     } catch (RowTrouble& trouble) {
       trouble.row = rows[trouble.row];
+      trouble.member = member;
       throw;
     }
     rows = rows.subspan(count);
@@ -168,7 +169,8 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
   const auto attempt = [&](std::uint32_t start, std::uint32_t least_end) {
     for (auto& [member, own] : open) {
       const std::uint32_t end = own.search.match_at(start, least_end);
-      if (own.search.trouble() != Trouble::kNone) throw RowTrouble(own.search.trouble(), row);
+      if (own.search.trouble() != Trouble::kNone)
+        throw RowTrouble(own.search.trouble(), row, member);
       if (end == kUnset) continue;
       const std::size_t first = spans_.size();
       spans_.push_back({begin + start, begin + end});
