@@ -1,6 +1,7 @@
 #include "regex/dispatch/thread_pool.hpp"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,8 +10,9 @@
 #include <cstdint>
 #include <deque>
 #include <exception>
+#include <future>
+#include <memory>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -112,10 +114,29 @@ class Pool {
  private:
   void start_threads(std::size_t wanted) {
     try {
-      for (; thread_count_ < wanted; ++thread_count_) std::thread([this] { help(); }).detach();
-    } catch (const std::system_error&) {
+      for (; thread_count_ < wanted; ++thread_count_) start_thread();
+    } catch (const std::exception&) {
       return;  // the caller works too, so fewer threads only take longer
     }
+  }
+
+  /// In a loaded library, a thread's first use of a thread-local allocates, as does its first
+  /// exception, and glibc aborts if that fails. So it does both at once, in room kept for that.
+  void start_thread() {
+    constexpr std::size_t kRoom = std::size_t{1} << 20;
+    void* pages = mmap(nullptr, kRoom, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    std::unique_ptr<void, decltype([](void* at) { munmap(at, kRoom); })> room(pages);
+    std::promise<void> ready;
+    const std::future<void> is_ready = ready.get_future();
+    std::thread([this, kept = std::move(room), promise = std::move(ready)]() mutable {
+      kept.reset();
+      current_job = nullptr;
+      static_cast<void>(std::current_exception());
+      promise.set_value();
+      help();
+    }).detach();
+    is_ready.wait();
   }
 
   void help() {
