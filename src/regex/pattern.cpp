@@ -2,6 +2,7 @@
 
 #include "regex/dispatch/dispatcher.hpp"
 #include "regex/syntax/printable.hpp"
+#include "regex/syntax/stack_room.hpp"
 
 namespace harrow {
 namespace {
@@ -16,6 +17,7 @@ constexpr Shape shape_of(bool expand) { return expand ? Shape::kExpanded : Shape
 
 Array run(const Program& program, const Operation& operation, const Column& column, Device device,
           Shape shape = Shape::kAsItIs) {
+  regex::check_stack_room(program.syntax().root.height);
   return dispatch(program, operation, column.source(), device, shape);
 }
 
@@ -112,6 +114,7 @@ Array Pattern::rsplit(const Column& column, const SplitOptions& options, Device 
 }
 
 std::string Pattern::explain(std::string_view operation, Device device) const {
+  regex::check_stack_room(program_->syntax().root.height);
   const std::string choice =
       regex::explain(*program_, operation_named(operation, program_->syntax()), device);
   return "pattern: " + regex::printable(pattern()) + "\noperation: " + std::string(operation) +

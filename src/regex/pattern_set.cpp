@@ -4,6 +4,7 @@
 #include "regex/dispatch/dispatcher.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/syntax/printable.hpp"
+#include "regex/syntax/stack_room.hpp"
 
 namespace harrow {
 namespace {
@@ -31,6 +32,7 @@ class SetWorker final : public regex::BatchWorker {
 
 Array run(const SetProgram& set, const SetOperation& operation, const Column& column,
           Device device) {
+  regex::check_stack_room(set.tallest_tree());
   const auto on_cpu = [&] { return std::make_unique<SetWorker>(set, operation); };
   const auto on_device = [&](const regex::cuda::Stream& stream) {
     return make_set_worker(stream, set, operation);

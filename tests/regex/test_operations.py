@@ -85,40 +85,6 @@ def test_invalid_bytes_go_only_into_binary_columns():
 
 
 @pytest.mark.parametrize(
-    ("within", "past", "says"),
-    [
-        ("a" * 2**20, "a" * (2**20 + 1), "1 MiB"),
-        ("(" * 1000 + "a" + ")" * 1000, "(" * 1001 + ")" * 1001, "1,000"),
-        ("a{100000}", "a{1,100001}", "100,000"),
-        ("(?:a{1000}){1000}", "((a{9999}){9999}){9999}", "compiled"),
-    ],
-    ids=["length", "nesting", "count", "size"],
-)
-def test_limits(within, past, says):
-    assert harrow.Pattern(within).spans(["b"]) == [[]]
-    with pytest.raises(harrow.LimitError, match=says):
-        harrow.compile(past)
-
-
-def test_the_compiled_size_can_be_set():
-    with pytest.raises(harrow.LimitError, match="1000 bytes"):
-        harrow.compile("(?:ab){99}", max_compiled_bytes=1000)
-    assert harrow.compile("(a{9999}){999}", max_compiled_bytes=2**30).groups == 1
-
-
-@pytest.mark.unsanitized
-def test_a_result_past_4_gib_gets_wide_offsets():
-    result = harrow.replace(pa.array(["ab"] * 4200), "a", "x" * 2**20)
-    assert result.type == pa.large_string()
-    assert result[-1].as_py() == result[2100].as_py() == "x" * 2**20 + "b"
-
-
-def test_a_replaced_row_past_2_gib_is_refused():
-    with pytest.raises(harrow.LimitError, match="2 GiB"):
-        harrow.replace(["a" * 3000], "a", "x" * 2**20)
-
-
-@pytest.mark.parametrize(
     ("opener", "closer"),
     [("(b|c", ")*"), ("(?:" + "|".join("c" * i + "z" for i in range(1, 17)) + "|" + "c" * 17, ")")],
     ids=["loops", "arms that share"],

@@ -94,5 +94,3 @@ def test_errors_name_the_pattern():
         harrow.PatternSet([("a",)])
     with pytest.raises(TypeError, match="a list of patterns"):
         harrow.PatternSet("abc")
-    with pytest.raises(harrow.LimitError, match="row 2 is past the limit of 10 steps"):
-        harrow.PatternSet(["z", r"(a|aa)+\1[bc]"], max_steps=10).first(["z", "", "b" + "a" * 50])

@@ -1,5 +1,9 @@
 #include "regex/sets/set_program.hpp"
 
+#include <algorithm>
+
+#include "regex/syntax/compiled_size.hpp"
+
 namespace harrow::regex {
 
 void as_member(std::size_t index, const std::function<void()>& work) {
@@ -23,10 +27,15 @@ SetProgram::SetProgram(const std::vector<SetMember>& members, const Limits& limi
 std::vector<RequiredAtoms> SetProgram::compile(const std::vector<SetMember>& members) {
   std::vector<RequiredAtoms> atoms;
   atoms.reserve(members.size());
+  std::size_t bytes = 0;
   for (const SetMember& member : members) {
     InterruptCheck::poll();
-    as_member(members_.size(),
-              [&] { members_.emplace_back(member.pattern, member.flags, limits_); });
+    as_member(members_.size(), [&] {
+      const Program& program = members_.emplace_back(member.pattern, member.flags, limits_);
+      bytes += sizeof program + member.pattern.size() + compiled_size(program.syntax());
+      check_compiled_size(bytes, limits_.compiled_bytes, "with it, the compiled set");
+    });
+    tallest_tree_ = std::max(tallest_tree_, members_.back().syntax().root.height);
     atoms.push_back(find_required_atoms(members_.back().syntax()));
   }
   return atoms;

@@ -22,11 +22,13 @@ class SetProgram {
   }
   const SelectorTables& selector() const { return selector_; }
   const Limits& limits() const { return limits_; }
+  std::uint32_t tallest_tree() const { return tallest_tree_; }
 
  private:
   std::vector<RequiredAtoms> compile(const std::vector<SetMember>& members);
 
   Limits limits_;
+  std::uint32_t tallest_tree_ = 0;
   std::deque<Program> members_;
   SelectorTables selector_;
 };

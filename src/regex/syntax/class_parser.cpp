@@ -1,5 +1,6 @@
 #include "regex/syntax/class_parser.hpp"
 
+#include <set>
 #include <string>
 #include <utility>
 #include <variant>
@@ -9,7 +10,10 @@
 namespace harrow::regex {
 namespace {
 
-CharSet take_property(Cursor& cursor, Flags flags, std::size_t backslash) {
+/// One property has endless spellings.
+constexpr std::size_t kMostKnownProperties = 256;
+
+CharSet take_property(Cursor& cursor, Flags flags, std::size_t backslash, KnownProperties& known) {
   if (cursor.done()) cursor.fail("expected a property name, as in \\p{Greek}", backslash);
   std::string name;
   bool negated = false;
@@ -19,12 +23,17 @@ CharSet take_property(Cursor& cursor, Flags flags, std::size_t backslash) {
   } else {
     append_utf8(name, cursor.next());
   }
-  const std::optional<CharSet> set = property_set(name);
-  if (!set) {
-    cursor.fail("unknown property '" + name + "': expected a general category, a script or Any",
-                backslash);
+  auto found = known.find({name, flags});
+  if (found == known.end()) {
+    const std::optional<CharSet> set = property_set(name);
+    if (!set) {
+      cursor.fail("unknown property '" + name + "': expected a general category, a script or Any",
+                  backslash);
+    }
+    if (known.size() == kMostKnownProperties) known.clear();
+    found = known.emplace(std::pair(name, flags), apply_case(*set, flags)).first;
   }
-  return negated ? ~apply_case(*set, flags) : apply_case(*set, flags);
+  return negated ? ~found->second : found->second;
 }
 
 /// Anything else that starts with `[:` is plain characters, as it is to `re`.
@@ -39,10 +48,10 @@ std::optional<CharSet> take_posix_class(Cursor& cursor, Flags flags) {
   return negated ? ~folded : folded;
 }
 
-std::variant<char32_t, CharSet> take_member(Cursor& cursor, Flags flags) {
+std::variant<char32_t, CharSet> take_member(Cursor& cursor, Flags flags, KnownProperties& known) {
   if (auto set = take_posix_class(cursor, flags)) return std::move(*set);
   if (!cursor.take("\\")) return cursor.next();
-  if (auto set = take_class_escape(cursor, flags)) return std::move(*set);
+  if (auto set = take_class_escape(cursor, flags, known)) return std::move(*set);
   return take_character_escape(cursor);
 }
 
@@ -52,7 +61,7 @@ CharSet apply_case(const CharSet& set, Flags flags) {
   return (flags & kIgnoreCase) != 0 ? fold_case(set, repertoire_of(flags)) : set;
 }
 
-std::optional<CharSet> take_class_escape(Cursor& cursor, Flags flags) {
+std::optional<CharSet> take_class_escape(Cursor& cursor, Flags flags, KnownProperties& known) {
   if (!cursor.sees_one_of("dDsSwWhHpP")) return std::nullopt;
   const std::size_t backslash = cursor.offset() - 1;
   const char32_t letter = cursor.next();
@@ -62,24 +71,26 @@ std::optional<CharSet> take_class_escape(Cursor& cursor, Flags flags) {
     case 's': set = space_set(repertoire_of(flags)); break;
     case 'w': set = word_class(repertoire_of(flags)).set(); break;
     case 'h': set = horizontal_space_set(repertoire_of(flags)); break;
-    default: set = take_property(cursor, flags, backslash);
+    default: set = take_property(cursor, flags, backslash, known);
   }
   return letter < 'a' ? ~set : set;
 }
 
-CharSet take_bracket_class(Cursor& cursor, Flags flags) {
+CharSet take_bracket_class(Cursor& cursor, Flags flags, KnownProperties& known) {
   const std::size_t bracket = cursor.offset() - 1;
   const bool negated = cursor.take("^");
   const std::size_t first_member = cursor.offset();
   std::vector<CharRange> written;  // case is folded for these, and not again for named sets
   CharSet named;
+  std::set<std::string_view> spellings;  // of the sets in `named`
   while (cursor.offset() == first_member || !cursor.take("]")) {
     if (cursor.done()) cursor.fail("expected ']' to close this class", bracket);
     const std::size_t start = cursor.offset();
-    const auto low = take_member(cursor, flags);
+    const std::string_view from_start = cursor.rest();
+    const auto low = take_member(cursor, flags, known);
     const auto* first = std::get_if<char32_t>(&low);
     if (cursor.rest().size() > 1 && !cursor.rest().starts_with("-]") && cursor.take("-")) {
-      const auto high = take_member(cursor, flags);
+      const auto high = take_member(cursor, flags, known);
       const auto* last = std::get_if<char32_t>(&high);
       if (first == nullptr || last == nullptr || *last < *first) {
         cursor.fail("bad range " + cursor.since(start) + ": expected two characters in order",
@@ -88,7 +99,7 @@ CharSet take_bracket_class(Cursor& cursor, Flags flags) {
       written.push_back({*first, *last});
     } else if (first != nullptr) {
       written.push_back({*first, *first});
-    } else {
+    } else if (spellings.insert(from_start.substr(0, cursor.offset() - start)).second) {
       named = named | std::get<CharSet>(low);
     }
   }

@@ -16,7 +16,7 @@ namespace {
 /// Sharing nests the tree, and later passes recurse over it.
 constexpr int kDeepestSharing = 16;
 /// Bounds the cost of testing a new first class against those seen.
-constexpr std::size_t kMostRangesInStretch = 4096;
+constexpr std::size_t kMostRangesInStretch = 1024;
 
 Node merge(std::vector<Node> arms, ClassTable& classes, int depth);
 
@@ -80,6 +80,13 @@ std::vector<Node> share_beginnings(std::vector<Node> arms, ClassTable& classes, 
   return merged;
 }
 
+/// By halves, which is a merge sort of their ranges.
+CharSet union_of(std::span<const ClassId> ids, const ClassTable& classes) {
+  if (ids.size() == 1) return classes[ids[0]].set();
+  return union_of(ids.first(ids.size() / 2), classes) |
+         union_of(ids.subspan(ids.size() / 2), classes);
+}
+
 std::vector<Node> unite_classes(std::vector<Node> arms, ClassTable& classes) {
   std::vector<Node> united;
   for (auto arm = arms.begin(); arm != arms.end();) {
@@ -87,13 +94,12 @@ std::vector<Node> unite_classes(std::vector<Node> arms, ClassTable& classes) {
       united.push_back(std::move(*arm++));
       continue;
     }
-    std::vector<CharRange> ranges;
+    std::vector<ClassId> ids;
     std::unordered_set<ClassId> seen;
     for (; arm != arms.end() && arm->kind == Node::Kind::kClass; ++arm) {
-      if (!seen.insert(arm->index).second) continue;
-      std::ranges::copy(classes[arm->index].set().ranges(), std::back_inserter(ranges));
+      if (seen.insert(arm->index).second) ids.push_back(arm->index);
     }
-    united.push_back(make_class(classes.intern(CharSet(std::move(ranges)))));
+    united.push_back(make_class(ids.size() == 1 ? ids[0] : classes.intern(union_of(ids, classes))));
   }
   return united;
 }

@@ -7,9 +7,11 @@
 
 #include "harrow/regex/error.hpp"
 #include "regex/syntax/class_parser.hpp"
+#include "regex/syntax/compiled_size.hpp"
 #include "regex/syntax/escapes.hpp"
 #include "regex/syntax/group_table.hpp"
 #include "regex/syntax/merge_arms.hpp"
+#include "regex/syntax/stack_room.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -17,8 +19,6 @@ namespace {
 constexpr std::size_t kLongestPattern = std::size_t{1} << 20;
 constexpr std::size_t kDeepestNesting = 1000;
 constexpr std::size_t kLargestRepeat = 100'000;
-/// An instruction with its share of the matchers' tables.
-constexpr std::size_t kBytesPerInstruction = 64;
 constexpr Flags kRepertoireFlags = kAscii | kUnicode;
 
 struct RepeatBounds {
@@ -58,7 +58,7 @@ class Parser {
     if (open_.size() > 1) cursor_.fail("expected ')' to close this group", open_.back().offset);
     syntax_.root = finish_group();
     groups_.finish(syntax_);
-    check_compiled_size(syntax_.root.expanded_size, syntax_.classes, compiled_bytes_);
+    check_compiled_size(compiled_size(syntax_), compiled_bytes_);
     return std::move(syntax_);
   }
 
@@ -86,7 +86,7 @@ class Parser {
       case '(': return open_group(start);
       case ')': return close_group(start);
       case '|': return open_arm(start);
-      case '[': return add(take_bracket_class(cursor_, flags()));
+      case '[': return add(take_bracket_class(cursor_, flags(), properties_));
       case '\\': return take_escape();
       case '^': return add(has(kMultiline) ? Assertion::kLineStart : Assertion::kTextStart);
       case '$': return add(has(kMultiline) ? Assertion::kLineEnd : Assertion::kLastLineEnd);
@@ -103,7 +103,7 @@ class Parser {
   void add(char32_t point) { add(apply_case(CharSet::of(point), flags())); }
   void add(CharSet set) {
     add(make_class(syntax_.classes.intern(std::move(set))), OpenGroup::Last::kRepeatable);
-    check_compiled_size(0, syntax_.classes, compiled_bytes_);
+    check_compiled_size(syntax_.classes.memory_bytes(), compiled_bytes_);
   }
 
   void take_escape() {
@@ -143,7 +143,7 @@ class Parser {
       cursor_.take(key.first);
       return known->second;
     }
-    std::optional<CharSet> set = take_class_escape(cursor_, flags());
+    std::optional<CharSet> set = take_class_escape(cursor_, flags(), properties_);
     if (!set) return std::nullopt;
     return named_classes_[key] = syntax_.classes.intern(std::move(*set));
   }
@@ -286,6 +286,9 @@ class Parser {
   void close_group(std::size_t start) {
     if (open_.size() == 1) cursor_.fail("this ')' closes no group: expected \\) for text", start);
     add(finish_group(), OpenGroup::Last::kRepeatable);
+    check_stack_room(open_.back().items.back().height);
+    // Arms that are classes unite into a new one.
+    check_compiled_size(syntax_.classes.memory_bytes(), compiled_bytes_);
   }
 
   Cursor cursor_;
@@ -293,20 +296,11 @@ class Parser {
   Syntax syntax_;
   std::vector<OpenGroup> open_;
   GroupTable groups_{cursor_};
+  KnownProperties properties_;
   std::map<std::pair<std::string_view, Flags>, ClassId> named_classes_;
 };
 
 }  // namespace
-
-void check_compiled_size(std::size_t instructions, const ClassTable& classes,
-                         std::size_t compiled_bytes) {
-  if (instructions >= kUnbounded / 4 ||
-      instructions * kBytesPerInstruction + classes.memory_bytes() > compiled_bytes) {
-    throw LimitError("the compiled pattern would be past the limit of " +
-                     std::to_string(compiled_bytes) +
-                     " bytes: use smaller repeat counts, or raise the limit on compiled bytes");
-  }
-}
 
 Syntax parse(std::string_view pattern, Flags flags, std::size_t compiled_bytes) {
   constexpr Flags kKnown =

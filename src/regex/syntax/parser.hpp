@@ -11,8 +11,4 @@ namespace harrow::regex {
 /// Throws `PatternError`, or `LimitError` if the pattern would compile to over `compiled_bytes`.
 Syntax parse(std::string_view pattern, Flags flags, std::size_t compiled_bytes);
 
-/// Throws `LimitError` if this many instructions do not fit in `compiled_bytes` beside the classes.
-void check_compiled_size(std::size_t instructions, const ClassTable& classes,
-                         std::size_t compiled_bytes);
-
 }  // namespace harrow::regex

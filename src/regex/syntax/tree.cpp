@@ -7,6 +7,10 @@
 namespace harrow::regex {
 namespace {
 
+/// Each group round a node may copy or read its children again. Longer lists are left as they are,
+/// or a thousand groups round a million children would take a billion steps.
+constexpr std::size_t kMostChildrenRevisited = 256;
+
 std::uint32_t saturate(std::uint64_t value) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, kUnbounded));
 }
@@ -15,12 +19,12 @@ std::uint32_t sum(std::uint32_t a, std::uint32_t b) { return saturate(std::uint6
 
 std::uint32_t product(std::uint32_t a, std::uint32_t b) { return saturate(std::uint64_t{a} * b); }
 
-/// A node whose children are `items`, with those of its own kind spliced in.
+/// A node whose children are `items`, with the short ones of its own kind spliced in.
 Node flatten(Node::Kind kind, std::vector<Node> items) {
   Node node{.kind = kind};
   node.children.reserve(items.size());
   for (Node& item : items) {
-    if (item.kind == kind) {
+    if (item.kind == kind && item.children.size() <= kMostChildrenRevisited) {
       std::ranges::move(item.children, std::back_inserter(node.children));
     } else {
       node.children.push_back(std::move(item));
@@ -43,10 +47,14 @@ Node wrap(Node::Kind kind, Node body) {
   return node;
 }
 
-bool has_one_path(const Node& node) {
+/// It says no once it has read `budget` nodes.
+bool has_one_path(const Node& node, std::size_t& budget) {
   if (node.kind == Node::Kind::kAtomic || node.kind == Node::Kind::kLookaround) return true;
   if (node.kind == Node::Kind::kAlternation || node.min != node.max) return false;
-  return std::ranges::all_of(node.children, has_one_path);
+  if (node.children.size() > budget) return false;
+  budget -= node.children.size();
+  return std::ranges::all_of(node.children,
+                             [&](const Node& child) { return has_one_path(child, budget); });
 }
 
 /// It stops only where no member follows, or at its most. Every matcher can run that.
@@ -121,7 +129,8 @@ Node make_lookaround(Node body, Look look) {
 }
 
 Node make_atomic(Node body) {
-  if (body.kind == Node::Kind::kAtomic || has_one_path(body)) return body;
+  std::size_t budget = kMostChildrenRevisited;
+  if (body.kind == Node::Kind::kAtomic || has_one_path(body, budget)) return body;
   return wrap(Node::Kind::kAtomic, std::move(body));
 }
 

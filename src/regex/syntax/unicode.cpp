@@ -100,8 +100,9 @@ CharSet space_set(Repertoire repertoire) {
 }
 
 CharSet horizontal_space_set(Repertoire repertoire) {
-  const CharSet ascii = from_bounds(U"\t\t  ");
-  return repertoire == Repertoire::kAscii ? ascii : ascii | category_set("Zs");
+  static const CharSet ascii = from_bounds(U"\t\t  ");
+  static const CharSet unicode = ascii | category_set("Zs");
+  return repertoire == Repertoire::kAscii ? ascii : unicode;
 }
 
 std::optional<CharSet> property_set(std::string_view name) {
