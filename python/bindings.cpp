@@ -22,6 +22,13 @@ using namespace harrow::python;
 
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+/// A message may quote a foreign library, whose text need not be UTF-8.
+void set_error(PyObject* type, std::string_view message) {
+  const nb::object text =
+      nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
+  if (text.is_valid()) PyErr_SetObject(type, text.ptr());
+}
+
 void translate_errors(const std::exception_ptr& thrown, void* /*payload*/) {
   const auto raise = [](const char* name, auto... arguments) {
     const nb::object type = nb::module_::import_("harrow._errors").attr(name);
@@ -36,9 +43,9 @@ void translate_errors(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const DeviceError& error) {
     raise("DeviceError", error.what());
   } catch (const ColumnTypeError& error) {
-    PyErr_SetString(PyExc_TypeError, error.what());
+    set_error(PyExc_TypeError, error.what());
   } catch (const Error& error) {
-    PyErr_SetString(PyExc_ValueError, error.what());
+    set_error(PyExc_ValueError, error.what());
   }
 }
 
@@ -71,7 +78,7 @@ void bind_columns(nb::module_& module) {
       .def("__init__", [](Column* self, const nb::capsule& stream) {
         auto& source = contents<ArrowArrayStream>(stream, "arrow_array_stream");
         // A producer may run threads of its own that need the GIL.
-        const nb::gil_scoped_release released;
+        const Unlocked unlocked;
         new (self) Column(source);
       });
   nb::class_<Array>(module, "Array")
@@ -113,7 +120,7 @@ void bind_pattern(nb::module_& module) {
            [](Pattern* self, const nb::bytes& text, Flags flags, std::size_t compiled_bytes,
               std::uint64_t steps) {
              const std::string_view view = view_of(text);
-             const nb::gil_scoped_release released;
+             const Unlocked unlocked;
              new (self) Pattern(view, flags, {compiled_bytes, steps});
            })
       .def("group_names", &Pattern::group_names)

@@ -3,7 +3,9 @@
 
 #include <nanobind/nanobind.h>
 
+#include <exception>
 #include <memory>
+#include <string>
 
 #include "harrow/arrow_abi.hpp"
 #include "harrow/regex/runtime.hpp"
@@ -12,6 +14,12 @@ namespace harrow::python {
 
 /// Lets other Python threads run during an operation, and lets Ctrl-C end it.
 class Unlocked {
+ public:
+  /// A thread's first exception allocates its state, and glibc aborts if that fails. This does it
+  /// before the operation can have used up the memory.
+  Unlocked() { static_cast<void>(std::current_exception()); }
+
+ private:
   static void run_signal_handlers() {
     const nanobind::gil_scoped_acquire held;
     if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
@@ -25,9 +33,12 @@ using ReleasesGil = nanobind::call_guard<Unlocked>;
 
 template <class Struct>
 Struct& contents(const nanobind::capsule& capsule, const char* name) {
-  void* pointer = PyCapsule_GetPointer(capsule.ptr(), name);
-  if (pointer == nullptr) throw nanobind::python_error();
-  return *static_cast<Struct*>(pointer);
+  if (PyCapsule_IsValid(capsule.ptr(), name) == 0) {
+    const std::string found = capsule.name() != nullptr ? capsule.name() : "";
+    throw nanobind::type_error(
+        ("expected a capsule named '" + std::string(name) + "', not '" + found + "'").c_str());
+  }
+  return *static_cast<Struct*>(capsule.data());
 }
 
 template <class Struct>

@@ -69,6 +69,7 @@ void bind_fields(nb::module_& module) {
       .def("read_definitions", &Grok::read_definitions)
       .def("compile", [](const Grok& self, std::string_view pattern, Flags flags,
                          std::size_t compiled_bytes, std::uint64_t steps) {
+        const Unlocked unlocked;
         return self.compile(pattern, flags, {compiled_bytes, steps});
       });
 }

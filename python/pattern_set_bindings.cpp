@@ -18,7 +18,7 @@ void construct(PatternSet* self, const std::vector<std::pair<nb::bytes, Flags>>&
   std::vector<SetMember> members;
   members.reserve(given.size());
   for (const auto& [pattern, flags] : given) members.push_back({copy_of(pattern), flags});
-  const nb::gil_scoped_release released;
+  const Unlocked unlocked;
   new (self) PatternSet(members, {compiled_bytes, steps});
 }
 

@@ -75,6 +75,14 @@ void ArrayData::finish() {
 }
 
 void append_rows(ArrayData& to, const ArrayData& from, std::span<const std::int64_t> rows) {
+  if (to.kind == ArrayKind::kText) {
+    // Growing row by row would copy gigabytes, and hold both copies.
+    std::size_t bytes = to.bytes.size();
+    for (const std::int64_t row : rows) {
+      if (row != kNoRow) bytes += from.offset(row + 1) - from.offset(row);
+    }
+    to.bytes.reserve(bytes);
+  }
   Buffer<std::int64_t> items;
   for (const std::int64_t row : rows) {
     const bool valid = row != kNoRow && from.is_valid(row);

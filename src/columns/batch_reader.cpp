@@ -4,6 +4,7 @@
 #include <ranges>
 #include <string>
 
+#include "columns/arrow_checks.hpp"
 #include "harrow/regex/error.hpp"
 
 namespace harrow::columns {
@@ -14,7 +15,7 @@ constexpr std::size_t kMostRows = 4096;
 constexpr std::size_t kRowOverhead = 16;
 
 [[noreturn]] void fail_near(std::size_t row, const std::string& problem) {
-  throw Error("malformed column: " + problem + " near row " + std::to_string(row));
+  fail_as_malformed(problem + " near row " + std::to_string(row));
 }
 
 std::size_t mean_view_length(const Chunk& chunk) {
@@ -22,7 +23,8 @@ std::size_t mean_view_length(const Chunk& chunk) {
   std::size_t total = 0;
   for (std::size_t i = 0; i < kSamples; ++i) {
     const std::size_t row = i * chunk.rows / kSamples;
-    if (chunk.validity.is_valid(row)) total += load_unaligned<std::uint32_t>(chunk.view(row));
+    if (!chunk.validity.is_valid(row)) continue;
+    total += std::max(0, load_unaligned<std::int32_t>(chunk.view(row)));
   }
   return total / kSamples;
 }
@@ -82,7 +84,8 @@ std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::s
 }
 
 BatchReader::BatchReader(const Source& source, RowRange range)
-    : chunk_(std::to_address(std::ranges::partition_point(
+    : is_dictionary_(source.is_dictionary),
+      chunk_(std::to_address(std::ranges::partition_point(
           source.chunks,
           [&](const Chunk& chunk) { return chunk.first_row + chunk.rows <= range.begin; }))),
       range_(range),
@@ -143,10 +146,12 @@ Batch BatchReader::read_offsets(const Chunk& chunk, std::size_t first, std::size
   }
   if (static_cast<Offset>(signs) < 0 || chunk.offset(first) < chunk.offset(0) ||
       chunk.offset(first + rows) > chunk.offset(chunk.rows)) {
-    fail_near(row_, "its offsets run backwards");
+    fail_near(row_, "its offsets are negative or run backwards");
   }
   if (bytes > INT32_MAX) {
-    throw LimitError("row " + std::to_string(row_) + " is past the limit of 2 GiB for one row");
+    // The batch is this one row.
+    if (chunk.validity.is_valid(first)) refuse_long_row();
+    offsets[1] = 0;
   }
   std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
   bytes_per_row_ = bytes / rows + 1;
@@ -196,6 +201,14 @@ Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t
   }
   gathered_.append({run, run_end});
   return gathered_batch(rows);
+}
+
+void BatchReader::refuse_long_row() const {
+  const std::string number = std::to_string(row_);
+  throw RowLimitError(
+      (is_dictionary_ ? "entry " + number + " of the dictionary" : "row " + number) +
+          " is past the limit of 2 GiB for one row",
+      row_);
 }
 
 Batch BatchReader::gathered_batch(std::uint32_t rows) {

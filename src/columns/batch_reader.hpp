@@ -42,7 +42,9 @@ class BatchReader {
   bool has_text_under_nulls(const Batch& batch) const;
   Batch copy_valid_rows(const Batch& batch);
   Batch gathered_batch(std::uint32_t rows);
+  [[noreturn]] void refuse_long_row() const;
 
+  bool is_dictionary_;
   const Chunk* chunk_;
   RowRange range_;
   std::size_t row_;

@@ -6,52 +6,27 @@
 #include <system_error>
 #include <utility>
 
+#include "columns/arrow_checks.hpp"
 #include "columns/source.hpp"
 #include "harrow/regex/error.hpp"
 
 namespace harrow {
 namespace {
 
+using columns::BufferCount;
 using columns::Chunk;
+using columns::kIndexFormats;
 using columns::OffsetWidth;
+using columns::require;
 using columns::Source;
 
-constexpr std::string_view kIndexFormats = "cCsSiIlL";
-
-void require(bool condition, const char* problem) {
-  if (!condition) throw Error(std::string("malformed column: ") + problem);
-}
-
-std::string describe_type(std::string_view format) {
-  constexpr std::pair<std::string_view, const char*> kPrefixes[] = {
-      {"b", "booleans"},
-      {"d", "decimals"},
-      {"t", "dates or times"},
-      {"+s", "structs"},
-      {"+m", "maps"},
-      {"+", "nested values"},
-      {"w", "fixed-size binary values"}};
-  if (format.find_first_of(kIndexFormats) == 0) return "integers";
-  if (format.find_first_of("efg") == 0) return "floating-point numbers";
-  for (const auto& [prefix, name] : kPrefixes) {
-    if (format.starts_with(prefix)) return name;
-  }
-  return "another type";
-}
-
 void check_offsets(const Chunk& chunk) {
-  const std::int64_t first = chunk.offset(0);
-  const std::int64_t last = chunk.offset(chunk.rows);
-  require(first >= 0 && first <= last, "its offsets are negative or run backwards");
-  require(last == 0 || chunk.bytes != nullptr, "it has no buffer of bytes");
+  columns::check_extent(chunk.offset(0), chunk.offset(chunk.rows), chunk.bytes);
 }
 
-columns::Validity import_validity(const ArrowArray& array, std::int64_t least_buffers) {
-  require(array.release != nullptr, "the array was already released");
-  require(array.length >= 0 && array.offset >= 0, "its length or offset is negative");
-  require(array.n_buffers >= least_buffers && array.buffers != nullptr, "buffers are missing");
-  require(array.length == 0 || array.buffers[1] != nullptr, "buffers are missing");
-  require(array.null_count <= 0 || array.buffers[0] != nullptr, "it has nulls but no bitmap");
+columns::Validity import_validity(const ArrowArray& array, std::int64_t buffers,
+                                  BufferCount rule = BufferCount::kExact) {
+  check_buffers(array, buffers, rule);
   if (array.null_count == 0) return {};
   return {static_cast<const std::uint8_t*>(array.buffers[0]),
           static_cast<std::size_t>(array.offset)};
@@ -69,7 +44,8 @@ class Importer {
     std::string_view format = format_of(schema);
     if (schema.dictionary != nullptr) {
       index_format_ = kIndexFormats.find(format);
-      require(format.size() == 1 && index_format_ < kIndexFormats.size(), "bad dictionary indices");
+      require(format.size() == 1 && index_format_ < kIndexFormats.size(),
+              "its dictionary's indices are not integers");
       source_->is_dictionary = true;
       values = schema.dictionary;
       format = format_of(*values);
@@ -84,9 +60,7 @@ class Importer {
     } else if (format == "n") {
       all_null_ = true;
     } else {
-      throw ColumnTypeError("expected a column of strings or binary values, but it holds " +
-                            describe_type(format) + " (Arrow format '" + std::string(format) +
-                            "')");
+      columns::refuse_format(format);
     }
     // The null type has no buffers, so it is anywhere.
     if (!all_null_) source_->place = place;
@@ -114,7 +88,8 @@ class Importer {
 
  private:
   static std::string_view format_of(const ArrowSchema& schema) {
-    require(schema.release != nullptr && schema.format != nullptr, "its schema was released");
+    require(schema.release != nullptr, "its schema was already released");
+    require(schema.format != nullptr, "its schema has no format");
     return schema.format;
   }
 
@@ -123,10 +98,10 @@ class Importer {
                 .rows = static_cast<std::size_t>(array.length),
                 .first_row = source_->text_rows()};
     if (all_null_) {
-      require(array.release != nullptr && array.length >= 0, "it is released or has a bad length");
+      columns::check_header(array);
       point_at_zeros(chunk);
     } else if (layout_ == Chunk::Layout::kViews) {
-      chunk.validity = import_validity(array, 3);
+      chunk.validity = import_validity(array, 3, BufferCount::kLeast);
       chunk.entries = first_entry(array, sizeof(columns::StringView));
       chunk.view_buffers = {array.buffers + 2, static_cast<std::size_t>(array.n_buffers - 3)};
       chunk.view_buffer_sizes =
@@ -139,6 +114,7 @@ class Importer {
       chunk.bytes = static_cast<const std::uint8_t*>(array.buffers[2]);
       if (chunk.rows > 0 && source_->place.device == Device::kCpu) check_offsets(chunk);
     }
+    require(array.dictionary == nullptr, "it has a dictionary, which its type has not");
     source_->chunks.push_back(chunk);
   }
 
@@ -185,9 +161,13 @@ struct StreamContents {
   std::vector<ArrowArray> arrays;
 };
 
-void check_stream(ArrowArrayStream& stream, int code) {
+template <class Struct>
+void read_stream(ArrowArrayStream& stream, int (*get)(ArrowArrayStream*, Struct*), Struct& into) {
+  require(get != nullptr, "its stream lacks a callback");
+  const int code = get(&stream, &into);
   if (code == 0) return;
-  const char* message = stream.get_last_error(&stream);
+  into.release = nullptr;  // a call that fails hands nothing over, whatever it wrote
+  const char* message = stream.get_last_error != nullptr ? stream.get_last_error(&stream) : nullptr;
   throw Error("reading the column's stream failed: " +
               (message != nullptr ? message : std::generic_category().message(code)));
 }
@@ -198,6 +178,17 @@ Device device_of(ArrowDeviceType type) {
   if (type == ARROW_DEVICE_EXT_DEV) return Device::kSimulated;
   throw DeviceError("the column is on Arrow's device type " + std::to_string(type) +
                     ": expected the CPU or CUDA");
+}
+
+columns::Place place_of(const ArrowDeviceArray& array, void* cuda_stream) {
+  // Pinned memory is the host's, unless a card may still be writing it.
+  if (array.device_type == ARROW_DEVICE_CUDA_HOST && array.sync_event == nullptr) return {};
+  const Device device = device_of(array.device_type);
+  if (device == Device::kCpu) return {};
+  if (array.device_id < -1 || array.device_id > INT32_MAX) {
+    throw DeviceError("there is no card number " + std::to_string(array.device_id));
+  }
+  return {device, static_cast<int>(array.device_id), cuda_stream, array.sync_event};
 }
 
 template <class Offset>
@@ -234,8 +225,7 @@ Column::Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks) {
 }
 
 Column::Column(const ArrowSchema& schema, const ArrowDeviceArray& array, void* cuda_stream) {
-  Importer importer(schema, {device_of(array.device_type), static_cast<int>(array.device_id),
-                             cuda_stream, array.sync_event});
+  Importer importer(schema, place_of(array, cuda_stream));
   importer.add(array.array);
   source_ = std::move(importer).finish();
 }
@@ -243,11 +233,12 @@ Column::Column(const ArrowSchema& schema, const ArrowDeviceArray& array, void* c
 Column::Column(ArrowArrayStream& stream) {
   require(stream.release != nullptr, "the stream was already released");
   const auto contents = std::make_shared<StreamContents>();
-  check_stream(stream, stream.get_schema(&stream, &contents->schema));
+  read_stream(stream, stream.get_schema, contents->schema);
   Importer importer(contents->schema);
   while (true) {
+    InterruptCheck::poll();
     ArrowArray& array = contents->arrays.emplace_back();
-    check_stream(stream, stream.get_next(&stream, &array));
+    read_stream(stream, stream.get_next, array);
     if (array.release == nullptr) break;
     importer.add(array);
   }

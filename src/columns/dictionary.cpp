@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <string>
 
+#include "columns/arrow_checks.hpp"
 #include "columns/source.hpp"
-#include "harrow/regex/error.hpp"
 
 namespace harrow::columns {
 namespace {
@@ -27,7 +27,10 @@ std::int64_t value_row(const IndexChunk& chunk, const Chunk& dictionary, std::si
   if (!chunk.validity.is_valid(row)) return kNoRow;
   const std::int64_t index = read_index(chunk, row);
   if (static_cast<std::size_t>(index) >= dictionary.rows) {
-    throw Error("malformed column: index " + std::to_string(index) + " is outside its dictionary");
+    const std::string shown =
+        chunk.is_signed ? std::to_string(index) : std::to_string(static_cast<std::uint64_t>(index));
+    fail_as_malformed("index " + shown + " is outside its dictionary of " +
+                      std::to_string(dictionary.rows) + " values");
   }
   return static_cast<std::int64_t>(dictionary.first_row) + index;
 }
@@ -39,6 +42,7 @@ ArrayData spread_over_indices(const ArrayData& values, const Source& source) {
   Buffer<std::int64_t> rows;
   for (const IndexChunk& chunk : source.index_chunks) {
     for (std::size_t first = 0; first < chunk.rows; first += kRowsAtOnce) {
+      InterruptCheck::poll();
       rows.resize(std::min(kRowsAtOnce, chunk.rows - first));
       for (std::size_t i = 0; i < rows.size(); ++i) {
         rows[i] = value_row(chunk, source.chunks[chunk.dictionary], first + i);

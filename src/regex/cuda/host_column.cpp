@@ -71,7 +71,14 @@ class ChunkRunner {
   std::size_t batch_bytes() const { return std::min(capacity_, kBatchBytes); }
 
   void add(const Batch& batch) {
-    if (offsets_.back() + batch.bytes() + kBytesPerRow * (offsets_.size() + batch.rows) > capacity_)
+    if (batch.bytes() >= INT32_MAX) {  // so large a batch is one row
+      const std::size_t row = first_row_ + offsets_.size() - 1;
+      throw RowLimitError("row " + std::to_string(row) + " is past the limit of 2 GiB for one row",
+                          row);
+    }
+    if (std::size_t{offsets_.back()} + batch.bytes() +
+            kBytesPerRow * (offsets_.size() + batch.rows) >
+        capacity_)
       run_chunk();
     const std::uint32_t base = offsets_.back();
     if (base == 0) prepare_staging(std::max<std::size_t>(capacity_, batch.bytes()));
@@ -107,7 +114,6 @@ class ChunkRunner {
     const std::uint32_t count = offsets_.size() - 1;
     const std::uint32_t bytes = offsets_.back();
     if (count == 0) return;
-    if (longest_ >= INT32_MAX) throw LimitError("a row is past the limit of 2 GiB");
     stop_if_interrupted();
     Uploads uploads(stream_);
     SurveyedRows rows{{.count = count, .end = bytes}, longest_};

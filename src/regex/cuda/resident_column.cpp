@@ -1,9 +1,12 @@
 #include "regex/cuda/resident_column.hpp"
 
+#include "columns/arrow_checks.hpp"
+
 namespace harrow::regex::cuda {
 namespace {
 
 using columns::Chunk;
+using columns::require;
 
 Bits bits_of(columns::Validity validity) { return {validity.bits, validity.first}; }
 
@@ -13,8 +16,16 @@ std::uint32_t row_count(std::size_t rows) {
   return rows;
 }
 
-[[noreturn]] void fail(const char* problem) {
-  throw Error(std::string("malformed column: ") + problem);
+/// Arrow lets a consumer refuse unaligned buffers. On a card such a load would end the context.
+void check_alignment(const Chunk& chunk) {
+  const auto is_aligned = [](const void* buffer, std::size_t bytes) {
+    return reinterpret_cast<std::uintptr_t>(buffer) % bytes == 0;
+  };
+  if (!is_aligned(chunk.entries, chunk.layout == Chunk::Layout::kOffsets64 ? 8 : 4) ||
+      (!chunk.view_buffers.empty() && !is_aligned(chunk.view_buffer_sizes, 8))) {
+    throw Error(
+        "a column on a device must have its offsets, views and sizes aligned to their type");
+  }
 }
 
 }  // namespace
@@ -37,18 +48,17 @@ SurveyedRows ResidentColumn::survey(Rows rows) const {
   const auto buffer = stream_.filled<Survey>(1);
   stream_.launch(SurveyRows{rows, buffer.data()}, stream_.planner().survey(rows.count));
   const Survey survey = stream_.read(buffer.data());
-  if (survey.is_malformed != 0) fail("its offsets are negative or run backwards");
+  require(survey.is_malformed == 0, "its offsets are negative or run backwards");
+  columns::check_extent(survey.begin, survey.end, rows.bytes);
   if (survey.longest >= INT32_MAX) throw LimitError("a row is past the limit of 2 GiB");
-  if (rows.bytes == nullptr) {
-    if (survey.end > 0) fail("it has no buffer of bytes");
-    rows.bytes = static_cast<const std::uint8_t*>(rows.offsets);
-  }
+  if (rows.bytes == nullptr) rows.bytes = static_cast<const std::uint8_t*>(rows.offsets);
   rows.begin = survey.begin;
   rows.end = survey.end;
   return {rows, survey.longest};
 }
 
 SurveyedRows ResidentColumn::read_text(const Chunk& chunk) {
+  check_alignment(chunk);
   if (chunk.layout != Chunk::Layout::kViews) {
     return survey({.bytes = chunk.bytes,
                    .offsets = chunk.entries,
@@ -70,7 +80,7 @@ SurveyedRows ResidentColumn::gather(std::size_t count, const char* problem, Cut 
   cut.pieces = pieces.view();
   cut.is_malformed = is_malformed.data();
   stream_.for_each(count, cut);
-  if (stream_.read(is_malformed.data()) != 0) fail(problem);
+  require(stream_.read(is_malformed.data()) == 0, problem);
   DeviceArray& text = gathered_.emplace_back(columns::ArrayData::of_text(type_), stream_.backend());
   pieces.gather_with_nulls(text);
   return survey(text.rows());

@@ -19,7 +19,9 @@ constexpr std::size_t kBatchBytes = std::size_t{256} << 10;
 ArrayData join_rows(const columns::Source& source) {
   ArrayData text = ArrayData::of_text(source.type);
   columns::BatchReader reader(source, divide_rows(source, 1, 0).front());
-  text.bytes.reserve(text_bytes(source));
+  // The size of views is a guess from a sample, and one long row makes it far too large.
+  if (!source.chunks.empty() && source.chunks[0].layout != columns::Chunk::Layout::kViews)
+    text.bytes.reserve(text_bytes(source));
   while (const auto batch = reader.next(kBatchBytes)) {
     const std::uint32_t base = text.offsets.back();
     std::transform(batch->offsets + 1, batch->offsets + batch->rows + 1,

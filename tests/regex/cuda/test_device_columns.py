@@ -103,6 +103,25 @@ def test_malformed_device_columns(column, says):
     assert harrow.count(["aa"], "a", device=DEVICE) == [2]
 
 
+@pytest.mark.parametrize(
+    ("offsets", "shift", "says"),
+    [
+        ((2**63 - 1, -(2**63)), 0, "run backwards"),
+        ((2**63 - 2, 2**63 - 1), 0, "larger than any memory"),
+        ((0, 2**31), 0, "2 GiB"),
+        ((0, 1), 4, "aligned"),
+    ],
+)
+def test_wide_offsets_on_the_device_are_checked(offsets, shift, says):
+    column = device_abi.ForeignColumn(pa.array(["a"], pa.large_string()), DEVICE)
+    schema, capsule = column.__arrow_c_device_array__()
+    column.__arrow_c_device_array__ = lambda: (schema, capsule)
+    placed = column.place(bytes(shift) + struct.pack("2q", *offsets))
+    device_abi.contents(capsule).array.buffers[1] = placed + shift
+    with pytest.raises(ValueError, match=says):
+        harrow.count(column, "a")
+
+
 def test_another_kind_of_device_is_refused(monkeypatch):
     monkeypatch.setitem(device_abi.DEVICE_TYPES, DEVICE, 10)
     with pytest.raises(harrow.DeviceError, match="device type 10"):
