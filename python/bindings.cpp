@@ -23,9 +23,9 @@ using namespace harrow::python;
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 /// A message may quote a foreign library, whose text need not be UTF-8.
-void set_error(PyObject* type, std::string_view message) {
+void set_error(PyObject* type, const char* message) {
   const nb::object text =
-      nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
+      nb::steal(PyUnicode_DecodeUTF8(message, std::ssize(std::string_view(message)), "replace"));
   if (text.is_valid()) PyErr_SetObject(type, text.ptr());
 }
 

@@ -99,11 +99,11 @@ def test_the_compiled_size_can_be_raised(build):
 
 @capped(64 * MIB)
 def test_the_members_of_a_set_share_its_compiled_size():
-    members = ["(?:a{1000}){1000}"] * 5
-    assert len(harrow.PatternSet(members[:4])) == 4
-    with pytest.raises(harrow.LimitError, match="pattern 4 of the set: with it, the compiled set"):
+    members = ["(?:a{1000}){1000}"] * 17
+    assert len(harrow.PatternSet(members[:16])) == 16
+    with pytest.raises(harrow.LimitError, match="pattern 16 of the set: with it, the compiled"):
         harrow.PatternSet(members)
-    assert len(harrow.PatternSet(members, max_compiled_bytes=GIB)) == 5
+    assert len(harrow.PatternSet(members, max_compiled_bytes=GIB)) == 17
     with pytest.raises(harrow.LimitError, match="the compiled set"):
         harrow.PatternSet([""] * 100_000, max_compiled_bytes=MIB)
 

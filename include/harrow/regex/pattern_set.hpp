@@ -26,8 +26,8 @@ struct SetMember {
 /// in the list.
 class PatternSet {
  public:
-  /// Throws `PatternError`, whose `pattern_index` tells the member, or `LimitError`. The limit
-  /// on compiled bytes is for all the members together, and the others are for each.
+  /// Throws `PatternError`, whose `pattern_index` tells the member, or `LimitError`. The limits
+  /// hold for each member, and all together may have four times the compiled bytes.
   explicit PatternSet(const std::vector<SetMember>& members, const Limits& limits = {});
 
   std::size_t size() const;

@@ -5,6 +5,21 @@
 #include "regex/syntax/compiled_size.hpp"
 
 namespace harrow::regex {
+namespace {
+
+/// Each member has its own classes, about 33 KB for `\w` and `\d`, and sets of 10,000 are in use.
+constexpr std::size_t kLimitsPerSet = 4;
+
+void check_set_size(std::size_t bytes, std::size_t limit) {
+  const std::size_t needed = (bytes + kLimitsPerSet - 1) / kLimitsPerSet;
+  if (needed <= limit) return;
+  throw LimitError("with it, the compiled set would be past " + std::to_string(kLimitsPerSet) +
+                   " times the limit of " + std::to_string(limit) +
+                   " bytes: split it, or raise the limit on compiled bytes to at least " +
+                   std::to_string(needed));
+}
+
+}  // namespace
 
 void as_member(std::size_t index, const std::function<void()>& work) {
   const auto named = [&](const Error& error) {
@@ -33,7 +48,7 @@ std::vector<RequiredAtoms> SetProgram::compile(const std::vector<SetMember>& mem
     as_member(members_.size(), [&] {
       const Program& program = members_.emplace_back(member.pattern, member.flags, limits_);
       bytes += sizeof program + member.pattern.size() + compiled_size(program.syntax());
-      check_compiled_size(bytes, limits_.compiled_bytes, "with it, the compiled set");
+      check_set_size(bytes, limits_.compiled_bytes);
     });
     tallest_tree_ = std::max(tallest_tree_, members_.back().syntax().root.height);
     atoms.push_back(find_required_atoms(members_.back().syntax()));

@@ -11,7 +11,7 @@ namespace {
 
 /// An instruction with its share of the matchers' tables.
 constexpr std::size_t kBytesPerInstruction = 64;
-/// Addresses have 32 bits, some of which matchers use as flags. Counts stop here.
+/// Addresses have 32 bits. Counts stop here.
 constexpr std::uint64_t kTooManyInstructions = kUnbounded / 4;
 
 class InstructionCounter {
@@ -58,14 +58,14 @@ std::size_t compiled_size(const Syntax& syntax) {
          syntax.classes.memory_bytes();
 }
 
-void check_compiled_size(std::size_t bytes, std::size_t limit, std::string_view what) {
+void check_compiled_size(std::size_t bytes, std::size_t limit) {
   if (bytes == SIZE_MAX) {
     throw LimitError(
-        std::string(what) +
-        " would be past the limit of a billion instructions: use smaller repeat counts");
+        "the compiled pattern would be past the limit of a billion instructions: use smaller "
+        "repeat counts");
   }
   if (bytes > limit) {
-    throw LimitError(std::string(what) + " would be past the limit of " + std::to_string(limit) +
+    throw LimitError("the compiled pattern would be past the limit of " + std::to_string(limit) +
                      " bytes: simplify it, or raise the limit on compiled bytes to at least " +
                      std::to_string(bytes));
   }

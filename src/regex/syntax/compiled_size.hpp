@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
 #include "regex/syntax/tree.hpp"
 
@@ -12,8 +11,7 @@ namespace harrow::regex {
 /// within its limit here needs no check when it is built. `SIZE_MAX` if it can never be built.
 std::size_t compiled_size(const Syntax& syntax);
 
-/// Throws `LimitError` if `bytes` is over `limit`. `what` begins the message.
-void check_compiled_size(std::size_t bytes, std::size_t limit,
-                         std::string_view what = "the compiled pattern");
+/// Throws `LimitError` if `bytes` is over `limit`.
+void check_compiled_size(std::size_t bytes, std::size_t limit);
 
 }  // namespace harrow::regex
