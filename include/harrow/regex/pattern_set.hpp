@@ -27,7 +27,7 @@ struct SetMember {
 class PatternSet {
  public:
   /// Throws `PatternError`, whose `pattern_index` tells the member, or `LimitError`. The limits
-  /// hold for each member.
+  /// hold for each member, and all together may have four times the compiled bytes.
   explicit PatternSet(const std::vector<SetMember>& members, const Limits& limits = {});
 
   std::size_t size() const;

@@ -18,7 +18,6 @@
 
 #include "regex/plan/facts.hpp"
 #include "regex/plan/long_repeats.hpp"
-#include "regex/syntax/parser.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -35,14 +34,12 @@ struct Continuation {
 
 class NfaBuilder {
  public:
-  NfaBuilder(const Node& root, Direction direction, const ClassTable& classes,
-             std::size_t compiled_bytes, Counting counting)
+  NfaBuilder(const Node& root, Direction direction, const ClassTable& classes, Counting counting)
       : direction_(direction),
         counting_(counting),
         reads_groups_(has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional})),
         shares_(has_empty_loop(root)),
-        classes_(classes),
-        compiled_bytes_(compiled_bytes) {
+        classes_(classes) {
     const Address match = emit({.op = Op::kMatch});
     nfa_.start = build(root, {match, match});
     nfa_.search_start = nfa_.start;
@@ -57,7 +54,6 @@ class NfaBuilder {
 
  private:
   Address emit(const Instruction& instruction) {
-    check_compiled_size(nfa_.instructions.size() + built_.size(), classes_, compiled_bytes_);
     nfa_.instructions.push_back(instruction);
     return nfa_.instructions.size() - 1;
   }
@@ -284,7 +280,6 @@ class NfaBuilder {
   bool reads_groups_;
   bool shares_;  // without an empty loop, no node is built twice for one continuation
   const ClassTable& classes_;
-  std::size_t compiled_bytes_;
   Nfa nfa_;
   bool reads_back_ = false;  // inside a lookbehind of several widths
   std::uint32_t reach_back_ = 0;
@@ -299,8 +294,8 @@ class NfaBuilder {
 }  // namespace
 
 Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              std::size_t compiled_bytes, Counting counting) {
-  return NfaBuilder(root, direction, classes, compiled_bytes, counting).finish();
+              Counting counting) {
+  return NfaBuilder(root, direction, classes, counting).finish();
 }
 
 }  // namespace harrow::regex

@@ -61,8 +61,8 @@ enum class Direction : std::uint8_t { kForward, kBackward };
 /// How long counted repeats are built. Only the backtracker can jump.
 enum class Counting : std::uint8_t { kWrittenOut, kInJumps };
 
-/// Throws `LimitError` if it does not fit in `compiled_bytes`.
+/// The parser has bounded its size: `compiled_size` must count what this builds.
 Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              std::size_t compiled_bytes, Counting counting = Counting::kWrittenOut);
+              Counting counting = Counting::kWrittenOut);
 
 }  // namespace harrow::regex

@@ -58,14 +58,13 @@ const Feasible<CutPlan>& Plan::cuts() const {
 }
 
 const Nfa& Plan::nfa(Direction direction) const {
-  return nfas_[static_cast<int>(direction)].get(
-      [&] { return build_nfa(root_, direction, syntax_.classes, limits_.compiled_bytes); });
+  return nfas_[static_cast<int>(direction)].get([&] { return build_nfa(root_, direction, syntax_.classes); });
 }
 
 const Nfa& Plan::backtrack_nfa() const {
   if (!facts_.has_long_count) return nfa(Direction::kForward);
   return jumping_nfa_.get([&] {
-    return build_nfa(root_, Direction::kForward, syntax_.classes, limits_.compiled_bytes,
+    return build_nfa(root_, Direction::kForward, syntax_.classes,
                      Counting::kInJumps);
   });
 }
@@ -100,10 +99,7 @@ Program::Program(std::string_view pattern, Flags flags, const Limits& limits)
     : pattern_(pattern),
       flags_(flags),
       limits_(limits),
-      syntax_(parse(pattern, flags, limits.compiled_bytes)) {
-  // Empty loops make the automaton larger than the tree shows. Meet the limit now, not in a call.
-  if (has_empty_loop(syntax_.root)) plan(Form::kWithGroups).nfa(Direction::kForward);
-}
+      syntax_(parse(pattern, flags, limits.compiled_bytes)) {}
 
 const Plan& Program::plan(Form form) const {
   if (form == Form::kWithoutGroups && syntax_.group_names.empty()) form = Form::kWithGroups;
