@@ -41,7 +41,9 @@ KernelName parse_kernel_name(std::string_view text, Dialect dialect);
 
 bool is_cast(std::string_view token);
 
-/// Empty if the text is no symbol, or if the C++ library declines it, as it does one past 1 KiB.
+inline constexpr std::size_t kLongestDemangledName = std::size_t{64} << 10;
+
+/// Empty if the text is no symbol, is past 1 KiB, or spells a name past the length above.
 std::string demangle(std::string_view symbol);
 
 /// What libstdc++ 10 and older make of a symbol. Empty if it has no lambda.

@@ -1,9 +1,5 @@
-// Other spellings of a kernel: demangled, garbled and short.
-#include <cxxabi.h>
-
+// Other spellings of a kernel: garbled and short.
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "profile/join/kernel_name.hpp"
 #include "profile/text.hpp"
@@ -14,7 +10,7 @@ namespace {
 /// A lambda is mangled as `Ul`, its parameters, `E`, an optional number and `_`. Other things end
 /// that way too, so the demangler is asked whether a parameter put before the `E` lands in a
 /// lambda.
-bool ends_lambda(std::string_view symbol, std::size_t at) {
+bool ends_lambda(std::string_view symbol, const std::string& demangled, std::size_t at) {
   if (symbol[at] != 'E') return false;
   const std::size_t after_number = symbol.find_first_not_of("0123456789", at + 1);
   if (after_number == std::string_view::npos || symbol[after_number] != '_') return false;
@@ -24,7 +20,7 @@ bool ends_lambda(std::string_view symbol, std::size_t at) {
     for (std::size_t i = 0; (i = text.find("char16_t)#", i)) != std::string::npos; ++i) ++count;
     return count;
   };
-  return count_in(demangle(probe)) > count_in(demangle(symbol));
+  return count_in(demangle(probe)) > count_in(demangled);
 }
 
 std::string mark_of(std::size_t lambda) { return concat("$", lambda, "$"); }
@@ -67,30 +63,26 @@ std::string unqualified(const Tokens& tokens) {
 
 }  // namespace
 
-std::string demangle(std::string_view symbol) {
-  if (!symbol.starts_with("_Z")) return "";
-  int status = 0;
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, &status), std::free);
-  return text ? text.get() : "";
-}
-
 // A symbol refers back to its earlier types by number. Old demanglers count each lambda twice, so
 // all later references are off. Giving each lambda one more parameter, of a new type, shifts the
 // numbers in the same way, and today's demangler then repeats the old mistake exactly.
 std::string garble(std::string_view symbol) {
-  if (!contains(symbol, "Ul") || demangle(symbol).empty()) return "";
+  const std::string demangled = contains(symbol, "Ul") ? demangle(symbol) : "";
+  if (demangled.empty()) return "";
   std::string marked;
   std::size_t lambdas = 0;
   for (std::size_t at = 0; at < symbol.size(); ++at) {
-    if (ends_lambda(symbol, at)) {
+    if (ends_lambda(symbol, demangled, at)) {
       const std::string mark = mark_of(lambdas++);
       marked += concat(mark.size(), mark);
     }
     marked += symbol[at];
   }
   std::string text = lambdas > 0 ? demangle(marked) : "";
-  for (std::size_t i = 0; i < lambdas; ++i) resolve_mark(text, mark_of(i));
+  for (std::size_t i = 0; i < lambdas; ++i) {
+    resolve_mark(text, mark_of(i));
+    if (text.size() > kLongestDemangledName) return "";
+  }
   return text;
 }
 
