@@ -1,6 +1,8 @@
 #include "fields/grok_expansion.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "fields/text.hpp"
 #include "regex/syntax/printable.hpp"
@@ -36,9 +38,7 @@ std::size_t class_length(std::string_view text) {
 std::size_t named_group_opening(std::string_view text) {
   if (text.starts_with("(?<=") || text.starts_with("(?<!")) return 0;
   const std::size_t length = text.starts_with("(?<") ? 3 : text.starts_with("(?P<") ? 4 : 0;
-  const bool has_name =
-      length > 0 && text.find('>') != std::string_view::npos && text[length] != '>';
-  return has_name ? length : 0;
+  return text.substr(length).starts_with('>') ? 0 : length;
 }
 
 class Expander {
@@ -52,9 +52,10 @@ class Expander {
 
  private:
   void expand(std::string_view text) {
+    const std::size_t end_of_names = text.rfind('>') + 1;
     for (std::size_t at = 0; at < text.size();) {
       const std::string_view rest = text.substr(at);
-      const std::size_t length = expand_item(rest);
+      const std::size_t length = expand_item(rest, at < end_of_names);
       if (path_.empty()) {
         position_ += std::ranges::count_if(rest.substr(0, length),
                                            [](char c) { return !regex::is_continuation(c); });
@@ -68,18 +69,18 @@ class Expander {
   }
 
   /// Returns the length of the item at the start of the text.
-  std::size_t expand_item(std::string_view text) {
+  std::size_t expand_item(std::string_view text, bool can_close_a_name) {
     if (text.starts_with("%{") && text.size() > 2 && is_name_character(text[2])) {
-      const std::size_t end = text.find('}');
       const std::string_view name = leading_name(text.substr(2));
       const bool is_repeat = std::ranges::all_of(name, is_digit) && !definitions_.contains(name);
       if (!is_repeat) {
+        const std::size_t end = text.find('}');
         if (end == std::string_view::npos) fail("expected '}' to close %{" + std::string(name));
         expand_reference(text.substr(2, end - 2));
         return end + 1;
       }
     }
-    if (const std::size_t opening = named_group_opening(text); opening > 0) {
+    if (const std::size_t opening = named_group_opening(text); opening > 0 && can_close_a_name) {
       const std::size_t end = text.find('>');
       open_field(text.substr(opening, end - opening));
       return end + 1;
@@ -110,7 +111,7 @@ class Expander {
     expand(found->second.pattern);
     path_.pop_back();
     result_.pattern += ')';
-    if (std::ranges::count(result_.used_names, name) == 0) result_.used_names.push_back(name);
+    if (used_names_.insert(name).second) result_.used_names.push_back(name);
   }
 
   /// Fields may share a name, or have one such as `[source][ip]`. Groups may not.
@@ -118,15 +119,16 @@ class Expander {
     const std::size_t colon = find_outside_brackets(name_and_type, ':');
     const std::string name(name_and_type.substr(0, colon));
     if (name.empty()) fail("expected a field's name before '" + std::string(name_and_type) + "'");
-    auto field = std::ranges::find(result_.fields, name, &Field::name);
-    const bool can_name_group = field == result_.fields.end() && leading_name(name) == name &&
-                                !is_digit(name[0]) && !name.starts_with(kGeneratedPrefix);
-    if (field == result_.fields.end()) field = result_.fields.insert(field, {name});
+    const auto [place, is_new] = places_of_fields_.try_emplace(name, result_.fields.size());
+    const bool can_name_group = is_new && leading_name(name) == name && !is_digit(name[0]) &&
+                                !name.starts_with(kGeneratedPrefix);
+    Field& field =
+        is_new ? result_.fields.emplace_back(Field{name}) : result_.fields[place->second];
     const std::string group =
         can_name_group ? name : std::string(kGeneratedPrefix) + std::to_string(++generated_names_);
-    field->groups.emplace_back(group);
+    field.groups.emplace_back(group);
     result_.pattern += "(?P<" + group + ">";
-    if (colon < name_and_type.size()) set_type(*field, name_and_type.substr(colon + 1));
+    if (colon < name_and_type.size()) set_type(field, name_and_type.substr(colon + 1));
   }
 
   void set_type(Field& field, std::string_view spelling) const {
@@ -157,6 +159,8 @@ class Expander {
 
   const Grok::Definitions& definitions_;
   Expansion result_;
+  std::map<std::string, std::size_t> places_of_fields_;
+  std::set<std::string> used_names_;
   std::vector<std::string> path_;  // the definitions being written out, outermost first
   std::size_t position_ = 0;       // in the outermost pattern, in code points
   std::size_t generated_names_ = 0;
