@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <span>
 #include <tuple>
 
@@ -121,13 +120,13 @@ std::vector<std::string> column_names(const Reading& reading, bool has_header) {
     }
   }
   std::vector<std::string> names;
-  std::set<std::string> taken;
+  std::map<std::string, int> copies;  // of each name that is taken
   for (std::size_t i = 0; i < width; ++i) {
     const std::string stem =
         has_header ? std::string(trimmed_name(reading.records[reading.header].cells[i].value()))
                    : "column" + std::to_string(i + 1);
     std::string name = stem;
-    for (int copy = 2; !taken.insert(name).second; ++copy) name = stem + "_" + std::to_string(copy);
+    while (!copies.emplace(name, 1).second) name = stem + "_" + std::to_string(++copies[stem]);
     names.push_back(name);
   }
   return names;

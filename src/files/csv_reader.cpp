@@ -87,7 +87,7 @@ class CsvReader final : public TableReader {
   void take_rows(std::vector<TextColumn>& columns, NumberedRows& rows) {
     const std::string_view text = file_.unread();
     const std::int64_t first_line = line_;
-    while (!file_.unread().empty()) {
+    while (!file_.unread().empty() && rows.numbers.size() * columns.size() < kMostCellsInBatch) {
       const CsvRecord::Outcome outcome = record_.read(file_.unread(), delimiter_, file_.at_end());
       if (outcome == CsvRecord::Outcome::kNeedsMoreText) break;
       if (outcome == CsvRecord::Outcome::kUnclosedQuote) fail_here(kUnclosedQuote);

@@ -14,8 +14,6 @@ namespace harrow::files {
 namespace {
 
 constexpr std::size_t kMostColumns = 10'000;
-/// Bounds a batch of short lines that each have a few of very many keys.
-constexpr std::size_t kMostCellsInBatch = std::size_t{1} << 20;
 constexpr unsigned kAnyKind = ~0U;
 
 struct JsonType {

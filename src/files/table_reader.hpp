@@ -12,6 +12,9 @@
 
 namespace harrow::files {
 
+/// Bounds a batch of short lines that each fill a few of very many columns.
+inline constexpr std::size_t kMostCellsInBatch = std::size_t{1} << 20;
+
 /// Some rows of a file, and their numbers in it from 1: of their lines, where the file has those.
 struct NumberedRows {
   std::int64_t number(std::int64_t row) const {
