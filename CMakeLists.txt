@@ -10,6 +10,8 @@ option(HARROW_TESTS "Build the tests and examples" OFF)
 option(HARROW_BENCHMARKS "Build the benchmarks and their native peers" OFF)
 option(HARROW_SIMULATOR "Build the host simulator of the CUDA kernels, for tests" OFF)
 option(HARROW_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(HARROW_FUZZ "Instrument for libFuzzer, and link the fuzz targets with it (clang)" OFF)
+option(HARROW_TSAN "Build with ThreadSanitizer" OFF)
 option(HARROW_WERROR "Treat warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -1,10 +1,11 @@
 # Each target installs what it is missing. CMAKE_FLAGS go to CMake's configure step.
-.PHONY: build demo test sanitize lint format bench dist configure clean
+.PHONY: build demo test sanitize tsan fuzz lint format bench dist configure clean
 .NOTPARALLEL:
 
 PYTHON_IN_VENV := .venv/bin/python
 PYTEST := $(PYTHON_IN_VENV) -m pytest -n auto
 JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 600
 SITE_PACKAGES = $(shell $(PYTHON_IN_VENV) -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 
 build: configure
@@ -32,6 +33,20 @@ sanitize: build
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
 	scripts/sanitized-python -m pytest -n auto -m "not unsanitized" --ignore tests/layout
+
+# Threads that share a pattern, under ThreadSanitizer.
+tsan:
+	scripts/setup build
+	cmake --preset tsan --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset tsan -j $(JOBS)
+	ctest --preset tsan
+
+# Each libFuzzer target for FUZZ_SECONDS, or only those in FUZZ_TARGET.
+fuzz:
+	scripts/setup build && scripts/setup fuzz
+	cmake --preset fuzz --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset fuzz -j $(JOBS) $(FUZZ_TARGET:%=--target fuzz_%)
+	$(PYTHON_IN_VENV) scripts/fuzz.py --seconds $(FUZZ_SECONDS) $(FUZZ_TARGET)
 
 lint:
 	scripts/setup build && scripts/setup lint && scripts/setup bench && scripts/setup test

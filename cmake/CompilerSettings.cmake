@@ -20,6 +20,15 @@ if(HARROW_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # The memory pool and the simulator ask for GCC's macro, which clang 19 lacks.
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-D__SANITIZE_ADDRESS__=1>")
+endif()
+if(HARROW_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(HARROW_TSAN)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # Warnings and the private include root, for Harrow's own targets only.

@@ -1,6 +1,6 @@
 """Damaged files give a result or an error that says where, under the sanitizers too.
 
-fuzz.cpp is the coverage-guided counterpart.
+tests/fuzz/profiles.cpp is the coverage-guided counterpart.
 """
 
 import random

@@ -1,0 +1,38 @@
+# With HARROW_FUZZ each target is a libFuzzer program. Otherwise it only replays its kept inputs.
+if(HARROW_FUZZ)
+  add_library(fuzz_driver OBJECT libfuzzer_entry.cpp)
+  target_link_options(fuzz_driver INTERFACE -fsanitize=fuzzer)
+  set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/files/json_objects.cpp" TARGET_DIRECTORY harrow_files
+    PROPERTY COMPILE_OPTIONS "-fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/sanitizer_ignorelist.txt")
+else()
+  add_library(fuzz_driver OBJECT replay.cpp)
+endif()
+harrow_own_target(fuzz_driver)
+target_include_directories(fuzz_driver PRIVATE "${PROJECT_SOURCE_DIR}/include")
+add_custom_target(fuzz_targets)
+
+function(harrow_add_fuzz_target name library)
+  add_executable(fuzz_${name} ${name}.cpp ${ARGN})
+  harrow_own_target(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${library})
+  add_dependencies(fuzz_targets fuzz_${name})
+  file(GLOB inputs CONFIGURE_DEPENDS inputs/${name}/*)
+  add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${inputs})
+endfunction()
+
+harrow_add_fuzz_target(patterns Harrow::regex)
+harrow_add_fuzz_target(templates Harrow::regex)
+harrow_add_fuzz_target(grok Harrow::regex)
+harrow_add_fuzz_target(agreement Harrow::regex)
+harrow_add_fuzz_target(files harrow_files "${PROJECT_SOURCE_DIR}/src/cli/rules.cpp")
+if(HARROW_PROFILE)
+  harrow_add_fuzz_target(profiles Harrow::profile)
+endif()
+
+# It calls into libFuzzer, so other builds only compile it.
+add_library(agreement_mutator OBJECT agreement_mutator.cpp)
+harrow_own_target(agreement_mutator)
+target_include_directories(agreement_mutator PRIVATE "${PROJECT_SOURCE_DIR}/include")
+if(HARROW_FUZZ)
+  target_link_libraries(fuzz_agreement PRIVATE agreement_mutator)
+endif()
