@@ -220,6 +220,7 @@ TimeFormat::TimeFormat(std::string_view format) {
                   std::string(kDirectives));
     }
   }
+  usual_spelling_ = FixedTime::of(format_);
 }
 
 bool TimeFormat::has_zone() const {
@@ -230,9 +231,13 @@ bool TimeFormat::has_zone() const {
 }
 
 std::optional<Moment> TimeFormat::read(std::string_view text) const {
+  std::optional<Moment> moment = usual_spelling_ ? usual_spelling_->read(text) : std::nullopt;
+  if (moment) return moment;
   TimeScanner scanner(text);
-  if (!(format_.empty() ? scanner.take_iso_8601() : scanner.take_format(format_))) return {};
-  return scanner.moment();
+  if (format_.empty() ? scanner.take_iso_8601() : scanner.take_format(format_)) {
+    moment = scanner.moment();
+  }
+  return moment;
 }
 
 }  // namespace harrow::fields

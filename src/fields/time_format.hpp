@@ -1,16 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace harrow::fields {
+#include "fields/fixed_time.hpp"
 
-struct Moment {
-  std::int64_t microseconds = 0;  // since 1970, on the text's own clock
-  std::optional<std::int64_t> microseconds_ahead_of_utc;
-};
+namespace harrow::fields {
 
 /// ISO 8601, or a format as Python's `strptime` reads it in English. The C library's `strptime`
 /// depends on the locale, has no fractions of a second, and accepts the 30th of February.
@@ -25,6 +21,7 @@ class TimeFormat {
 
  private:
   std::string format_;  // with its shorthands written out; empty for ISO 8601
+  std::optional<FixedTime> usual_spelling_;
 };
 
 }  // namespace harrow::fields

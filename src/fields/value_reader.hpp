@@ -11,7 +11,8 @@ namespace harrow::fields {
 struct ValueReader {
   const char* arrow_format;
   std::size_t width;
-  /// Returns whether the text was such a value. It is trimmed, and not empty.
+  /// Returns whether the text was such a value. It is trimmed and not empty, and `kPadding` bytes
+  /// after it can be read.
   bool (*read)(std::string_view text, const TimeFormat& format, void* value);
   TimeFormat time_format{};
 };

@@ -1,7 +1,9 @@
 #include <charconv>
 #include <chrono>
 #include <cstring>
+#include <utility>
 
+#include "columns/buffer.hpp"
 #include "fields/text.hpp"
 #include "fields/value_reader.hpp"
 #include "harrow/regex/values.hpp"
@@ -19,8 +21,26 @@ bool store(T value, void* to) {
   return true;
 }
 
+/// Up to eight digits as one word, with no branch on how many there are. Otherwise -1.
+std::int64_t short_number(std::string_view text) {
+  constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
+  if (text.size() > sizeof(std::uint64_t)) return -1;
+  // The shift drops what follows the text, and leaves leading zeros.
+  std::uint64_t digits = (columns::load_unaligned<std::uint64_t>(text.data()) ^ '0' * kEachByte)
+                         << 8 * (8 - text.size());
+  if (((digits | (digits + 6 * kEachByte)) & 0xF0 * kEachByte) != 0) return -1;
+  digits = (digits * 10 + (digits >> 8)) & 0x00FF'00FF'00FF'00FF;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000'FFFF'0000'FFFF;
+  return static_cast<std::uint32_t>(digits * 10'000 + (digits >> 32));
+}
+
 template <class T>
 bool read_number(std::string_view text, const TimeFormat& /*format*/, void* value) {
+  if constexpr (std::is_integral_v<T>) {
+    if (const std::int64_t number = short_number(text); number >= 0) {
+      return std::in_range<T>(number) && store(static_cast<T>(number), value);
+    }
+  }
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   T number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

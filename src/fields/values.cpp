@@ -47,19 +47,33 @@ struct Conversion {
     while (const auto batch = batches.next(kBatchBytes)) {
       regex::stop_if_interrupted();
       std::memset(values + row * reader.width, 0, batch->rows * reader.width);
-      for (std::uint32_t i = 0; i < batch->rows; ++i, ++row) {
-        const std::string_view text =
-            fields::trimmed({reinterpret_cast<const char*>(batch->text) + batch->offsets[i],
-                             batch->offsets[i + 1] - batch->offsets[i]});
-        const bool is_value =
-            !text.empty() && reader.read(text, reader.time_format, values + row * reader.width);
-        converted.validity.push_back(is_value);
-        if (is_value || text.empty()) continue;
-        if (on_error == OnError::kThrow) fail(row, text);
-        ++converted.failures;
+      for (std::uint32_t first = 0; first < batch->rows; first += 64) {
+        const std::uint32_t count = std::min(64U, batch->rows - first);
+        converted.validity.append_word(read_rows(*batch, first, count, row, converted), count);
+        row += count;
       }
     }
     return converted;
+  }
+
+  /// Up to 64 rows of the batch, the first of which is the column's `row`. Returns their validity.
+  std::uint64_t read_rows(const columns::Batch& batch, std::uint32_t first, std::uint32_t count,
+                          std::size_t row, ConvertedRange& converted) const {
+    const fields::ValueReader& reader = type.reader();
+    const auto* bytes = reinterpret_cast<const char*>(batch.text);
+    const std::uint32_t* offsets = batch.offsets + first;
+    std::uint8_t* to = values + row * reader.width;
+    std::uint64_t validity = UINT64_MAX;
+    for (std::uint32_t i = 0; i < count; ++i, to += reader.width) {
+      const std::string_view text = fields::trimmed({bytes + offsets[i], bytes + offsets[i + 1]});
+      if (!text.empty() && reader.read(text, reader.time_format, to)) [[likely]]
+        continue;
+      validity ^= std::uint64_t{1} << i;
+      if (text.empty()) continue;
+      if (on_error == OnError::kThrow) fail(row + i, text);
+      ++converted.failures;
+    }
+    return validity;
   }
 
   [[noreturn]] void fail(std::size_t row, std::string_view text) const {

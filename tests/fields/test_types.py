@@ -107,6 +107,33 @@ def test_times_are_read_as_by_strptime(layout):
     assert convert(texts, f"timestamp[{layout}]").to_pylist() == expected
 
 
+@pytest.mark.parametrize("layout", ["%d/%b/%Y:%H:%M:%S %z", "%Y%m%d", "%b%d %Y 1%H", "%FT%T%z"])
+def test_the_short_cut_for_usual_spellings_changes_no_answer(layout):
+    moments = [utc(2024, 2, 29, 23, 59, 59), utc(1900, 12, 31), utc(2023, 2, 20, 20, 50, 50)]
+    texts = [
+        text[:at] + chr(code) + text[at + 1 :]
+        for text in (moment.strftime(layout) for moment in moments)
+        for at in range(len(text))
+        for code in range(1, 128)
+    ]
+    # A format with %% has no short cut.
+    short, long = (
+        convert(
+            [f"<{text}{end[-1]}" for text in texts], f"timestamp[<{layout}{end}]", on_error="null"
+        )
+        for end in [">", "%%"]
+    )
+    assert 0 < short.null_count < len(texts)
+    assert short == long
+
+
+def test_integers_of_every_length_with_a_wrong_character_in_every_place():
+    good = [str(9876543210123456789)[-length:] for length in range(1, 19)]
+    bad = [text[:at] + c + text[at:] for text in good for at in range(len(text)) for c in "/:\0é"]
+    values = convert([*good, *bad], "int", on_error="null").to_pylist()
+    assert values == [*map(int, good), *[None] * len(bad)]
+
+
 def test_the_first_bad_row_is_named_on_any_number_of_threads():
     harrow.set_threads(4)
     texts = [str(i) for i in range(400_000)]
