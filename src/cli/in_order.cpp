@@ -2,13 +2,18 @@
 
 #include <condition_variable>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace harrow::cli {
 namespace {
+
+/// This many last steps may be left waiting before a thread has to wait with its own.
+constexpr std::size_t kMostLeft = 6;
 
 LastStep rethrow_later() {
   return [error = std::current_exception()] { std::rethrow_exception(error); };
@@ -27,7 +32,7 @@ class Line {
       } catch (...) {
         last_step = rethrow_later();
       }
-      finish(turn, last_step);
+      finish(turn, std::move(last_step));
     }
   }
 
@@ -50,17 +55,27 @@ class Line {
     }
   }
 
-  void finish(std::size_t turn, const LastStep& last_step) {
+  void finish(std::size_t turn, LastStep last_step) {
     std::unique_lock lock(finishing_);
-    turn_came_.wait(lock, [&] { return finished_ == turn; });
+    turn_passed_.wait(lock, [&] { return turn <= finished_ + kMostLeft; });
+    left_.emplace(turn, std::move(last_step));
+    // While a step is being taken, its turn is not among those left, so no other can start.
+    while (auto due = left_.extract(finished_)) {
+      lock.unlock();
+      take_last_step(std::exchange(due.mapped(), nullptr));
+      lock.lock();
+      ++finished_;
+      turn_passed_.notify_all();
+    }
+  }
+
+  void take_last_step(const LastStep& last_step) {
     try {
       if (!error_) last_step();
     } catch (...) {
       error_ = std::current_exception();
       stop_.request_stop();
     }
-    ++finished_;
-    turn_came_.notify_all();
   }
 
   const std::function<Work()>& next_;
@@ -71,7 +86,8 @@ class Line {
   bool has_ended_ = false;
 
   std::mutex finishing_;
-  std::condition_variable turn_came_;
+  std::condition_variable turn_passed_;
+  std::map<std::size_t, LastStep> left_;
   std::size_t finished_ = 0;
   std::exception_ptr error_;
 };

@@ -10,9 +10,10 @@ namespace harrow::cli {
 using LastStep = std::function<void()>;
 using Work = std::function<LastStep()>;
 
-/// Each thread takes work from `next`, does it, and waits for its turn to take the last step. So
-/// `next` and the last steps each run one at a time and in order, and no more batches are in memory
-/// than there are threads. `next` returns an empty function at the end.
+/// Each thread takes work from `next` and does it. The last step follows at once if its turn has
+/// come, and is otherwise left to the thread that takes the one before. So `next` and the last
+/// steps each run one at a time and in order, and only a few more batches are in memory than there
+/// are threads. `next` returns an empty function at the end.
 ///
 /// An error also waits for its turn, so the earliest is the one thrown. It makes a request on
 /// `stop`, which must end any wait inside `next`.
