@@ -16,8 +16,7 @@ namespace {
 
 constexpr int kIdleMilliseconds = 20;
 constexpr int kStopCheckMilliseconds = 100;
-constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
-constexpr std::size_t kLongestRow = INT32_MAX - 2 * kBatchBytes;
+constexpr std::size_t kLongestRow = INT32_MAX - 2 * InputFile::kBatchBytes;
 /// Room for a codec's next character.
 constexpr std::size_t kLeastRead = 4 << 10;
 
@@ -82,13 +81,13 @@ void InputFile::decode(const std::string& encoding) {
   source_ = decoded_to_utf8(take_source(), encoding, name_);
 }
 
-void InputFile::read_more() {
+void InputFile::read_more(std::size_t bytes) {
   const std::size_t kept = unread().size();
   if (kept > kLongestRow) fail(name_, "a row is past the limit of 2 GiB");
   if (consumed_ > 0) std::memmove(buffer_.data(), unread().data(), kept);
   buffer_.resize(kept);
   consumed_ = 0;
-  const std::size_t target = std::min(std::max(kBatchBytes, 2 * kept), kLongestRow + 1);
+  const std::size_t target = std::min(std::max(bytes, 2 * kept), kLongestRow + 1);
   while (!at_end_) {
     const std::size_t size = buffer_.size();
     const std::size_t room = std::max(target - size, kLeastRead);

@@ -15,6 +15,8 @@ namespace harrow::files {
 /// A file, or standard input for "-", behind a buffer that grows to hold what a reader needs.
 class InputFile {
  public:
+  static constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
+
   /// A request on `stop` makes a wait for a pipe throw.
   explicit InputFile(const std::string& path, std::stop_token stop = {});
   InputFile(const InputFile&) = delete;
@@ -24,6 +26,8 @@ class InputFile {
   const std::string& name() const { return name_; }
   /// Whether opening its path again gives the same bytes.
   bool can_reopen() const { return can_reopen_; }
+  /// Whether reading never has to wait for another program.
+  bool is_regular() const { return is_regular_; }
   /// The share of a regular file that has been read.
   double share_read() const;
 
@@ -31,15 +35,15 @@ class InputFile {
   void decompress(Compression compression);
   void decode(const std::string& encoding);
 
-  /// What has been read and not consumed.
+  /// What has been read and not consumed. `kPadding` bytes after it can be read.
   std::string_view unread() const {
     return {buffer_.data() + consumed_, buffer_.size() - consumed_};
   }
   void consume(std::size_t count) { consumed_ += count; }
   /// Whether `unread` is all that is left.
   bool at_end() const { return at_end_; }
-  /// Adds to `unread`: a batch's worth, or as much again, or what a pipe has before it goes quiet.
-  void read_more();
+  /// Adds to `unread`: up to `bytes`, or as much again, or what a pipe has before it goes quiet.
+  void read_more(std::size_t bytes = kBatchBytes);
   /// Reads until `unread` has this many bytes, or a whole line, or all that there is.
   std::string_view peek(std::size_t count);
 

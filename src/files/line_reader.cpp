@@ -13,6 +13,11 @@
 namespace harrow::files {
 namespace {
 
+/// A file is read in pieces that are still in the core's own cache when they are cut into lines.
+constexpr std::size_t kPieceBytes = 64 << 10;
+/// With its padding, this fills a block of the pool.
+constexpr std::size_t kBatchBytes = InputFile::kBatchBytes - columns::kPadding;
+
 class LineReader final : public TableReader {
  public:
   LineReader(InputFile& file, const ReadOptions& options)
@@ -27,25 +32,38 @@ class LineReader final : public TableReader {
   std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
 
   std::optional<NumberedRows> next() override {
-    if (!lines_.load()) return {};
     const std::int64_t before = lines_.count();
-    const std::string_view text = file_.unread();
     TextColumn column;
-    column.reserve(text.size());
-    while (const auto line = lines_.next()) column.append(*line);
-    if (checks_encoding_)
-      check_encoding(text.substr(0, text.size() - file_.unread().size()), before);
+    if (file_.is_regular()) {
+      column.reserve(kBatchBytes);
+      for (std::size_t taken = 0; taken + kPieceBytes <= kBatchBytes && lines_.load(kPieceBytes);) {
+        taken += take_lines(column);
+      }
+    } else if (lines_.load()) {
+      take_lines(column);
+    }
+    if (column.size() == 0) return {};
     const auto array = std::move(column).finish(schema_->field(0)->type());
     return NumberedRows{arrow::RecordBatch::Make(schema_, lines_.count() - before, {array}),
                         before + 1};
   }
 
  private:
+  /// Returns how many of the file's bytes they were.
+  std::size_t take_lines(TextColumn& column) {
+    const std::int64_t before = lines_.count();
+    const std::string_view text = file_.unread();
+    const bool is_known_ascii = lines_.move_to(column);
+    const std::size_t taken = text.size() - file_.unread().size();
+    if (checks_encoding_ && !is_known_ascii) check_encoding(text.substr(0, taken), before);
+    return taken;
+  }
+
   /// A log may hold any bytes, so this is no error. But in another encoding, letters would not
   /// match.
   void check_encoding(std::string_view text, std::int64_t lines_before) {
     if (is_ascii(text)) return;
-    checks_encoding_ = false;  // the first batch with other bytes shows the encoding
+    checks_encoding_ = false;  // the first piece with other bytes shows the encoding
     const std::size_t invalid = first_invalid_byte(text);
     if (invalid == std::string_view::npos) return;
     notify(

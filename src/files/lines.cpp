@@ -12,13 +12,26 @@ void Lines::choose_ending() {
   ending_ = has_only_returns ? '\r' : '\n';
 }
 
-bool Lines::load() {
+bool Lines::load(std::size_t bytes) {
   while (true) {
     if (count_ == 0 && !is_binary_) choose_ending();
     if (file_.at_end()) return !file_.unread().empty();
     if (file_.unread().find(ending_) != std::string_view::npos) return true;
-    file_.read_more();
+    file_.read_more(bytes);
   }
+}
+
+bool Lines::move_to(TextColumn& column) {
+  bool is_known_ascii = true;
+  if (ending_ == '\n') {
+    const std::string_view whole = file_.unread().substr(0, file_.unread().rfind('\n') + 1);
+    const std::size_t before = column.size();
+    is_known_ascii = column.append_lines(whole, is_binary_ ? Returns::kKept : Returns::kDropped);
+    count_ += static_cast<std::int64_t>(column.size() - before);
+    file_.consume(whole.size());
+  }
+  for (; const auto line = next(); is_known_ascii = false) column.append(*line);
+  return is_known_ascii;
 }
 
 void Lines::skip(std::size_t count) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "files/input_file.hpp"
+#include "files/text_column.hpp"
 
 namespace harrow::files {
 
@@ -16,7 +17,7 @@ class Lines {
   explicit Lines(InputFile& file, bool is_binary = false) : file_(file), is_binary_(is_binary) {}
 
   /// Reads until a whole line is at hand, which invalidates earlier ones. False at the end.
-  bool load();
+  bool load(std::size_t bytes = InputFile::kBatchBytes);
   /// The next of the lines at hand.
   std::optional<std::string_view> next() {
     const std::string_view rest = file_.unread();
@@ -29,6 +30,8 @@ class Lines {
     ++count_;
     return line;
   }
+  /// Appends all the lines at hand. Returns true only if they are all ASCII.
+  bool move_to(TextColumn& column);
   void skip(std::size_t count);
   /// How many lines have been given or skipped: the number of the last.
   std::int64_t count() const { return count_; }

@@ -42,12 +42,6 @@ std::shared_ptr<arrow::Array> TextColumn::finish(const std::shared_ptr<arrow::Da
   return arrow::MakeArray(arrow::ArrayData::Make(type, static_cast<std::int64_t>(rows), buffers));
 }
 
-bool is_ascii(std::string_view text) {
-  std::uint8_t bits = 0;
-  for (const char c : text) bits |= static_cast<std::uint8_t>(c);
-  return bits < 0x80;
-}
-
 std::size_t first_invalid_byte(std::string_view text) {
   if (is_ascii(text)) return std::string_view::npos;
   arrow::util::InitializeUTF8();

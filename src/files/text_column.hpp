@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "columns/bitmap.hpp"
+#include "files/line_cutting.hpp"
 
 namespace harrow::files {
 
@@ -23,6 +24,10 @@ class TextColumn {
     append_piece(text);
     offsets_.push_back(static_cast<std::int32_t>(bytes_.size()));
   }
+  /// As `cut_lines`.
+  bool append_lines(std::string_view text, Returns returns) {
+    return cut_lines(text, returns, bytes_, offsets_);
+  }
   void append_null() {
     validity_.append_ones(size() - validity_.size());
     validity_.push_back(false);
@@ -37,7 +42,6 @@ class TextColumn {
   columns::Bitmap validity_;  // up to the last null
 };
 
-bool is_ascii(std::string_view text);
 /// The offset of the first byte that is not valid UTF-8, or `npos`. Quick where there is none.
 std::size_t first_invalid_byte(std::string_view text);
 

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import random
 from pathlib import Path
 
 import pyarrow as pa
@@ -110,3 +111,25 @@ def test_tables_are_joined_by_the_names_of_their_columns(run):
     assert "differ from those of a.csv: it also has 'extra'" in run(*command, "more.csv", status=2)
     pq.write_table(pa.table({"id": [3], "note": ["z"]}), "c.parquet")
     assert "'id' holds int64, not string" in run(*command, "c.parquet", status=2)
+
+
+@pytest.mark.parametrize("longest", [3, 130, 200_000])
+@pytest.mark.parametrize("binary", [False, True])
+def test_line_endings_at_every_place_in_a_block_and_a_batch(run, longest, binary):
+    rng = random.Random(longest)
+    letters = bytes(rng.choices(b"abcdefg\r", k=2 * longest))
+    content = bytearray(b"first\n")
+    while len(content) < 2_500_000:
+        start = rng.randrange(longest)
+        content += (letters[start : start + rng.randrange(longest)] + b"\n") * rng.randrange(1, 4)
+    Path("in.log").write_bytes(content + b"last")
+    run("grep", "", "in.log", "-o", "out.arrow", *["--binary"] * binary)
+    lines = pa.ipc.open_file("out.arrow").read_all()["line"].cast(pa.binary()).to_pylist()
+    expected = content if binary else content.replace(b"\r\n", b"\n")
+    assert lines == [*bytes(expected).split(b"\n")[:-1], b"last"]
+
+
+def test_a_byte_of_another_encoding_is_noticed_deep_in_a_file(run):
+    Path("in.log").write_bytes(b"plain text\n" * 300_000 + b"caf\xe9\n")
+    assert run("grep", "-c", "caf", "in.log") == "1\n"
+    assert "line 300001: this is not UTF-8" in run.errors
