@@ -13,6 +13,7 @@
 #include <ranges>
 
 #include "files/errors.hpp"
+#include "files/parquet/flat_writer.hpp"
 #include "files/plain_arrays.hpp"
 #include "files/table_writer.hpp"
 #include "files/text_column.hpp"
@@ -20,9 +21,6 @@
 
 namespace harrow::files {
 namespace {
-
-/// A row group is held in memory until it is complete.
-constexpr std::int64_t kRowGroupBytes = 64 << 20;
 
 class Sink final : public arrow::io::OutputStream {
  public:
@@ -72,6 +70,7 @@ bool is_valid(const arrow::Array& column) {
   const std::int32_t first = strings.value_offset(0);
   const std::string_view all(reinterpret_cast<const char*>(strings.raw_data()) + first,
                              strings.total_values_length());
+  if (is_ascii(all)) return true;
   const auto cuts_character = [&](std::int32_t offset) {
     return std::cmp_less(offset - first, all.size()) && regex::is_continuation(all[offset - first]);
   };
@@ -93,6 +92,8 @@ class ColumnarWriter final : public TableWriter {
           name_);
       return;
     }
+    flat_ = make_flat_parquet_writer(sink_, *schema, name_);
+    if (flat_) return;
     check(arrow::SetCpuThreadPoolCapacity(static_cast<int>(options.threads)), name_);
     parquet_ = unwrap(
         parquet::arrow::FileWriter::Open(
@@ -112,14 +113,22 @@ class ColumnarWriter final : public TableWriter {
       if (is_valid(*batch->column(i))) continue;
       return [this, batch, i] { refuse(*batch->column(i), batch->column_name(i)); };
     }
-    return [this, rows = ipc_ ? decoded(*batch) : batch] { write(*rows); };
+    PendingWrite write_rows = flat_
+                                  ? flat_->prepare(batch, {})
+                                  : [this, rows = ipc_ ? decoded(*batch) : batch] { write(*rows); };
+    return [this, write_rows = std::move(write_rows), count = batch->num_rows()] {
+      write_rows();
+      rows_written_ += count;
+    };
   }
 
-  void finish() override { check(ipc_ ? ipc_->Close() : parquet_->Close(), name_); }
+  void finish() override {
+    if (flat_) return flat_->finish();
+    check(ipc_ ? ipc_->Close() : parquet_->Close(), name_);
+  }
 
  private:
   void write(const arrow::RecordBatch& batch) {
-    rows_written_ += batch.num_rows();
     if (ipc_) return check(ipc_->WriteRecordBatch(batch), name_);
     if (row_group_bytes_ >= kRowGroupBytes) {
       check(parquet_->NewBufferedRowGroup(), name_);
@@ -146,7 +155,9 @@ class ColumnarWriter final : public TableWriter {
 
   std::string name_;
   std::shared_ptr<Sink> sink_;
+  // One of these three does the writing.
   std::shared_ptr<arrow::ipc::RecordBatchWriter> ipc_;
+  std::unique_ptr<TableWriter> flat_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::int64_t rows_written_ = 0;
   std::int64_t row_group_bytes_ = 0;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <arrow/io/type_fwd.h>
+#include <arrow/type_fwd.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "files/table_writer.hpp"
+
+namespace harrow::files {
+
+/// A row group is held in memory until it is complete.
+inline constexpr std::int64_t kRowGroupBytes = 64 << 20;
+
+/// Parquet for a table of text and numbers, with each batch encoded by its own thread. Null for any
+/// other table. `name` is the file's, for errors.
+std::unique_ptr<TableWriter> make_flat_parquet_writer(
+    const std::shared_ptr<arrow::io::OutputStream>& sink, const arrow::Schema& schema,
+    const std::string& name);
+
+}  // namespace harrow::files
