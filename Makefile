@@ -62,7 +62,8 @@ bench:
 	scripts/setup build && scripts/setup bench
 	$(MAKE) build
 	cmake --build --preset release -j $(JOBS) --target harrow_native_peers
-	$(PYTHON_IN_VENV) benchmarks/regex/compare.py $(if $(DATA),--data "$(DATA)") $(ARGS)
+	PYTHONPATH=benchmarks/regex:benchmarks/files $(PYTHON_IN_VENV) benchmarks/run.py \
+	  $(if $(DATA),--data "$(DATA)") $(ARGS)
 
 # The source package, the wheel and the archive of the command line, in dist/.
 dist:

@@ -1,10 +1,11 @@
 """Times `harrow grep -c` beside ripgrep on a made-up access log, each on one thread."""
 
-import statistics
+import argparse
 import sys
-from pathlib import Path
 
-from processes import HARROW, Comparison, measure, run_alone
+from processes import HARROW, run_process, temporary_log
+
+from report import Figure, Report, mean
 
 # From a literal on hardly any line, which is ripgrep's best case, to a pattern without one.
 PATTERNS = {
@@ -22,13 +23,17 @@ COMMANDS = {
 }
 
 
-def compare(log: Path, rounds: int = 3) -> Comparison:
-    """The ratio is the geometric mean over the patterns, against ripgrep's faster way for each."""
+def measure(options: argparse.Namespace) -> Report:
+    """Against ripgrep's faster way for each pattern."""
+    log = temporary_log(options.large_megabytes)
     rows, leads = [], []
     for name, pattern in PATTERNS.items():
         runs = [
-            [measure([*command, pattern, log.name], log.parent) for command in COMMANDS.values()]
-            for _ in range(rounds)
+            [
+                run_process([*command, pattern, log.name], log.parent)
+                for command in COMMANDS.values()
+            ]
+            for _ in range(options.rounds)
         ]
         counts = {int(run.output) for turn in runs for run in turn}
         if len(counts) > 1:
@@ -38,8 +43,4 @@ def compare(log: Path, rounds: int = 3) -> Comparison:
         times = [f"{time:.3f}" for time in seconds]
         rows.append([name, f"{counts.pop():,}", *times, f"{leads[-1]:.2f}x"])
     header = ["Pattern", "Lines", *COMMANDS, "Lead"]
-    return Comparison(statistics.geometric_mean(leads), header, rows)
-
-
-if __name__ == "__main__":
-    run_alone(compare, __doc__)
+    return Report([Figure("`harrow grep -c` over ripgrep: mean", mean(leads), 1)], header, rows)

@@ -1,11 +1,14 @@
 """Times a made-up access log to typed Parquet as a whole process: Harrow, DuckDB and Polars."""
 
+import argparse
 import sys
 import tempfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from processes import HARROW, TIME, Comparison, Run, measure, run_alone
+from processes import HARROW, TIME, Run, run_process, temporary_log
+
+from report import Figure, Report
 
 PATTERN = (
     r'^(?P<client>\S+) \S+ \S+ \[(?P<time>[^\]]+)\] "(?P<verb>\w+) (?P<path>\S+) [^"]*" '
@@ -37,15 +40,15 @@ COMMANDS = {
 
 def convert(tool: str, folder: Path) -> Run:
     (folder / f"{tool}.parquet").unlink(missing_ok=True)  # replacing a file takes time of its own
-    return measure(COMMANDS[tool], folder)
+    return run_process(COMMANDS[tool], folder)
 
 
-def compare(log: Path, rounds: int = 3) -> Comparison:
-    """The ratio is against the faster peer."""
+def measure(options: argparse.Namespace) -> Report:
+    log = temporary_log(options.large_megabytes)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "log").symlink_to(log.resolve())
-        runs = [{tool: convert(tool, folder) for tool in COMMANDS} for _ in range(rounds)]
+        runs = [{tool: convert(tool, folder) for tool in COMMANDS} for _ in range(options.rounds)]
         best = {tool: min(run[tool] for run in runs) for tool in COMMANDS}
         expected = pq.read_table(folder / "Harrow.parquet")
         rows = []
@@ -56,8 +59,5 @@ def compare(log: Path, rounds: int = 3) -> Comparison:
             size = output.stat().st_size / 1e6
             rows.append([tool, f"{run.seconds:.2f}", f"{run.processor_seconds:.2f}", f"{size:.0f}"])
     ratio = min(best["DuckDB"], best["Polars"]).seconds / best["Harrow"].seconds
-    return Comparison(ratio, ["Tool", "Seconds", "Of processor time", "MB written"], rows)
-
-
-if __name__ == "__main__":
-    run_alone(compare, __doc__)
+    figure = Figure("Log to typed Parquet, over the faster of DuckDB and Polars", ratio, 3)
+    return Report([figure], ["Tool", "Seconds", "Of processor time", "MB written"], rows)

@@ -1,16 +1,16 @@
-"""What the benchmarks of whole processes share: a made-up access log, a clock and a report."""
+"""What the benchmarks of whole processes share: a made-up access log and a clock."""
 
-import argparse
-import contextlib
+import atexit
 import datetime as dt
+import functools
 import os
 import random
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,17 +22,6 @@ class Run(NamedTuple):
     seconds: float
     processor_seconds: float
     output: str
-
-
-class Comparison(NamedTuple):
-    ratio: float
-    """The peer's time over Harrow's, on the clock."""
-    header: list[str]
-    rows: list[list[str]]
-
-    def table(self) -> str:
-        lines = [self.header, ["---"] + ["--:"] * (len(self.header) - 1), *self.rows]
-        return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def write_log(path: Path, megabytes: float) -> None:
@@ -57,28 +46,23 @@ def write_log(path: Path, megabytes: float) -> None:
             )
 
 
-@contextlib.contextmanager
-def temporary_log(megabytes: float = 1000) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder) / "log"
-        write_log(log, megabytes)
-        os.sync()  # or the writing out would share the processor with the first rounds
-        yield log
+@functools.cache
+def temporary_log(megabytes: float) -> Path:
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    log = Path(folder) / "log"
+    write_log(log, megabytes)
+    os.sync()  # or the writing out would share the processor with the first rounds
+    return log
 
 
-def measure(command: list[str], folder: Path) -> Run:
+def run_process(command: list[str], folder: Path) -> Run:
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    done = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
+    # The benchmarks of columns hold Polars to one thread, and here it has them all.
+    settings = {name: value for name, value in os.environ.items() if name != "POLARS_MAX_THREADS"}
+    done = subprocess.run(
+        command, cwd=folder, env=settings, check=True, stdout=subprocess.PIPE, text=True
+    )
     seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Run(seconds, used, done.stdout)
-
-
-def run_alone(compare: Callable[[Path, int], Comparison], description: str | None) -> None:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--megabytes", type=float, default=1000)
-    parser.add_argument("--rounds", type=int, default=3, help="the best counts")
-    arguments = parser.parse_args()
-    with temporary_log(arguments.megabytes) as log:
-        comparison = compare(log, arguments.rounds)
-    print(f"{comparison.table()}\n\nHarrow's lead: {comparison.ratio:.2f}x")

@@ -81,7 +81,7 @@ GENERATORS: dict[str, Callable[[random.Random], str]] = {
 }
 
 
-def _fill(rows: list[str], megabytes: float) -> pa.Array:
+def fill(rows: list[str], megabytes: float) -> pa.Array:
     """Draws rows at random, so that no branch predictor can learn their order."""
     mean_bytes = len("".join(rows).encode()) / len(rows)
     count = max(1, round(megabytes * 1e6 / mean_bytes))
@@ -89,9 +89,14 @@ def _fill(rows: list[str], megabytes: float) -> pa.Array:
 
 
 @functools.cache
-def generated_column(name: str, megabytes: float) -> pa.Array:
+def distinct_rows(name: str) -> list[str]:
     rng = random.Random(name)
-    return _fill([GENERATORS[name](rng) for _ in range(DISTINCT_ROWS)], megabytes)
+    return [GENERATORS[name](rng) for _ in range(DISTINCT_ROWS)]
+
+
+@functools.cache
+def generated_column(name: str, megabytes: float) -> pa.Array:
+    return fill(distinct_rows(name), megabytes)
 
 
 def folder_column(folder: Path, megabytes: float) -> pa.Array:
@@ -104,4 +109,4 @@ def folder_column(folder: Path, megabytes: float) -> pa.Array:
             print(f"Leaving out {file}: it is not UTF-8 text")
     if not any(rows):
         raise ValueError(f"{folder} has no UTF-8 text file with any text")
-    return _fill(rows, megabytes)
+    return fill(rows, megabytes)

@@ -48,3 +48,20 @@ JOBS = [
     Job("split", "one character", "urls", "/"),
     Job("split", "punctuation", "prose", r"[.,;]\s*"),
 ]
+
+# Of the peers, only PCRE2 has these features.
+LOOKAROUND_JOBS = [
+    Job("contains", "lookaheads", "service", r"^(?=.*WARN)(?!.*retry).*peer="),
+    Job("findall", "lookbehind", "service", r"(?<=took=)\d+(?=ms)"),
+    Job("split", "lookaround", "prose", r"(?<=[.,]) +(?![a-z])"),
+    Job(
+        "extract",
+        "atomic groups",
+        "service",
+        r"(?P<year>(?>\d\d){1,2})-\S+ (?P<level>\b\w+\b) +\[(?P<unit>.*?)\] "
+        r'msg=(?P<text>(?>"(?>\\.|[^\\"]+)+"))',
+    ),
+]
+ALL_JOBS = sorted(
+    JOBS + LOOKAROUND_JOBS, key=lambda job: [job.operation for job in JOBS].index(job.operation)
+)

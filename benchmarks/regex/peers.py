@@ -26,6 +26,8 @@ NATIVE_PEERS = (
     Path(__file__).parents[2] / "build/release/benchmarks/regex/libharrow_native_peers.so"
 )
 
+CHECKED_ROWS = 3000
+
 Run = Callable[[], Any]
 
 
@@ -36,6 +38,10 @@ class UnsupportedError(Exception):
 REFUSALS = (UnsupportedError, pa.ArrowInvalid, pl.exceptions.ComputeError, duckdb.Error)
 
 
+def megabytes(column: pa.Array) -> float:
+    return int(column.buffers()[2].size) / 1e6
+
+
 def _arguments(job: Job) -> list[str]:
     return [job.replacement] if job.operation == "replace" else []
 
@@ -43,6 +49,29 @@ def _arguments(job: Job) -> list[str]:
 def harrow_run(job: Job, column: pa.Array) -> Run:
     operation = getattr(harrow.compile(job.pattern), job.operation)
     return functools.partial(operation, column, *_arguments(job))
+
+
+def _reference(job: Job, row: str) -> object:
+    pattern = re.compile(job.pattern)
+    match job.operation:
+        case "contains":
+            return pattern.search(row) is not None
+        case "count":
+            return len(pattern.findall(row))
+        case "extract":
+            return found.groupdict() if (found := pattern.search(row)) else None
+        case "replace":
+            return pattern.sub(job.replacement, row)
+    return getattr(pattern, job.operation)(row)
+
+
+def checked_harrow_run(job: Job, column: pa.Array) -> Run:
+    """Exits unless the answers for the first rows are those of `re`."""
+    run = harrow_run(job, column)
+    expected = [_reference(job, row) for row in column[:CHECKED_ROWS].to_pylist()]
+    if run()[:CHECKED_ROWS].to_pylist() != expected:
+        raise SystemExit(f"{job.name}: Harrow's answer differs from re's")
+    return run
 
 
 def polars_run(job: Job, column: pa.Array) -> Run:

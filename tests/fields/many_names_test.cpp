@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kNames = 80'000;
 constexpr std::clock_t kMostTime = 4 * CLOCKS_PER_SEC;
 
-std::string name_of(std::size_t number) { return "a" + std::to_string(number); }
+std::string name_of(std::size_t number) { return std::string("a").append(std::to_string(number)); }
 
 TEST(ManyNames, InAGrokPatternExpandQuickly) {
   std::string pattern;

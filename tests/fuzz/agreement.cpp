@@ -82,8 +82,10 @@ void compare_engines(const AgreementCase& input, const Call& call) {
   static const std::vector<std::string> kTargets = tuning::simd_targets();
   tuning::use_simd_target("");
   tuning::prefer_matcher("backtracker");
+  tuning::set_long_row_bytes(0);
   const auto wanted = answer(call, Device::kCpu);
   if (!wanted) return;
+  if (input.engine % 7 == 0) tuning::set_long_row_bytes(1);  // in pieces, cut wherever allowed
 
   const std::string& target = kTargets[input.engine % kTargets.size()];
   tuning::use_simd_target(target);
@@ -112,7 +114,8 @@ void compare_with_members(const PatternSet& set, const AgreementCase& input, con
   for (std::size_t i = 0; i < input.patterns.size(); ++i) {
     const Array hits = Pattern(input.patterns[i], input.flags, kLimits).contains(column);
     for (std::size_t row = 0; row < found.size(); ++row) {
-      if (hits.boolean(row)) found[row] += (found[row].empty() ? "" : " ") + std::to_string(i);
+      if (!hits.boolean(row)) continue;
+      found[row].append(found[row].empty() ? "" : " ").append(std::to_string(i));
     }
   }
   const Array which = set.which(column);

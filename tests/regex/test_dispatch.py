@@ -30,7 +30,8 @@ def test_a_preferred_matcher_answers_alone(matcher):
         ("extract", r"^(\w+)=(\d+)", {"steps": 300}),
         ("count", r"\w+", {"bitstreams": 300}),
         ("count", r"(?:\d*|x)*\w", {"dfa": 300}),
-        ("extract", r"(\d*)*[7k]", {"dfa": 200, "backtracker": 100}),
+        ("extract", r"(\d*)*[7k]", {"dfa": 300}),
+        ("extract", r"(\d)\1|(?=(k))", {"backtracker": 300}),
     ],
 )
 def test_the_dispatcher_chooses(operation, pattern, answered):

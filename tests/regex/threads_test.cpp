@@ -67,7 +67,10 @@ Calls calls_of(const Pattern& p) {
           [p](const Column& c) { return bytes_of(p.spans(c)); },
           [p](const Column& c) { return bytes_of(p.split(c)); },
           [p](const Column& c) { return bytes_of(p.rsplit(c, {.maxsplit = 1, .expand = true})); },
-          [p](const Column&) { return p.explain("extract"); }};
+          [p](const Column&) {
+            const std::string text = p.explain("extract");
+            return text.substr(text.find("matchers"));  // after the number of threads
+          }};
 }
 
 Calls calls_of_a_set() {

@@ -79,8 +79,7 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
     case MatcherId::kLiteralScan: return weigh_literal_scan(plan, query);
     case MatcherId::kStepProgram: return weigh_step_program(plan, query);
     case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
-    case MatcherId::kDfa:
-      return {true, "takes the rows that are left"};
+    case MatcherId::kDfa: return {true, "takes the rows that are left"};
     case MatcherId::kBacktracker: break;
   }
   return {true, "takes any row that is still left, in linear time"};

@@ -69,7 +69,8 @@ class Dfa final : public Matcher {
     if (!query_.asks_only_presence()) {
       for (std::uint32_t row = 0; row < batch.rows && full_ == nullptr; ++row) {
         if (std::exchange(counts[row], 0) == 0) continue;
-        if (query_.groups.size() <= GroupTracer::kMostGroups && find_matches(batch, row, table)) continue;
+        if (query_.groups.size() <= GroupTracer::kMostGroups && find_matches(batch, row, table))
+          continue;
         table.drop_matches(row);
         deferred.push_back(row);
       }

@@ -23,7 +23,7 @@ LazyDfa::LazyDfa(const Plan& plan, Direction direction)
       direction_(direction),
       stride_(alphabet_.meanings.size() + 1),
       visited_(nfa_.instructions.size()),
- parents_(nfa_.instructions.size()) {
+      parents_(nfa_.instructions.size()) {
   clear();
 }
 
@@ -40,9 +40,10 @@ bool LazyDfa::follows_empty_match(State state) const {
 }
 
 LazyDfa::State LazyDfa::build_start(Symbol behind, EmptyMatch empty_match, Search search) {
-  return intern({alphabet_.meanings[behind].context |
-                     (empty_match == EmptyMatch::kForbidden ? kIgnoresMatch : 0),
-                 static_cast<char32_t>(search == Search::kHereOnly ? nfa_.start : nfa_.search_start)});
+  return intern(
+      {alphabet_.meanings[behind].context |
+           (empty_match == EmptyMatch::kForbidden ? kIgnoresMatch : 0),
+       static_cast<char32_t>(search == Search::kHereOnly ? nfa_.start : nfa_.search_start)});
 }
 
 /// Adds to `next` where the thread is after the character ahead. Returns whether it matches before

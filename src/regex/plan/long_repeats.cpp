@@ -80,9 +80,8 @@ class PathAnalyser {
   bool repeat_ends_once(const Node& node, const CharSet& follow, bool is_last) const {
     const CharSet first = first_of(node.body());
     // With nothing after it, a lazy repeat's first path stops early, whatever follows.
-    const bool is_decided =
-        node.min == node.max ||
-        (!first.intersects(follow) && (node.greed == Greed::kGreedy || !is_last));
+    const bool is_decided = node.min == node.max || (!first.intersects(follow) &&
+                                                     (node.greed == Greed::kGreedy || !is_last));
     return is_decided && !node.body().nullable() &&
            ends_once(node.body(), node.max > 1 ? first | follow : follow, is_last);
   }

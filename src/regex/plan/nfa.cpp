@@ -120,7 +120,8 @@ class NfaBuilder {
     return then.empty;
   }
 
-  /// For a lookbehind. Stepping back costs its width, so a wide one runs backwards if none can tell.
+  /// For a lookbehind. Stepping back costs its width, so a wide one runs backwards if none can
+  /// tell.
   static bool runs_forwards(const Node& body) {
     using enum Node::Kind;
     return body.min_width == body.max_width &&
@@ -250,16 +251,20 @@ class NfaBuilder {
     Address fewer = exit;  // takes any number below `count`
     for (std::uint32_t count = 1; count <= most - plain; count *= 2) {
       if (count > 1) fewer = emit(choice(greed, jump(body, count / 2, fewer), fewer));
-      if (((most - plain) & count) != 0) entry = emit(choice(greed, jump(body, count, entry), fewer));
+      if (((most - plain) & count) != 0)
+        entry = emit(choice(greed, jump(body, count, entry), fewer));
     }
-    for (std::uint32_t i = 0; i < plain; ++i) entry = emit(choice(greed, jump(body, 1, entry), exit));
+    for (std::uint32_t i = 0; i < plain; ++i)
+      entry = emit(choice(greed, jump(body, 1, entry), exit));
     return entry;
   }
 
   /// Exactly `count` iterations, which is a power of two.
   Address jump(const Node& body, std::uint32_t count, Address next) {
     if (count == 1) return build(body, {next, next});
-    const auto halves = [&](Address to) { return jump(body, count / 2, jump(body, count / 2, to)); };
+    const auto halves = [&](Address to) {
+      return jump(body, count / 2, jump(body, count / 2, to));
+    };
     if (count <= kShortestJump / body.expanded_size) return halves(next);
     if (!jumps_.contains({&body, count})) {
       const auto [first_group, end_group] = groups_within(body);
@@ -293,8 +298,7 @@ class NfaBuilder {
 
 }  // namespace
 
-Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
-              Counting counting) {
+Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes, Counting counting) {
   return NfaBuilder(root, direction, classes, counting).finish();
 }
 

@@ -34,7 +34,7 @@ Plan::Plan(Node root, const Syntax& syntax, const Limits& limits)
              .nullable = root_.nullable(),
              .has_empty_loop = has_empty_loop(root_),
              .prefers_non_empty = prefers_non_empty(root_),
-.has_long_count = has_long_count(root_)} {}
+             .has_long_count = has_long_count(root_)} {}
 
 const Feasible<LiteralPlan>& Plan::literals() const {
   return literals_.get([&] { return build_literal_plan(root_, syntax_.classes); });
@@ -58,15 +58,14 @@ const Feasible<CutPlan>& Plan::cuts() const {
 }
 
 const Nfa& Plan::nfa(Direction direction) const {
-  return nfas_[static_cast<int>(direction)].get([&] { return build_nfa(root_, direction, syntax_.classes); });
+  return nfas_[static_cast<int>(direction)].get(
+      [&] { return build_nfa(root_, direction, syntax_.classes); });
 }
 
 const Nfa& Plan::backtrack_nfa() const {
   if (!facts_.has_long_count) return nfa(Direction::kForward);
-  return jumping_nfa_.get([&] {
-    return build_nfa(root_, Direction::kForward, syntax_.classes,
-                     Counting::kInJumps);
-  });
+  return jumping_nfa_.get(
+      [&] { return build_nfa(root_, Direction::kForward, syntax_.classes, Counting::kInJumps); });
 }
 
 const Feasible<Alphabet>& Plan::alphabet() const {

@@ -113,7 +113,8 @@ HWY_INLINE std::uint64_t unpack_word(std::uint64_t bits, std::uint64_t mask) {
 HWY_INLINE std::uint64_t pack_word(std::uint64_t bits, std::uint64_t mask) {
   if (~mask == 0) return bits;
   std::uint64_t packed = 0;
-  for (int i = 0; mask != 0; mask &= mask - 1) packed |= (bits >> std::countr_zero(mask) & 1) << i++;
+  for (int i = 0; mask != 0; mask &= mask - 1)
+    packed |= (bits >> std::countr_zero(mask) & 1) << i++;
   return packed;
 }
 HWY_INLINE std::uint64_t unpack_word(std::uint64_t bits, std::uint64_t mask) {
