@@ -124,7 +124,11 @@ void bind_pattern(nb::module_& module) {
              new (self) Pattern(view, flags, {compiled_bytes, steps});
            })
       .def("group_names", &Pattern::group_names)
-      .def("explain", &Pattern::explain)
+      .def("explain", nb::overload_cast<std::string_view, Device>(&Pattern::explain, nb::const_))
+      .def(
+          "explain_run",
+          nb::overload_cast<std::string_view, const Column&, Device>(&Pattern::explain, nb::const_),
+          ReleasesGil())
       .def("contains", &Pattern::contains, ReleasesGil())
       .def("match", &Pattern::match, ReleasesGil())
       .def("fullmatch", &Pattern::fullmatch, ReleasesGil())

@@ -201,6 +201,14 @@ class Pattern:
         most = natural(maxsplit, "maxsplit")
         return _run(self._compiled.rsplit, column, device, most, bool(expand))
 
-    def explain(self, operation: str = "contains", *, device: Device = "auto") -> str:
-        """The matchers chosen for the operation, and why."""
-        return self._compiled.explain(operation, _core.parse_device(device))
+    def explain(
+        self, operation: str = "contains", column: Column | None = None, *, device: Device = "auto"
+    ) -> str:
+        """The matchers chosen for the operation, and why.
+
+        Given a column, it also runs the operation and tells how many rows each matcher answered.
+        """
+        chosen = _core.parse_device(device)
+        if column is None:
+            return self._compiled.explain(operation, chosen)
+        return self._compiled.explain_run(operation, import_column(column), chosen)

@@ -34,7 +34,7 @@ inline constexpr CommandText kCommands[] = {
     {Command::kSpans, "spans", "Where every match and group starts and ends", R"('\d+' notes.txt)"},
     {Command::kSplit, "split", "Each row cut at its matches", R"('\s*;\s*' tags.txt)"},
     {Command::kRsplit, "rsplit", "Each row cut at its last matches", "/ paths.txt --maxsplit 1"},
-    {Command::kExplain, "explain", "The matchers that a pattern gets, and why",
+    {Command::kExplain, "explain", "The matchers that a pattern gets, why, and what they answer",
      R"('(\w+)@(\w+)' --operation findall)"},
 };
 

@@ -177,6 +177,9 @@ void define_command(CLI::App& app, const CommandText& text, Job& job, int& exit_
   if (text.command == Command::kExplain) {
     app.add_option("--operation", job.explained_operation,
                    "Default: extract if the pattern has groups, else contains");
+    add_input_options(app, job);
+    app.get_option("file")->description(
+        "Files to run it on, to tell the rows that each matcher answers");
   } else {
     add_input_options(app, job);
     add_output_options(app, job);

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <list>
 
+#include "cli/explain.hpp"
 #include "cli/in_order.hpp"
 #include "cli/job.hpp"
 #include "cli/output.hpp"
@@ -221,17 +222,6 @@ void share_heaps_between_threads() {
 #ifdef M_ARENA_MAX
   mallopt(M_ARENA_MAX, 2);
 #endif
-}
-
-void explain(const Job& job) {
-  const Pattern pattern = compile_pattern(job);
-  std::string operation = job.explained_operation;
-  std::ranges::replace(operation, '-', '_');
-  if (operation == "grep") operation = "contains";
-  if (operation.empty()) operation = pattern.group_names().empty() ? "contains" : "extract";
-  OutputFile output("-");
-  output.write(pattern.explain(operation, parse_device(job.device)));
-  output.commit();
 }
 
 }  // namespace

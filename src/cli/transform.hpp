@@ -28,9 +28,10 @@ class Transform {
   Outcome apply(const files::SourcedRows& rows) const;
   /// How many rows grep would keep.
   std::int64_t count_kept(const files::SourcedRows& rows) const;
+  /// The operation's own answer.
+  Answer evaluate(const files::SourcedRows& rows) const;
 
  private:
-  Answer evaluate(const files::SourcedRows& rows) const;
   std::shared_ptr<arrow::BooleanArray> rows_to_keep(const files::SourcedRows& rows) const;
   std::shared_ptr<arrow::RecordBatch> with_source(const files::SourcedRows& rows) const;
   std::shared_ptr<arrow::RecordBatch> with_answer(const arrow::RecordBatch& batch,

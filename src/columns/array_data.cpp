@@ -1,9 +1,24 @@
 #include "columns/array_data.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 namespace harrow::columns {
+namespace {
+
+template <class T>
+void reserve_guess(Buffer<T>& buffer, std::size_t count, double factor) {
+  constexpr double kMargin = 1.2;
+  if (count == 0 || factor <= kMargin) return;
+  try {
+    buffer.reserve(static_cast<std::size_t>(kMargin * factor * count));
+  } catch (const std::bad_alloc&) {
+    return;  // the real size may well fit
+  }
+}
+
+}  // namespace
 
 ArrayData::ArrayData(ArrayKind array_kind) : kind(array_kind) {
   if (kind == ArrayKind::kText || kind == ArrayKind::kList) offsets.push_back(0);
@@ -49,14 +64,42 @@ std::size_t ArrayData::size() const {
   }
 }
 
-void ArrayData::reserve_times(double factor) {
-  const auto reserve = [&](auto& buffer) {
-    if (!buffer.empty()) buffer.reserve(static_cast<std::size_t>(buffer.size() * factor));
+void ArrayData::clear() {
+  validity.clear();
+  booleans.clear();
+  integers.clear();
+  bytes.clear();
+  if (!offsets.empty()) offsets.resize(1);
+  for (ArrayData& child : children) child.clear();
+}
+
+void ArrayData::expect_growth(double factor) {
+  reserve_guess(integers, integers.size(), factor);
+  reserve_guess(offsets, offsets.size(), factor);
+  reserve_guess(bytes, bytes.size(), factor);
+  for (ArrayData& child : children) child.expect_growth(factor);
+}
+
+bool ArrayData::has_room_for(const ArrayData& part) const {
+  const auto fits = [](const auto& buffer, const auto& more) {
+    return more.empty() || buffer.can_hold(buffer.size() + more.size());
   };
-  reserve(integers);
-  reserve(offsets);
-  reserve(bytes);
-  for (ArrayData& child : children) child.reserve_times(factor);
+  return fits(integers, part.integers) && fits(offsets, part.offsets) && fits(bytes, part.bytes) &&
+         std::ranges::equal(children, part.children, &ArrayData::has_room_for);
+}
+
+void ArrayData::make_room_for(const ArrayData& part, double factor) {
+  const auto reserve = [factor](auto& buffer, const auto& more) {
+    const std::size_t count = buffer.size() + more.size();
+    if (more.empty() || buffer.can_hold(count)) return;
+    reserve_guess(buffer, count, factor);
+    buffer.reserve(count);
+  };
+  reserve(integers, part.integers);
+  reserve(offsets, part.offsets);
+  reserve(bytes, part.bytes);
+  for (std::size_t i = 0; i < children.size(); ++i)
+    children[i].make_room_for(part.children[i], factor);
 }
 
 void ArrayData::finish() {

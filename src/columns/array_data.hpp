@@ -39,8 +39,14 @@ class ArrayData {
   std::size_t size() const;
   bool is_valid(std::size_t row) const { return validity.empty() || validity[row]; }
 
-  /// Makes room to grow to `factor` times the present size.
-  void reserve_times(double factor);
+  /// Takes away the rows and keeps the room.
+  void clear();
+  /// Makes room to grow to about `factor` times the present size, if there is memory for that.
+  void expect_growth(double factor);
+  /// Whether appending `part` would leave the integers, offsets and bytes where they are.
+  bool has_room_for(const ArrayData& part) const;
+  /// Makes it so, and expects growth by `factor` from then on.
+  void make_room_for(const ArrayData& part, double factor);
   /// Widens the offsets that need it. Nothing may be appended afterwards.
   void finish();
   /// Requires `finish`.

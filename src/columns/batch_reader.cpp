@@ -58,9 +58,12 @@ std::size_t text_bytes(const Source& source) {
   return bytes;
 }
 
+std::size_t work_of(const Source& source) {
+  return text_bytes(source) + source.text_rows() * kRowOverhead;
+}
+
 std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes) {
-  std::size_t total = 0;
-  for (const Chunk& chunk : source.chunks) total += work_before(chunk, chunk.rows);
+  const std::size_t total = work_of(source);
   const std::size_t share = std::max(least_bytes, total / most + 1);
   std::vector<RowRange> ranges{{0, source.text_rows(), total}};
   std::size_t done = 0;

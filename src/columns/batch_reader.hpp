@@ -19,6 +19,9 @@ struct RowRange {
 /// Exact for offsets, and estimated from a sample for views.
 std::size_t text_bytes(const Source& source);
 
+/// The sum of `RowRange::work` over all rows.
+std::size_t work_of(const Source& source);
+
 /// Cuts the source into at most `most` ranges of similar work, none much under `least_bytes`.
 std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::size_t least_bytes);
 

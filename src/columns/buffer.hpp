@@ -42,8 +42,9 @@ class Buffer {
   const T& operator[](std::size_t i) const { return data()[i]; }
   const T& back() const { return data()[size_ - 1]; }
 
+  bool can_hold(std::size_t count) const { return count * sizeof(T) + kPadding <= block_.bytes; }
   void reserve(std::size_t count) {
-    if (count * sizeof(T) + kPadding > block_.bytes) grow(count * sizeof(T) + kPadding);
+    if (!can_hold(count)) grow(count * sizeof(T) + kPadding);
   }
   T* resize(std::size_t count) {
     reserve(count);

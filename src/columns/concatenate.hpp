@@ -10,8 +10,8 @@ namespace harrow::columns {
 
 using Copies = std::vector<std::function<void()>>;
 
-/// Sizes the empty array `whole` for the unfinished `parts`, and adds the bulk copies that fill it
-/// to `copies`. They may run in any order and on any thread.
+/// Sizes `whole` to go on with `parts`, and adds the bulk copies that fill it to `copies`. They may
+/// run in any order and on any thread. Neither the whole nor a part is finished.
 void plan_concatenation(ArrayData& whole, std::span<const ArrayData* const> parts, Copies& copies);
 
 }  // namespace harrow::columns

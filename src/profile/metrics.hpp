@@ -18,6 +18,8 @@ inline constexpr std::string_view kStageTime = "inclusive#sum#time.duration";
 inline constexpr std::string_view kStageCalls = "harrow.calls";
 inline constexpr std::string_view kStageBytes = "harrow.bytes";
 inline constexpr std::string_view kStageRows = "harrow.rows";
+/// The share of the enclosing stage's rows, such as those that reach the backtracker.
+inline constexpr std::string_view kStageRowShare = "ratio#harrow.rows/parent.rows";
 
 /// A metric of Nsight Compute.
 Metric describe_counter(std::string_view name);

@@ -61,20 +61,29 @@ std::string stage_profile(const std::vector<StageRecord>& stages, const Metadata
                                  metric(kStageCalls, "calls", "", kUnsignedType),
                                  metric(kStageBytes, "bytes", "byte", kUnsignedType),
                                  metric(kStageRows, "rows", "", kUnsignedType)};
+  const std::string row_share = metric(kStageRowShare, "of rows", "%", kDoubleType);
   const int region = out.attribute("region", kNested, kStringType);
 
   std::map<std::pair<int, std::string>, int> nodes;
+  std::map<int, std::uint64_t> rows_of_node;
   for (const StageRecord& stage : stages) {
     int node = kNoParent;
+    std::uint64_t outer_rows = 0;
     for (const std::string& name : stage.path) {
+      outer_rows = rows_of_node[node];
       const auto [entry, is_new] = nodes.try_emplace({node, name});
       if (is_new) entry->second = out.node(region, name, node);
       node = entry->second;
     }
-    out.text += concat("__rec=ctx,", node == kNoParent ? "" : concat("ref=", node, ","),
-                       "attr=", join(metrics, "="), ",data=");
+    rows_of_node[node] = stage.rows;
+    const bool has_share = outer_rows > 0 && stage.rows > 0;
+    out.text +=
+        concat("__rec=ctx,", node == kNoParent ? "" : concat("ref=", node, ","),
+               "attr=", join(metrics, "="), has_share ? concat("=", row_share) : "", ",data=");
     append_value(stage.seconds, out.text);
-    out.text += concat("=", stage.calls, "=", stage.bytes, "=", stage.rows, "\n");
+    out.text += concat("=", stage.calls, "=", stage.bytes, "=", stage.rows, has_share ? "=" : "");
+    if (has_share) append_value(100.0 * stage.rows / outer_rows, out.text);
+    out.text += '\n';
   }
 
   int globals = kNoParent;

@@ -1,6 +1,7 @@
 #include "harrow/regex/pattern.hpp"
 
 #include "regex/dispatch/dispatcher.hpp"
+#include "regex/dispatch/settings.hpp"
 #include "regex/syntax/printable.hpp"
 #include "regex/syntax/stack_room.hpp"
 
@@ -119,6 +120,21 @@ std::string Pattern::explain(std::string_view operation, Device device) const {
       regex::explain(*program_, operation_named(operation, program_->syntax()), device);
   return "pattern: " + regex::printable(pattern()) + "\noperation: " + std::string(operation) +
          "\n" + choice;
+}
+
+std::string Pattern::explain(std::string_view operation, const Column& column,
+                             Device device) const {
+  return explain(operation, regex::resolve_device(device, column.source().place.device)) +
+         regex::describe(rows_by_matcher(operation, column, device));
+}
+
+RowsByMatcher Pattern::rows_by_matcher(std::string_view operation, const Column& column,
+                                       Device device) const {
+  regex::check_stack_room(program_->syntax().root.height);
+  regex::RowTally tally;
+  dispatch(*program_, operation_named(operation, program_->syntax()), column.source(), device,
+           Shape::kAsItIs, &tally);
+  return tally.counts();
 }
 
 }  // namespace harrow

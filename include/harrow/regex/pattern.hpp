@@ -95,6 +95,12 @@ class Pattern {
 
   /// The matchers that the dispatcher chooses for the named operation, and why.
   std::string explain(std::string_view operation = "contains", Device device = Device::kAuto) const;
+  /// Also runs it on the column, and tells the share of the rows that each matcher answered.
+  std::string explain(std::string_view operation, const Column& column,
+                      Device device = Device::kAuto) const;
+  /// The numbers behind that.
+  RowsByMatcher rows_by_matcher(std::string_view operation, const Column& column,
+                                Device device = Device::kAuto) const;
 
  private:
   std::shared_ptr<const regex::Program> program_;

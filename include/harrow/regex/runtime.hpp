@@ -45,15 +45,17 @@ class InterruptCheck {
 };
 
 /// For tests and experiments.
+/// How many rows each matcher answered. Each piece of a long row counts as one.
+using RowsByMatcher = std::vector<std::pair<std::string, std::uint64_t>>;
+
 namespace tuning {
 
 std::vector<std::string> matchers();
 /// Uses this matcher wherever it can serve, as `HARROW_MATCHER` does. Empty lets the dispatcher
 /// choose.
 void prefer_matcher(std::string_view name);
-/// How many rows each matcher has answered since the process started. Each piece of a long row
-/// counts as one.
-std::vector<std::pair<std::string, std::uint64_t>> rows_by_matcher();
+/// Since the process started.
+RowsByMatcher rows_by_matcher();
 /// On the CPU, a row of more bytes than this is searched in pieces. Zero restores the default.
 void set_long_row_bytes(std::size_t bytes);
 

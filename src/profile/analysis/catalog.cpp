@@ -122,8 +122,8 @@ std::vector<Measure> Catalog::leading_times() const {
 
 std::vector<Measure> Catalog::leading() const {
   std::vector<Measure> measures = leading_times();
-  for (const std::string_view name : {kStageCalls, kStageRows, kStageBytes, kDuration, kLaunchCount,
-                                      kBandwidth, kPeakShare, kFlopRate}) {
+  for (const std::string_view name : {kStageCalls, kStageRows, kStageRowShare, kStageBytes,
+                                      kDuration, kLaunchCount, kBandwidth, kPeakShare, kFlopRate}) {
     const auto found = index_.find(name);
     if (found == index_.end()) continue;
     measures.push_back(in_scope(*entries_[found->second].metric, Scope::kInclusive));

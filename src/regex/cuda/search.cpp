@@ -123,7 +123,8 @@ void DeviceSearch::run_pass(Search search) {
     }
     search.items = may_defer ? deferred.items(stream_) : Items{};
     pending = std::move(deferred);
-    if (search.pass != Pass::kAllSpans) tally_rows(pick.matcher, count - search.items.count);
+    if (search.pass != Pass::kAllSpans)
+      choice_.count_rows(pick.matcher, count - search.items.count);
   }
 }
 

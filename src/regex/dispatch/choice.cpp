@@ -12,6 +12,8 @@ namespace {
 constexpr double kMostLiteralHits = 1.0 / 100;
 /// Above this many operations, a DFA lookup for each byte is faster than the bit streams.
 constexpr std::size_t kMostStreamOps = 400;
+/// Up to this many, the bit streams find groups about as fast as the step program.
+constexpr std::size_t kFewStreamOps = 150;
 constexpr double kMostDeferredBySteps = 0.5;
 constexpr double kMostDeferredByLiterals = 0.8;
 
@@ -34,6 +36,9 @@ Verdict weigh_step_program(const Plan& plan, const Query& query) {
   }
   if (refuse_bit_streams(plan, query) && !query.groups.empty()) {
     return {true, "the first path is worth a try before the backtracker", kMostDeferredBySteps};
+  }
+  if (!query.groups.empty() && plan.streams()->program({}).ops.size() > kFewStreamOps) {
+    return {true, "the pattern is long, so the first path is worth a try", kMostDeferredBySteps};
   }
   return {false, "the first path would often be the wrong one"};
 }
@@ -145,6 +150,13 @@ Choice choose(const Plan& plan, const Query& query, Device device,
       verdict = weigh(matcher, plan, choice.query);
     }
     choice.add(matcher, verdict);
+    if (matcher == MatcherId::kDfa && plan.facts().has_long_count && !plan.steps() &&
+        preferred != MatcherId::kBacktracker) {
+      choice.stages.push_back(
+          {.matcher = MatcherId::kBitStreams,
+           .reason = "may take the rows that are left, with the counts written out",
+           .budget = StepBudget::kLarge});
+    }
   }
   return choice;
 }

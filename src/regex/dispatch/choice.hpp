@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "regex/dispatch/matcher_list.hpp"
+#include "regex/dispatch/row_tally.hpp"
 #include "regex/ops/operation.hpp"
 
 namespace harrow::regex {
@@ -18,6 +19,7 @@ struct Pick {
   std::string_view reason;
   /// While the rows that it defers cost more than this share of the batch, it is not worth running.
   double most_deferred = kAnyShare;
+  StepBudget budget = StepBudget::kUsual;
 };
 
 struct Verdict {
@@ -41,7 +43,16 @@ struct Choice {
   std::vector<Pick> passed_over;
   /// Whether the first stage was asked for, and so stays even where it does badly.
   bool is_forced = false;
+  /// If set, it gets the rows of this call.
+  RowTally* tally = nullptr;
 
+  const Plan& plan_of(const Pick& stage) const {
+    return stage.budget == StepBudget::kUsual ? *plan : plan->written_out();
+  }
+  void count_rows(MatcherId matcher, std::uint64_t rows) const {
+    RowTally::of_process().add(matcher, rows);
+    if (tally != nullptr) tally->add(matcher, rows);
+  }
   void add(MatcherId matcher, const Verdict& verdict) {
     (verdict.use ? stages : passed_over)
         .push_back({matcher, verdict.reason, verdict.most_deferred});

@@ -6,6 +6,7 @@
 #include "regex/cuda/host_column.hpp"
 #include "regex/cuda/resident_column.hpp"
 #include "regex/cuda/transfer.hpp"
+#include "regex/dispatch/ordered_result.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
 
@@ -13,12 +14,14 @@ namespace harrow::regex {
 namespace {
 
 /// Several for each thread, so that one slow range does not leave the others idle.
-constexpr std::size_t kRangesPerThread = 4;
-/// Less is not worth waking a thread for.
-constexpr std::size_t kLeastRangeBytes = std::size_t{256} << 10;
+constexpr std::size_t kRangesPerThread = 16;
+/// Less is not worth waking a thread for. With more, its result would not stay in cache.
+constexpr std::size_t kLeastRangeBytes = std::size_t{128} << 10;
+constexpr std::size_t kMostRangeBytes = std::size_t{512} << 10;
+/// Threads meet after this many ranges each, which bounds what waits behind a slow one.
+constexpr std::size_t kRangesPerWave = 32;
 /// After one part in this many, the result's buffers are sized for the whole range.
 constexpr std::size_t kPartsPerSample = 32;
-constexpr double kSizeMargin = 1.2;
 
 /// A result has no validity bits until its first batch with nulls, and all of them from then on.
 void mark_null_rows(const Batch& batch, ArrayData& result) {
@@ -29,36 +32,27 @@ void mark_null_rows(const Batch& batch, ArrayData& result) {
   validity.append(*batch.validity);
 }
 
-void expect_growth(ArrayData& result, double factor) {
-  try {
-    if (factor > kSizeMargin) result.reserve_times(kSizeMargin * factor);
-  } catch (const std::bad_alloc&) {
-    return;  // it was a guess, and the real result may well fit
-  }
-}
-
-void run_range(const Job& job, const columns::Source& source, columns::RowRange range,
+void run_range(BatchWorker& worker, const columns::Source& source, columns::RowRange range,
                ArrayData& result) {
-  const std::unique_ptr<BatchWorker> worker = job.make_batch_worker();
   columns::BatchReader reader(source, range);
   bool is_sized = false;
-  while (const auto batch = reader.next(worker->batch_bytes())) {
+  while (const auto batch = reader.next(worker.batch_bytes())) {
     stop_if_interrupted();
     try {
-      worker->run(*batch, result);
+      worker.run(*batch, result);
     } catch (RowTrouble& trouble) {
       trouble.row += range.begin + result.size();
       throw;
     }
     mark_null_rows(*batch, result);
     if (!is_sized && reader.work_read() * kPartsPerSample >= range.work) {
-      expect_growth(result, static_cast<double>(range.work) / reader.work_read());
+      result.expect_growth(static_cast<double>(range.work) / reader.work_read());
       is_sized = true;
     }
   }
 }
 
-ArrayData concatenate(std::vector<ArrayData> parts, std::size_t thread_count) {
+ArrayData concatenate(std::vector<ArrayData> parts) {
   if (parts.size() == 1) return std::move(parts[0]);
   const Stage stage("concatenate");
   std::vector<const ArrayData*> pointers;
@@ -67,23 +61,38 @@ ArrayData concatenate(std::vector<ArrayData> parts, std::size_t thread_count) {
   ArrayData whole = parts[0].empty_like();
   columns::Copies copies;
   plan_concatenation(whole, pointers, copies);
-  run_tasks(copies.size(), thread_count, [&](std::size_t i) { copies[i](); });
+  run_tasks(copies.size(), threads(), [&](std::size_t i) { copies[i](); });
   return whole;
 }
 
-std::vector<ArrayData> run_on_cpu(const Job& job, const columns::Source& source) {
+ArrayData run_on_cpu(const Job& job, const columns::Source& source) {
   const std::size_t thread_count = threads();
-  const std::vector<columns::RowRange> ranges = divide_rows(
-      source, thread_count == 1 ? 1 : thread_count * kRangesPerThread, kLeastRangeBytes);
-  std::vector<ArrayData> parts;
-  parts.reserve(ranges.size());
-  for (std::size_t i = 0; i < ranges.size(); ++i) parts.push_back(job.result.empty_like());
-  run_tasks(ranges.size(), thread_count,
-            [&](std::size_t i) { run_range(job, source, ranges[i], parts[i]); });
-  return parts;
+  const std::size_t count = thread_count == 1 ? 1
+                                              : std::max(thread_count * kRangesPerThread,
+                                                         work_of(source) / kMostRangeBytes);
+  const std::vector<columns::RowRange> ranges = divide_rows(source, count, kLeastRangeBytes);
+  if (ranges.size() == 1) {
+    ArrayData result = job.result.empty_like();
+    run_range(*job.make_batch_worker(), source, ranges[0], result);
+    return result;
+  }
+  OrderedResult result(job.result, ranges);
+  Shelf<BatchWorker> workers;
+  const std::size_t wave = thread_count * kRangesPerWave;
+  for (std::size_t first = 0; first < ranges.size(); first += wave) {
+    run_tasks(std::min(wave, ranges.size() - first), thread_count, [&](std::size_t i) {
+      std::shared_ptr<BatchWorker> worker = workers.take();
+      if (!worker) worker = job.make_batch_worker();
+      OrderedResult::Part part = result.new_part();
+      run_range(*worker, source, ranges[first + i], *part);
+      result.add(first + i, std::move(part));
+      workers.put(std::move(worker));
+    });
+  }
+  return std::move(result).whole();
 }
 
-std::vector<ArrayData> run_through_device(const Job& job, const columns::Source& source) {
+ArrayData run_through_device(const Job& job, const columns::Source& source) {
   cuda::Backend& backend = cuda::backend_for(job.device);
   const LaunchTable table = launch_table();
   const std::size_t streams = std::min<std::size_t>(threads(), table.host_streams);
@@ -95,13 +104,13 @@ std::vector<ArrayData> run_through_device(const Job& job, const columns::Source&
   std::vector<ArrayData> parts;
   for (std::vector<ArrayData>& some : chunks) std::ranges::move(some, std::back_inserter(parts));
   if (parts.empty()) parts.push_back(job.result.empty_like());
-  return parts;
+  return concatenate(std::move(parts));
 }
 
 Array run_host_column(const Job& job, const columns::Source& source, Shape shape) {
   const Stage stage(job.name, text_bytes(source), source.text_rows());
   const auto run = job.device == Device::kCpu ? run_on_cpu : run_through_device;
-  ArrayData result = concatenate(run(job, source), threads());
+  ArrayData result = run(job, source);
   result.finish();
   if (source.is_dictionary) result = spread_over_indices(result, source);
   if (shape == Shape::kExpanded) result = expand_list(result);

@@ -4,6 +4,7 @@
 
 #include "columns/source.hpp"
 #include "regex/dispatch/job.hpp"
+#include "regex/dispatch/row_tally.hpp"
 #include "regex/ops/operation.hpp"
 #include "regex/plan/plan.hpp"
 
@@ -15,9 +16,10 @@ enum class Shape : std::uint8_t { kAsItIs, kExpanded };
 /// Runs any job over a column, wherever the two are.
 Array run_job(const Job& job, const columns::Source& source, Shape shape = Shape::kAsItIs);
 
-/// Chooses the matchers for an operation of one pattern, and runs that job.
+/// Chooses the matchers for an operation of one pattern, and runs that job. A `tally` gets its
+/// rows.
 Array dispatch(const Program& program, const Operation& operation, const columns::Source& source,
-               Device device, Shape shape = Shape::kAsItIs);
+               Device device, Shape shape = Shape::kAsItIs, RowTally* tally = nullptr);
 
 /// What `dispatch` would choose, in words.
 std::string explain(const Program& program, const Operation& operation, Device device);

@@ -113,7 +113,9 @@ LongRowSearch::LongRowSearch(const Choice& choice)
     : query_(choice.query),
       piece_choice_(choose(*choice.plan,
                            {Query::Scope::kAll, Query::Detail::kSpans, choice.query.groups},
-                           Device::kCpu, preferred_matcher())) {}
+                           Device::kCpu, preferred_matcher())) {
+  piece_choice_.tally = choice.tally;
+}
 
 LongRowSearch::~LongRowSearch() = default;
 

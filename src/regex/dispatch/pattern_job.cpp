@@ -30,8 +30,9 @@ Choice choose_for(const Program& program, const Operation& operation, Device dev
 }  // namespace
 
 Array dispatch(const Program& program, const Operation& operation, const columns::Source& source,
-               Device device, Shape shape) {
-  const Choice choice = choose_for(program, operation, resolve_device(device, source.place.device));
+               Device device, Shape shape, RowTally* tally) {
+  Choice choice = choose_for(program, operation, resolve_device(device, source.place.device));
+  choice.tally = tally;
   const auto on_cpu = [&] { return std::make_unique<PatternWorker>(choice, operation); };
   const auto on_device = [&](const cuda::Stream& stream) -> DeviceWorker {
     return [&, search = std::make_shared<cuda::DeviceSearch>(stream, choice)](

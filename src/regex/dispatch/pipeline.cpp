@@ -19,16 +19,17 @@ constexpr std::size_t kBytesPerDeferredRow = 128;
 Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
   stations_.reserve(choice.stages.size());
   for (const Pick& stage : choice.stages) {
-    stations_.push_back({.id = stage.matcher, .table = MatchTable(choice.query)});
+    stations_.push_back({.pick = stage, .table = MatchTable(choice.query)});
   }
 }
 
 Pipeline::~Pipeline() {
-  for (const Station& station : stations_) tally_rows(station.id, station.rows_answered);
+  for (const Station& station : stations_)
+    choice_.count_rows(station.pick.matcher, station.rows_answered);
 }
 
 std::size_t Pipeline::batch_bytes() const {
-  const MatcherId first = std::ranges::find(stations_, 0U, &Station::pause)->id;
+  const MatcherId first = std::ranges::find(stations_, 0U, &Station::pause)->pick.matcher;
   return std::min(kMatchers[index_of(first)].batch_bytes, 2 * long_row_bytes());
 }
 
@@ -51,12 +52,13 @@ bool Pipeline::is_ready(Station& station) const {
     return false;
   }
   if (station.matcher) return true;
-  const MatcherEntry& entry = kMatchers[index_of(station.id)];
-  if (entry.refuse != nullptr && entry.refuse(*choice_.plan, choice_.query)) {
+  const MatcherEntry& entry = kMatchers[index_of(station.pick.matcher)];
+  const Plan& plan = choice_.plan_of(station.pick);
+  if (entry.refuse != nullptr && entry.refuse(plan, choice_.query)) {
     station.pause = SIZE_MAX;
     return false;
   }
-  station.matcher = entry.make(*choice_.plan, choice_.query);
+  station.matcher = entry.make(plan, choice_.query);
   return true;
 }
 
@@ -68,7 +70,7 @@ void Pipeline::judge(Station& station, bool did_well) const {
 }
 
 Outcome Pipeline::run_matcher(Station& station, const Batch& batch) {
-  const Stage stage(kMatchers[index_of(station.id)].name, batch.bytes(), batch.rows);
+  const Stage stage(kMatchers[index_of(station.pick.matcher)].name, batch.bytes(), batch.rows);
   return station.matcher->run(batch, station.table, station.deferred);
 }
 
@@ -89,7 +91,7 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
   }
   const Batch rest = station.deferred_batch.select(batch, deferred.span());
   judge(station, rest.bytes() + kBytesPerDeferredRow * rest.rows <=
-                     choice_.stages[index].most_deferred * batch.bytes());
+                     station.pick.most_deferred * batch.bytes());
   try {
     station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
   } catch (RowTrouble& trouble) {

@@ -26,7 +26,7 @@ class Pipeline {
 
  private:
   struct Station {
-    MatcherId id;
+    Pick pick;
     MatchTable table;
     std::unique_ptr<Matcher> matcher;  // made when rows first reach it
     RowList deferred;

@@ -12,6 +12,7 @@
 #include "columns/mutex.hpp"
 #include "harrow/regex/error.hpp"
 #include "regex/cuda/host_column.hpp"
+#include "regex/dispatch/row_tally.hpp"
 #include "regex/syntax/printable.hpp"
 
 namespace harrow {
@@ -28,7 +29,6 @@ constexpr std::size_t kLongRowBytes = std::size_t{64} << 10;
 
 std::atomic<std::size_t> thread_limit = 0;
 std::atomic<std::size_t> long_row_limit = kLongRowBytes;
-std::array<std::atomic<std::uint64_t>, kMatchers.size()> rows_answered;
 
 constexpr std::string_view kDeviceNames[] = {"auto", "cpu", "cuda", "simulated"};
 
@@ -102,14 +102,7 @@ std::vector<std::string> tuning::matchers() {
 
 void tuning::prefer_matcher(std::string_view name) { preference() = find_matcher(name); }
 
-std::vector<std::pair<std::string, std::uint64_t>> tuning::rows_by_matcher() {
-  std::vector<std::pair<std::string, std::uint64_t>> rows;
-  rows.reserve(kMatchers.size());
-  for (std::size_t i = 0; i < kMatchers.size(); ++i) {
-    rows.emplace_back(kMatchers[i].name, rows_answered[i]);
-  }
-  return rows;
-}
+RowsByMatcher tuning::rows_by_matcher() { return regex::RowTally::of_process().counts(); }
 
 std::vector<std::pair<std::string, std::uint64_t>> tuning::launches_by_kernel() {
   const std::scoped_lock lock(launches_mutex);
@@ -145,10 +138,6 @@ std::optional<regex::MatcherId> regex::preferred_matcher() {
   const std::size_t index = preference();
   if (index == kNoPreference) return std::nullopt;
   return static_cast<MatcherId>(index);
-}
-
-void regex::tally_rows(MatcherId matcher, std::uint64_t rows) {
-  rows_answered[index_of(matcher)].fetch_add(rows, std::memory_order_relaxed);
 }
 
 }  // namespace harrow

@@ -18,7 +18,6 @@ Device resolve_device(Device requested, Device holder = Device::kCpu);
 std::optional<MatcherId> preferred_matcher();
 std::size_t long_row_bytes();
 
-void tally_rows(MatcherId matcher, std::uint64_t rows);
 void tally_launch(std::string_view kernel);
 
 }  // namespace harrow::regex

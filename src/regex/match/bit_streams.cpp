@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "regex/match/matcher.hpp"
+#include "regex/match/empty_rows.hpp"
 #include "regex/simd/guided_walk.hpp"
 #include "regex/simd/stream_inputs.hpp"
 #include "regex/simd/stream_ops.hpp"
@@ -32,6 +32,7 @@ class BitStreams final : public Matcher {
   BitStreams(const Plan& plan, const Query& query)
       : plan_(*plan.streams()),
         query_(query),
+        empty_rows_(plan, query),
         nullable_(plan.facts().nullable),
         may_overlap_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
         has_ends_(query.wants_all() && query.groups.empty() && plan_.steps().is_one_run),
@@ -39,12 +40,12 @@ class BitStreams final : public Matcher {
                             return !set->set().is_ascii();
                           })) {}
 
-  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+  Outcome run(const Batch& batch, MatchTable& table, RowList& /*deferred*/) override {
     if (!compute_streams(batch)) return Outcome::kDeclined;
     std::uint32_t* counts = table.counts().data();
     const std::uint32_t total =
         count_bits_by_row(starts(), batch, query_.wants_all() ? kUnbounded : 1, positions_, counts);
-    if (nullable_) add_row_ends(batch, counts, deferred);
+    if (nullable_) add_row_ends(batch, counts);
     if (may_overlap_ && starts_are_few(batch, total)) {
       walk_and_drop_covered(batch, total, table);
     } else if (query_.wants_all() ? may_overlap_ : query_.wants_spans()) {
@@ -53,6 +54,7 @@ class BitStreams final : public Matcher {
       table.resize(total);
       has_ends_ ? read_spans(table) : walk_all_starts(batch, table);
     }
+    if (nullable_) empty_rows_.answer(batch, empty_.span(), table);
     return Outcome::kAnswered;
   }
 
@@ -91,16 +93,18 @@ class BitStreams final : public Matcher {
                               Prefetcher(batch));
   }
 
-  /// Adds the rows that match only at their end. An empty row has no bit to tell by.
-  void add_row_ends(const Batch& batch, std::uint32_t* counts, RowList& deferred) const {
+  /// Adds the rows that match only at their end. An empty row has no bit to tell by, and is listed.
+  void add_row_ends(const Batch& batch, std::uint32_t* counts) {
     const std::uint64_t* at_end = streams_[program_->starts.at_end];
+    std::uint32_t* empty = empty_.resize(batch.rows);
     for (std::uint32_t row = 0; row < batch.rows; ++row) {
-      if (batch.offsets[row] == batch.offsets[row + 1]) {
-        deferred.push_back(row);
-      } else if (has_bit(at_end, batch.offsets[row + 1] - 1)) {
-        counts[row] = 1;
-      }
+      const std::uint32_t end = batch.offsets[row + 1];
+      const std::uint32_t has_text = batch.offsets[row] != end ? 1 : 0;
+      counts[row] = has_bit(at_end, end - has_text) ? has_text : counts[row];
+      *empty = row;
+      empty += 1 - has_text;
     }
+    empty_.resize(empty - empty_.data());
   }
 
   void walk(Lanes lanes, MatchTable& table) {
@@ -216,6 +220,8 @@ class BitStreams final : public Matcher {
 
   const StreamPlan& plan_;
   const Query& query_;
+  EmptyRows empty_rows_;
+  RowList empty_;
   bool nullable_;
   bool may_overlap_;
   bool has_ends_;

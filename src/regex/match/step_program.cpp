@@ -18,9 +18,10 @@ class StepProgram final : public Matcher {
     }
     std::uint8_t* doubted = doubted_.assign(rows, 0);
     table.resize(rows);
-    const std::size_t matches = follow_first_path(
-        {steps_, plan_.syntax(), batch, plan_.facts().anchored, lanes + rows, doubted, table},
-        {lanes, rows});
+    const std::size_t matches =
+        follow_first_path({steps_, plan_.syntax(), batch, plan_.facts().anchored, lanes + rows,
+                           doubted, entries_, table},
+                          {lanes, rows});
 
     std::uint32_t* counts = table.counts().data();
     for (const Lane& lane : std::span(lanes, matches)) counts[lane.row] = 1;
@@ -42,6 +43,7 @@ class StepProgram final : public Matcher {
   const StepPlan& steps_;
   columns::Buffer<Lane> lanes_;
   columns::Buffer<std::uint8_t> doubted_;
+  columns::Buffer<ArmEntry> entries_;
   RowList matched_;
 };
 

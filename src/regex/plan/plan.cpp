@@ -26,10 +26,11 @@ Node tree_for(Form form, const Syntax& syntax) {
 
 }  // namespace
 
-Plan::Plan(Node root, const Syntax& syntax, const Limits& limits)
+Plan::Plan(Node root, const Syntax& syntax, const Limits& limits, StepBudget budget)
     : root_(std::move(root)),
       syntax_(syntax),
       limits_(limits),
+      budget_(budget),
       facts_{.anchored = is_anchored(root_),
              .nullable = root_.nullable(),
              .has_empty_loop = has_empty_loop(root_),
@@ -41,7 +42,7 @@ const Feasible<LiteralPlan>& Plan::literals() const {
 }
 
 const Feasible<StepPlan>& Plan::steps() const {
-  return steps_.get([&] { return build_step_plan(root_, syntax_); });
+  return steps_.get([&] { return build_step_plan(root_, syntax_, budget_); });
 }
 
 const Feasible<StreamPlan>& Plan::streams() const {
@@ -51,6 +52,10 @@ const Feasible<StreamPlan>& Plan::streams() const {
     if (!classes) return classes.refusal();
     return std::make_unique<StreamPlan>(*steps(), syntax_, *classes);
   });
+}
+
+const Plan& Plan::written_out() const {
+  return written_out_.get([&] { return Plan(root_, syntax_, limits_, StepBudget::kLarge); });
 }
 
 const Feasible<CutPlan>& Plan::cuts() const {

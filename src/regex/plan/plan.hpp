@@ -32,7 +32,8 @@ struct Facts {
 /// One tree, and what each matcher runs for it. The parts are built when first asked for.
 class Plan {
  public:
-  Plan(Node root, const Syntax& syntax, const Limits& limits);
+  Plan(Node root, const Syntax& syntax, const Limits& limits,
+       StepBudget budget = StepBudget::kUsual);
 
   const Syntax& syntax() const { return syntax_; }
   const Facts& facts() const { return facts_; }
@@ -40,6 +41,8 @@ class Plan {
   const Feasible<LiteralPlan>& literals() const;
   const Feasible<StepPlan>& steps() const;
   const Feasible<StreamPlan>& streams() const;
+  /// The same tree with a large budget of steps.
+  const Plan& written_out() const;
   const Feasible<CutPlan>& cuts() const;
   const Nfa& nfa(Direction direction) const;
   const Feasible<Alphabet>& alphabet() const;
@@ -75,10 +78,12 @@ class Plan {
   Node root_;
   const Syntax& syntax_;
   Limits limits_;
+  StepBudget budget_;
   Facts facts_;
   Lazy<Feasible<LiteralPlan>> literals_;
   Lazy<Feasible<StepPlan>> steps_;
   Lazy<Feasible<StreamPlan>> streams_;
+  Lazy<Plan> written_out_;
   Lazy<Feasible<CutPlan>> cuts_;
   std::array<Lazy<Nfa>, 2> nfas_;
   Lazy<Nfa> jumping_nfa_;

@@ -121,6 +121,7 @@ class Analyser {
   }
 
   Rest annotate_arms(Step& step, const Rest& rest) {
+    step.follow = guard_of(rest);
     Rest later;
     for (Arm& arm : step.arms | std::views::reverse) {
       const bool loops = step.kind == Kind::kLoop && &arm == &step.arms[step.body_index()];

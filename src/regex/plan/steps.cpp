@@ -10,19 +10,21 @@ namespace harrow::regex {
 namespace {
 
 constexpr std::size_t kMostSteps = 2000;
+constexpr std::size_t kMostStepsOfLargeBudget = 40000;
 /// A plain look is read character by character, each time that a loop comes by.
 constexpr std::uint32_t kLongestPlainRun = 64;
 
-/// About how many steps and characters of literals the node makes.
-std::size_t count_steps(const Node& node) {
+/// About how many steps and characters of literals the node makes, if those are at most `most`.
+/// Optional iterations nest, so only `kMostSteps` of them ever fit.
+std::size_t count_steps(const Node& node, std::size_t most) {
   if (node.kind == Node::Kind::kRepeat && node.body().kind == Node::Kind::kClass) return 1;
   std::size_t count = node.kind == Node::Kind::kSequence ? 0 : 1;
-  for (const Node& child : node.children) count += count_steps(child);
+  for (const Node& child : node.children) count += count_steps(child, most);
   if (node.kind == Node::Kind::kRepeat) {
     // A loop's body may be written once more: see `unroll_class_arm`.
-    count *= node.max == kUnbounded ? node.min + 2 : node.max;
+    count *= node.min + (node.max == kUnbounded ? 2 : (node.max - node.min) * (most / kMostSteps));
   }
-  return std::min(count, kMostSteps + 1);
+  return std::min(count, most + 1);
 }
 
 Step make_run(ClassId set, std::uint32_t min, std::uint32_t max, Greed greed) {
@@ -30,24 +32,37 @@ Step make_run(ClassId set, std::uint32_t min, std::uint32_t max, Greed greed) {
 }
 
 /// A loop, or a branch round an optional body.
-Step make_choice(Step::Kind kind, Greed greed, Steps body) {
+Step make_choice(Step::Kind kind, Greed greed, Arm body) {
   Step step{.kind = kind, .greed = greed, .arms = std::vector<Arm>(2)};
-  step.arms[step.body_index()].steps = std::move(body);
+  step.arms[step.body_index()] = std::move(body);
   return step;
+}
+
+void list_groups(const Node& node, std::vector<std::uint32_t>& groups) {
+  if (node.kind == Node::Kind::kGroup) groups.push_back(node.index);
+  for (const Node& child : node.children) list_groups(child, groups);
 }
 
 class StepBuilder {
  public:
   explicit StepBuilder(const Syntax& syntax) : syntax_(syntax) {}
 
-  Steps build(const Node& node) const {
+  Steps build(const Node& node) {
     Steps steps;
     append(node, steps);
     return steps;
   }
 
  private:
-  void append(const Node& node, Steps& steps) const {
+  Arm build_arm(const Node& node) {
+    Arm arm{.steps = build(node)};
+    list_groups(node, arm.groups);
+    arm.may_be_undone =
+        !is_in_repeat_ || (arm.groups.empty() && node.max_width <= kLongestPlainRun);
+    return arm;
+  }
+
+  void append(const Node& node, Steps& steps) {
     switch (node.kind) {
       case Node::Kind::kClass: return append_character(node.index, steps);
       case Node::Kind::kRepeat: return append_repeat(node, steps);
@@ -61,7 +76,7 @@ class StepBuilder {
         return;
       case Node::Kind::kAlternation:
         steps.push_back({.kind = Step::Kind::kBranch});
-        for (const Node& arm : node.children) steps.back().arms.push_back({.steps = build(arm)});
+        for (const Node& arm : node.children) steps.back().arms.push_back(build_arm(arm));
         return;
       case Node::Kind::kSequence:
         for (const Node& child : node.children) append(child, steps);
@@ -102,21 +117,28 @@ class StepBuilder {
     steps.push_back(std::move(run));
   }
 
-  void append_repeat(const Node& node, Steps& steps) const {
+  void append_repeat(const Node& node, Steps& steps) {
     if (node.body().kind == Node::Kind::kClass) {
       return append_run(make_run(node.body().index, node.min, node.max, node.greed), steps);
     }
+    const bool was_in_repeat = std::exchange(is_in_repeat_, is_in_repeat_ || node.max > 1);
+    append_iterations(node, steps);
+    is_in_repeat_ = was_in_repeat;
+  }
+
+  void append_iterations(const Node& node, Steps& steps) {
     for (std::uint32_t i = 0; i < node.min; ++i) append(node.body(), steps);
     if (node.max == kUnbounded) {
       Steps body = build(node.body());
       if (node.greed == Greed::kGreedy && !node.body().nullable()) unroll_class_arm(body, steps);
-      steps.push_back(make_choice(Step::Kind::kLoop, node.greed, std::move(body)));
+      steps.push_back(make_choice(Step::Kind::kLoop, node.greed, {.steps = std::move(body)}));
       return;
     }
     Steps optional;
     for (std::uint32_t i = node.min; i < node.max; ++i) {
-      Steps body = build(node.body());
-      std::ranges::move(optional, std::back_inserter(body));
+      Arm body = build_arm(node.body());
+      body.may_be_undone &= optional.empty();
+      std::ranges::move(optional, std::back_inserter(body.steps));
       optional.clear();
       optional.push_back(make_choice(Step::Kind::kBranch, node.greed, std::move(body)));
     }
@@ -146,6 +168,7 @@ class StepBuilder {
   }
 
   const Syntax& syntax_;
+  bool is_in_repeat_ = false;
 };
 
 bool captures_in_lookaround(const Node& node) {
@@ -170,12 +193,13 @@ bool is_plain(const Steps& steps) {
   });
 }
 
-Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax) {
+Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax, StepBudget budget) {
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
   if (has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional}))
     return Refusal{"the pattern refers to a group"};
   if (captures_in_lookaround(root)) return Refusal{"a lookaround has a group"};
-  if (count_steps(root) > kMostSteps) return Refusal{"the pattern has too many steps"};
+  const std::size_t most = budget == StepBudget::kUsual ? kMostSteps : kMostStepsOfLargeBudget;
+  if (count_steps(root, most) > most) return Refusal{"the pattern has too many steps"};
   StepPlan plan{.steps = StepBuilder(syntax).build(root)};
   plan.looks_plainly = looks_plainly(plan.steps);
   analyse_steps(plan, syntax);

@@ -38,6 +38,10 @@ struct Arm {
   ChoiceId entry = 0;
   Guard guard;
   Guard later_arms;
+  /// Whether the step program goes on to the next arm when this one is sure to fail. In a repeat
+  /// that could lose a group's earlier value, or read far again and again.
+  bool may_be_undone = false;
+  std::vector<std::uint32_t> groups;  // that undoing it must unset
 };
 
 struct Step {
@@ -67,7 +71,7 @@ struct Step {
   /// Whether only the longest run can lead to the match.
   bool possessive = false;
   ChoiceId exit = 0;
-  Guard follow;
+  Guard follow;             // also kBranch
   StopBytes ascii_outside;  // the ASCII bytes that are not members
   StopBytes outside_or_non_ascii;
   StopBytes follow_stops;  // bytes that what follows may begin with
@@ -109,7 +113,10 @@ struct StepPlan {
 /// The step program tests those at once, in either direction.
 bool is_plain(const Steps& steps);
 
+/// How many steps are worth writing out. Many are slow to plan, and serve only as a late resort.
+enum class StepBudget : std::uint8_t { kUsual, kLarge };
+
 /// An empty loop is written as a plain one, so then the steps only tell whether there is a match.
-Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax);
+Feasible<StepPlan> build_step_plan(const Node& root, const Syntax& syntax, StepBudget budget);
 
 }  // namespace harrow::regex

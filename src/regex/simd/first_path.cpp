@@ -1,12 +1,14 @@
-// At each choice a lane takes the first option that its guard admits, and never comes back. Options
-// that a guard rules out cannot match, so a lane that reaches the end has the backtracker's answer.
-// A lane that fails has no match, unless it passed an option that it did not rule out.
+// At each choice a lane takes the first option that its guard admits. Options that a guard rules
+// out cannot match, so a lane that reaches the end has the backtracker's answer. A lane that fails
+// has no match, unless it is doubted: it passed an option that it did not rule out. It comes back
+// only from within an arm in which it met no doubt, since that rules the arm out.
 #include "regex/simd/first_path.hpp"
 
 #include <bit>
 #include <cstring>
 
 #include "regex/match/plain_look.hpp"
+#include "regex/simd/bit_search.hpp"
 #include "regex/simd/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -157,8 +159,16 @@ class Follower {
   }
 
   Lanes look(const Step& step, Lanes lanes) const {
+    const bool is_peek = step.kind == Step::Kind::kPeek;
+    const AsciiBits members = is_peek ? run_.syntax.classes[step.set].ascii() : AsciiBits{};
+    const Look way = step.look;
     return move_lanes(lanes, [&](std::uint32_t at, const Lane& lane) HWY_ATTR {
       const std::uint32_t begin = run_.batch.offsets[lane.row];
+      if (is_peek) {
+        if (at == (way.is_behind ? begin : lane.end)) return way.is_negated ? at : kFailed;
+        const std::uint8_t byte = text_[way.is_behind ? at - 1 : at];
+        if (byte < 0x80) return has_bit(members.data(), byte) != way.is_negated ? at : kFailed;
+      }
       return plain_look_holds(step, run_.syntax.classes, {text_ + begin, lane.end - begin},
                               at - begin)
                  ? at
@@ -209,16 +219,18 @@ class Follower {
     const std::uint8_t* text = text_;
     const Guard guard = step.follow;
     const Scanner candidates(run_.batch, step.follow_stops);
-    return doubt(with_longest(step, 0, most, [&](auto run_end) HWY_ATTR {
+    std::uint8_t* doubted = run_.doubted;
+    return with_longest(step, 0, most, [&](auto run_end) HWY_ATTR {
       return move_lanes(lanes, [&](std::uint32_t first, const Lane& lane) HWY_ATTR {
         std::uint32_t at = run_end(first, lane.end);
         while (at != kFailed && !(guard.admits(text, at, lane.end) &&
                                   is_boundary(text + first, text + at, text + lane.end))) {
           at = candidates.last(first, at);
         }
+        doubted[lane.row] |= at != first && at != kFailed ? 1 : 0;
         return at;
       });
-    }));
+    });
   }
 
   Lanes up_to_within(const Step& step, std::uint32_t most, Lanes lanes) const {
@@ -242,18 +254,74 @@ class Follower {
     return up_to(step.follow, step.outside_or_follow, &run_.syntax.classes[step.set], lanes);
   }
 
-  HWY_INLINE std::size_t choose(const Arm& arm, Lanes lanes) const {
+  HWY_INLINE std::size_t admit(const Arm& arm, Lanes lanes) const {
     const std::uint8_t* text = text_;
-    const std::size_t taken =
-        partition_lanes(lanes, run_.scratch, [text, guard = arm.guard](const Lane& lane) HWY_ATTR {
-          return guard.admits(text, lane.at, lane.end);
-        });
+    return partition_lanes(lanes, run_.scratch,
+                           [text, guard = arm.guard](const Lane& lane)
+                               HWY_ATTR { return guard.admits(text, lane.at, lane.end); });
+  }
+
+  HWY_INLINE std::size_t choose(const Arm& arm, Lanes lanes) const {
+    const std::size_t taken = admit(arm, lanes);
+    const std::uint8_t* text = text_;
     std::uint8_t* doubted = run_.doubted;
     const Guard later = arm.later_arms;
     for (const Lane& lane : lanes.first(taken)) {
       doubted[lane.row] |= static_cast<std::uint8_t>(later.admits(text, lane.at, lane.end));
     }
     return taken;
+  }
+
+  /// Stacks the lanes that a later arm admits, and clears their doubt. Returns their number.
+  std::size_t stack_entries(const Arm& arm, Lanes lanes) const {
+    const std::uint8_t* text = text_;
+    std::uint8_t* doubted = run_.doubted;
+    const Guard later = arm.later_arms;
+    ArmEntry* entries = run_.entries.extend(lanes.size());
+    std::size_t count = 0;
+    for (const Lane lane : lanes) {
+      entries[count] = {lane, doubted[lane.row]};
+      count += later.admits(text, lane.at, lane.end) ? 1 : 0;
+    }
+    for (const ArmEntry& entry : std::span(entries, count)) doubted[entry.lane.row] = 0;
+    run_.entries.resize(run_.entries.size() - lanes.size() + count);
+    return count;
+  }
+
+  struct Tried {
+    Lanes passed;  // at the front of the lanes
+    Lanes undone;  // at their back
+  };
+
+  Tried try_arm(const Step& branch, const Arm& arm, Lanes lanes) const {
+    const std::size_t count = stack_entries(arm, lanes);
+    Lanes passed = follow(arm.steps, lanes);
+    if (count == 0) return {passed, {}};
+    passed = move_lanes(passed,
+                        [text = text_, guard = branch.follow](std::uint32_t at, const Lane& lane)
+                            HWY_ATTR { return guard.admits(text, at, lane.end) ? at : kFailed; });
+    constexpr std::uint8_t kPassed = 2;
+    std::uint8_t* doubted = run_.doubted;
+    for (const Lane& lane : passed) doubted[lane.row] |= kPassed;
+    Lane* undone = run_.scratch;
+    const std::size_t kept = run_.entries.size() - count;
+    for (const ArmEntry entry : run_.entries.span().subspan(kept)) {
+      const bool is_ruled_out = doubted[entry.lane.row] == 0;
+      doubted[entry.lane.row] = is_ruled_out ? entry.doubted : 1;
+      *undone = entry.lane;
+      undone += is_ruled_out ? 1 : 0;
+    }
+    for (const Lane& lane : passed) doubted[lane.row] &= ~kPassed;
+    run_.entries.resize(kept);
+    const Tried tried{passed, lanes.last(undone - run_.scratch)};
+    std::copy(run_.scratch, undone, tried.undone.data());
+    for (const std::uint32_t group : arm.groups) {
+      const std::uint32_t column = run_.table.column_of(group);
+      if (column == MatchTable::kNoColumn) continue;
+      const SpanView spans = run_.table.spans(column);
+      for (const Lane& lane : tried.undone) spans[lane.id] = Span{kUnset, kUnset};
+    }
+    return tried;
   }
 
   /// Appends `survivors`, which lie at or after `to`.
@@ -267,9 +335,17 @@ class Follower {
     Lane* done = first;
     for (const Arm& arm : step.arms) {
       if (lanes.empty()) break;
-      const std::size_t taken = &arm == &step.arms.back() ? lanes.size() : choose(arm, lanes);
-      done = gather(follow(arm.steps, lanes.first(taken)), done);
-      lanes = lanes.subspan(taken);
+      const bool is_last = &arm == &step.arms.back();
+      if (arm.may_be_undone && !is_last) {
+        const std::size_t taken = admit(arm, lanes);
+        const Tried tried = try_arm(step, arm, lanes.first(taken));
+        done = gather(tried.passed, done);
+        lanes = lanes.subspan(taken - tried.undone.size());
+      } else {
+        const std::size_t taken = is_last ? lanes.size() : choose(arm, lanes);
+        done = gather(follow(arm.steps, lanes.first(taken)), done);
+        lanes = lanes.subspan(taken);
+      }
     }
     return {first, done};
   }

@@ -5,6 +5,12 @@
 
 namespace harrow::regex {
 
+/// A lane as it entered an arm, in case it has to try the next.
+struct ArmEntry {
+  Lane lane;
+  std::uint8_t doubted;
+};
+
 struct FirstPathRun {
   const StepPlan& plan;
   const Syntax& syntax;
@@ -12,6 +18,7 @@ struct FirstPathRun {
   bool anchored;
   Lane* scratch;          // room for every lane
   std::uint8_t* doubted;  // by row: set once another path than the one taken could have matched
+  columns::Buffer<ArmEntry>& entries;  // a stack
   MatchTable& table;
 };
 

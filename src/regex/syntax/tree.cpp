@@ -57,6 +57,16 @@ bool has_one_path(const Node& node, std::size_t& budget) {
                              [&](const Node& child) { return has_one_path(child, budget); });
 }
 
+/// Whether `(?:c{a,b}){min,max}` tries the same lengths, in the same order, as one longer run.
+bool folds_into_one_run(const Node& body, std::uint32_t min, std::uint32_t max, Greed greed) {
+  constexpr std::uint64_t kLongestFoldedRun = 100'000;
+  if (body.kind != Node::Kind::kRepeat || body.body().kind != Node::Kind::kClass) return false;
+  const bool is_greedy = body.greed == Greed::kGreedy && (greed == Greed::kGreedy || min == max);
+  const bool leaves_no_gap = min == max || body.min <= 1;
+  const std::uint64_t inner = body.max == kUnbounded ? std::max(body.min, 1U) : body.max;
+  return is_greedy && leaves_no_gap && max > 1 && inner * max <= kLongestFoldedRun;
+}
+
 /// It stops only where no member follows, or at its most. Every matcher can run that.
 Node make_possessive_run(const Node& member, std::uint32_t min, std::uint32_t max) {
   Node shorter =
@@ -107,6 +117,9 @@ Node make_alternation(std::vector<Node> arms) {
 Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed) {
   if (max == 0 || body.is_empty()) return {};
   if (min == 1 && max == 1) return body;
+  if (folds_into_one_run(body, min, max, greed)) {
+    return make_repeat(body.body(), body.min * min, product(body.max, max), Greed::kGreedy);
+  }
   Node node = wrap(Node::Kind::kRepeat, std::move(body));
   node.min = min;
   node.max = max;
