@@ -1,4 +1,4 @@
-add_executable(harrow_cli in_order.cpp output.cpp pattern_operation.cpp profile_command.cpp
+add_executable(harrow_cli explain.cpp in_order.cpp output.cpp pattern_operation.cpp profile_command.cpp
   profile_recording.cpp progress.cpp rules.cpp rules_operation.cpp run_job.cpp transform.cpp)
 add_library(harrow_main STATIC main.cpp)
 foreach(target harrow_cli harrow_main)

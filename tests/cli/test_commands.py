@@ -72,6 +72,12 @@ def test_explain(run):
     assert "every match" in run("explain", "(a)", "--operation", "extract-all")
 
 
+def test_explain_counts_the_rows_that_reach_the_backtracker(run, tmp_path):
+    log = tmp_path / "log"
+    log.write_text("id=11\nnothing\nnone\nno\n")
+    assert "backtracker  1 (25.0%)" in run("explain", r"id=(\d)\1", str(log))
+
+
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [

@@ -45,6 +45,30 @@ def test_explain_says_why_a_matcher_is_not_used():
         harrow.compile("a").explain("nope")
 
 
+def test_explain_gives_the_share_of_each_matcher():
+    text = harrow.compile(r"id=\d").explain("contains", ROWS)
+    shares = re.findall(r"(\w+) +(\d+) \((.*)%\)", text.split("rows answered:")[1])
+    assert shares == [
+        ("literal", "100", "33.3"),
+        ("bitstreams", "200", "66.7"),
+        ("backtracker", "0", "0.0"),
+    ]
+
+
+def test_steps_go_on_to_the_next_arm_and_unset_the_groups_of_the_last():
+    pattern = harrow.compile(r"^(?:(\d+)\.(\d+)|(\w+)) (.)")
+    rows = ["1.5 a", "15 b", "1x c", "1. d"]
+    assert engines.rows_answered(lambda: pattern.extract(rows)) == {"steps": 4}
+    engines.check_against_re(re.compile(pattern.pattern), rows)
+
+
+def test_the_bit_streams_answer_empty_rows():
+    rows = ["", "a", None, ""]
+    with engines.engine("bitstreams"):
+        assert engines.rows_answered(lambda: harrow.count(rows, "a*")) == {"bitstreams": 4}
+    engines.check_against_re(re.compile(r"(a)?(b*)|c"), rows)
+
+
 def test_a_literal_that_is_everywhere_steps_aside():
     rows = pa.array(["#1 and more text"] * 200_000 + ["none in this row"] * 400_000)
     harrow.set_threads(1)

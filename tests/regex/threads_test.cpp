@@ -151,7 +151,7 @@ TEST_P(Threads, ShareItFromItsFirstUseWithEachMatcher) {
 }
 
 TEST_P(Threads, GiveTheSameBytesForAnyNumberInThePool) {
-  // The pool gets no range of under 256 KiB.
+  // The pool gets no range of under 128 KiB.
   const test::Rows rows = generated_rows(800 << 10);
   const auto wanted = results_alone(GetParam()(), rows.column());
   for (const std::size_t count : {2, 3, 16}) {

@@ -1,0 +1,83 @@
+"""Inputs on which a matcher, or the hand-over between two, could take more than linear time.
+
+Each is so large that quadratic time, or a count's cost for each byte, would not finish.
+"""
+
+import re
+
+import pyarrow as pa
+import pytest
+
+import harrow
+from support import engines
+from support.capped import GIB, capped
+
+SIZE = 12_000_000
+
+
+@pytest.mark.parametrize(
+    ("pattern", "unit"),
+    [
+        (r"(?:a|ab|b){5000}x", "ab"),
+        (r"a(?:a?){5000}x", "a"),
+        (r"(?:a{1,3}){2000}x", "a"),
+        (r"(?:ab){5000}x", "ab"),
+        (r"([a-z]){5000}x", "a"),
+        (r"\w{100000}x", "é"),
+        (r"[ab]*a[ab]{4999}x", "ab"),
+    ],
+)
+@capped(2 * GIB)
+def test_a_count_is_not_paid_for_each_byte(pattern, unit):
+    text = unit * (SIZE // len(unit))
+    assert harrow.contains([f"x-{text}-", f"{text}x"], pattern) == [False, True]
+
+
+@pytest.mark.parametrize("matcher", engines.MATCHERS)
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"(?:a?){9}b",
+        r"(?:a{1,3}){4}b",
+        r"(?:a{2,3}){0,4}b",
+        r"(?:a{2}){3,}?b",
+        r"(?:a{0,2}?){5}b",
+        r"(?:a+){7}b",
+    ],
+)
+def test_nested_counts_match_what_re_does(matcher, pattern):
+    rows = ["a" * size + "b" for size in range(16)] + ["aa-"]
+    oracle = re.compile(pattern)
+    with engines.engine(matcher):
+        assert harrow.findall(rows, pattern) == [oracle.findall(row) for row in rows]
+
+
+@capped(GIB)
+def test_a_literal_that_hits_at_every_byte():
+    rows = ["q" * SIZE, "q" * SIZE + "z7"]
+    assert harrow.count(rows, r"qqqq+z\d") == [0, 1]
+
+
+@capped(GIB)
+def test_steps_that_fail_late_on_every_row_step_aside():
+    rows = pa.array(["k=v " * 50 + "7!"] * 100_000)
+    pattern = harrow.compile(r"^(.*?) (\d)!")
+    answered = engines.rows_answered(lambda: pattern.extract(rows))
+    assert "backtracker" not in answered
+    assert pattern.extract(rows).field(1).unique().to_pylist() == ["7"]
+
+
+@capped(GIB)
+def test_arms_that_are_tried_again_read_a_row_a_bounded_number_of_times():
+    pattern = r"^(?:(\w+)!|\w)*$"
+    with engines.engine("steps"):
+        assert harrow.extract(["a" * (SIZE // 10)], pattern) == [{"1": None}]
+
+
+@pytest.mark.parametrize("pattern", [r"(\w+)=(\d+)", r"\b\w", r"(?<= )k", r"=\d*"])
+def test_threads_share_one_giant_row(pattern):
+    rows = ["k=1", "ké=22 b= " * 400_000, "", None, "z=3"]
+    harrow.set_threads(4)
+    compiled = harrow.compile(pattern)
+    assert "long rows: cut into pieces" in compiled.explain("replace")
+    assert compiled.replace(rows, "_") == [row and re.sub(pattern, "_", row) for row in rows]
