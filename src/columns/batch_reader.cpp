@@ -5,6 +5,7 @@
 #include <string>
 
 #include "columns/arrow_checks.hpp"
+#include "columns/prefetch.hpp"
 #include "harrow/regex/error.hpp"
 
 namespace harrow::columns {
@@ -36,6 +37,29 @@ std::span<const std::uint8_t> view_buffer(const Chunk& chunk, std::int32_t index
   if (size < 0 || chunk.view_buffers[index] == nullptr) return {};
   return {static_cast<const std::uint8_t*>(chunk.view_buffers[index]),
           static_cast<std::size_t>(size)};
+}
+
+/// Takes the rows from `first + rows` on whose text follows that of the row before, while their
+/// offsets stay within `most_bytes`. Returns the number of rows with them.
+std::uint32_t follow_run(const Chunk& chunk, std::size_t first, std::uint32_t rows,
+                         std::size_t most_rows, std::size_t most_bytes, std::uint32_t* offsets) {
+  constexpr std::size_t kPlace = offsetof(StringView, buffer);  // and the offset above it
+  const std::uint8_t* views = chunk.view(first);
+  const Validity validity = chunk.validity;
+  const std::uint64_t origin = load_unaligned<std::uint64_t>(chunk.view(first + rows - 1) + kPlace) -
+                               (std::uint64_t{offsets[rows - 1]} << 32);
+  for (std::size_t bytes = offsets[rows]; rows < most_rows; offsets[++rows] = bytes) {
+    const std::uint8_t* view = views + rows * sizeof(StringView);
+    prefetch_near(view, kScanAhead);
+    const std::size_t length = load_unaligned<std::uint32_t>(view);
+    if (length <= StringView::kLongestInline || bytes + length > most_bytes ||
+        load_unaligned<std::uint64_t>(view + kPlace) != origin + (bytes << 32) ||
+        !validity.is_valid(first + rows)) {
+      break;
+    }
+    bytes += length;
+  }
+  return rows;
 }
 
 /// The work in a chunk's first `rows` rows.
@@ -158,6 +182,9 @@ Batch BatchReader::read_offsets(const Chunk& chunk, std::size_t first, std::size
   }
   std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
   bytes_per_row_ = bytes / rows + 1;
+  // The next batch's offsets arrive while this one is matched.
+  for (std::size_t at = 0; at < rows * sizeof(Offset); at += 64)
+    prefetch(entries, rows * sizeof(Offset) + at);
   return {.text = chunk.bytes + base,
           .offsets = offsets,
           .rows = static_cast<std::uint32_t>(rows),
@@ -171,38 +198,41 @@ Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t
   gathered_.clear();
   // Producers mostly write long rows one after another, and such a run is copied at once, if at
   // all.
-  const std::uint8_t* run = nullptr;
-  const std::uint8_t* run_end = nullptr;
-  const std::uint8_t* buffer_end = nullptr;
+  std::span<const std::uint8_t> run;
+  std::size_t bytes_after_run = 0;
   std::uint32_t rows = 0;
-  for (std::size_t bytes = 0; rows < most_rows; offsets[++rows] = bytes) {
-    if (!chunk.validity.is_valid(first + rows)) continue;
-    const auto view = load_unaligned<StringView>(chunk.view(first + rows));
+  while (rows < most_rows) {
+    const std::size_t bytes = offsets[rows];
+    const bool is_valid = chunk.validity.is_valid(first + rows);
+    const auto view = is_valid ? load_unaligned<StringView>(chunk.view(first + rows)) : StringView{};
     if (view.length < 0) fail_near(row_ + rows, "a view has a negative length");
     if (rows > 0 && bytes + view.length > target_bytes) break;
-    bytes += view.length;
+    offsets[++rows] = bytes + view.length;
     if (view.length == 0) continue;
     if (view.length <= StringView::kLongestInline) {
-      gathered_.append({std::exchange(run, run_end), run_end});
+      gathered_.append(std::exchange(run, {}));
       std::memcpy(gathered_.extend(view.length),
-                  chunk.view(first + rows) + offsetof(StringView, prefix),
+                  chunk.view(first + rows - 1) + offsetof(StringView, prefix),
                   StringView::kLongestInline);
       continue;
     }
     const std::span<const std::uint8_t> buffer = view_buffer(chunk, view.buffer);
     if (view.offset < 0 || std::int64_t{view.offset} + view.length > std::ssize(buffer)) {
-      fail_near(row_ + rows, "a view points outside its buffers");
+      fail_near(row_ + rows - 1, "a view points outside its buffers");
     }
-    const std::uint8_t* text = buffer.data() + view.offset;
-    if (text != run_end) gathered_.append({std::exchange(run, text), run_end});
-    run_end = text + view.length;
-    buffer_end = buffer.data() + buffer.size();
+    const std::span<const std::uint8_t> text = buffer.subspan(view.offset);
+    const std::size_t most_bytes =
+        std::min({target_bytes, bytes + text.size(), bytes + (INT32_MAX - view.offset)});
+    rows = follow_run(chunk, first, rows, most_rows, most_bytes, offsets);
+    if (text.data() != std::to_address(run.end())) gathered_.append(std::exchange(run, text.first(0)));
+    run = {run.data(), run.size() + offsets[rows] - bytes};
+    bytes_after_run = text.size() - (offsets[rows] - bytes);
   }
   std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
-  if (gathered_.empty() && std::cmp_greater_equal(buffer_end - run_end, kPadding)) {
-    return {.text = run, .offsets = offsets, .rows = rows, .is_in_place = true};
+  if (gathered_.empty() && bytes_after_run >= kPadding) {
+    return {.text = run.data(), .offsets = offsets, .rows = rows, .is_in_place = true};
   }
-  gathered_.append({run, run_end});
+  gathered_.append(run);
   return gathered_batch(rows);
 }
 
@@ -229,6 +259,10 @@ bool BatchReader::has_text_under_nulls(const Batch& batch) const {
 
 Batch BatchReader::copy_valid_rows(const Batch& batch) {
   gathered_.clear();
+  if (batch.validity == nullptr) {
+    gathered_.append({batch.text, batch.bytes()});
+    return gathered_batch(batch.rows);
+  }
   std::uint32_t* offsets = offsets_.data();
   for (std::uint32_t row = 0, begin = 0; row < batch.rows; ++row) {
     const std::uint32_t end = offsets[row + 1];

@@ -161,6 +161,20 @@ Choice choose(const Plan& plan, const Query& query, Device device,
   return choice;
 }
 
+bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::size_t bytes) {
+  // In picoseconds: for a character, and else for a byte.
+  constexpr std::size_t kDecoding = 3500;
+  constexpr std::size_t kClassifying = 300;
+  constexpr std::size_t kStreamOp = 5;
+  const std::size_t spent = kDecoding * characters;
+  if (spent <= kClassifying * bytes) return false;
+  const bool has_streams = std::ranges::any_of(choice.stages, [](const Pick& stage) {
+    return stage.matcher == MatcherId::kBitStreams && stage.budget == StepBudget::kUsual;
+  });
+  return has_streams &&
+         spent > (kClassifying + kStreamOp * choice.plan->streams()->program({}).ops.size()) * bytes;
+}
+
 std::string describe(const Choice& choice) {
   const cuda::Backend* backend =
       choice.device == Device::kCpu ? nullptr : &cuda::backend_for(choice.device);

@@ -65,6 +65,9 @@ Choice choose(const Program& program, Anchoring anchoring, const Query& query, D
 Choice choose(const Plan& plan, const Query& query, Device device,
               std::optional<MatcherId> preferred);
 
+/// Whether the bit streams would have been faster on `bytes` than decoding so many of them.
+bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::size_t bytes);
+
 std::string describe(const Choice& choice);
 
 }  // namespace harrow::regex

@@ -85,12 +85,14 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
     return run_from(index + 1, batch);
   }
   station.rows_answered += batch.rows - deferred.size();
+  const bool was_slow =
+      streams_beat_decoding(choice_, station.matcher->decoded_characters(), batch.bytes());
   if (deferred.empty()) {
-    judge(station, true);
+    judge(station, !was_slow);
     return station.table;
   }
   const Batch rest = station.deferred_batch.select(batch, deferred.span());
-  judge(station, rest.bytes() + kBytesPerDeferredRow * rest.rows <=
+  judge(station, !was_slow && rest.bytes() + kBytesPerDeferredRow * rest.rows <=
                      station.pick.most_deferred * batch.bytes());
   try {
     station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);

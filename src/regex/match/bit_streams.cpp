@@ -75,15 +75,8 @@ class BitStreams final : public Matcher {
     mark_rows(batch, streams_);
     StreamVariant variant{.guides = may_overlap_ || query_.wants_spans()};
     if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high) && needs_characters_) {
-      variant.decoded = true;
-      mark_characters(batch.text, high, streams_, blocks_);
-      const std::vector<Utf8Table>& tables = plan_.utf8_tables();
-      for (std::size_t i = 0; i < classes().size(); ++i) {
-        const CharClass& set = *classes()[i];
-        variant.multibyte[i] =
-            !set.set().is_ascii() &&
-            mark_non_ascii_members(batch.text, set, tables[i], kFirstClass + i, streams_, blocks_);
-      }
+      if (!utf8_) utf8_.emplace(plan_.classes());
+      utf8_->mark(batch.text, high, streams_, variant);
     }
     if (program_ == nullptr || variant != variant_) program_ = &plan_.program(variant);
     variant_ = variant;
@@ -228,7 +221,7 @@ class BitStreams final : public Matcher {
   bool needs_characters_;
   std::size_t batches_to_wait_ = 0;
   Streams streams_;
-  Utf8Blocks blocks_;
+  std::optional<Utf8Marker> utf8_;
   StreamVariant variant_;
   const StreamProgram* program_ = nullptr;
   columns::Buffer<Lane> lanes_;

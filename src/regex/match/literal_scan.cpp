@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "regex/match/matcher.hpp"
+#include "regex/simd/prefetch.hpp"
 #include "regex/simd/probe_scan.hpp"
 
 namespace harrow::regex {
@@ -12,6 +13,8 @@ namespace {
 /// With more comparisons than one for this many bytes, a matcher that reads every byte is faster.
 constexpr std::size_t kBytesPerComparison = 16;
 constexpr std::size_t kFreeComparisons = 256;
+/// Memory delivers about this many lines while a hit is checked.
+constexpr std::size_t kLinesPerVisit = 4;
 
 bool is_at(const Needle& needle, const std::uint8_t* text) {
   std::uint64_t differences = 0;
@@ -43,7 +46,10 @@ class LiteralScan final : public Matcher {
     comparisons_ = 0;
     row_ = 0;
     resume_ = 0;
+    Prefetcher prefetcher(batch);
+    prefetcher.skip(kScanAhead);
     for (const BlockHits& block : std::span(blocks, block_count)) {
+      prefetcher.ask_for_lines(kLinesPerVisit);
       for (std::uint64_t bits = block.bits; bits != 0; bits &= bits - 1) {
         const std::uint32_t position = block.position + std::countr_zero(bits);
         if (position >= resume_ && position < batch.bytes())

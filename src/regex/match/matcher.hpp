@@ -29,6 +29,8 @@ class Matcher {
 
   /// `table` comes reset and `deferred` empty. Deferred rows are listed in order, with no match.
   virtual Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) = 0;
+  /// How many characters of the last batch it read one by one, where it usually scans.
+  virtual std::size_t decoded_characters() const { return 0; }
 };
 
 // Each matcher offers two functions: why it cannot serve a query, if so, and its constructor. The

@@ -18,9 +18,10 @@ class StepProgram final : public Matcher {
     }
     std::uint8_t* doubted = doubted_.assign(rows, 0);
     table.resize(rows);
+    decoded_characters_ = 0;
     const std::size_t matches =
         follow_first_path({steps_, plan_.syntax(), batch, plan_.facts().anchored, lanes + rows,
-                           doubted, entries_, table},
+                           doubted, entries_, table, decoded_characters_},
                           {lanes, rows});
 
     std::uint32_t* counts = table.counts().data();
@@ -38,6 +39,8 @@ class StepProgram final : public Matcher {
     return Outcome::kAnswered;
   }
 
+  std::size_t decoded_characters() const override { return decoded_characters_; }
+
  private:
   const Plan& plan_;
   const StepPlan& steps_;
@@ -45,6 +48,7 @@ class StepProgram final : public Matcher {
   columns::Buffer<std::uint8_t> doubted_;
   columns::Buffer<ArmEntry> entries_;
   RowList matched_;
+  std::size_t decoded_characters_ = 0;
 };
 
 }  // namespace

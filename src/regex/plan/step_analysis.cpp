@@ -114,7 +114,7 @@ class Analyser {
     const FirstBytes outside{{~set.ascii()[0], ~set.ascii()[1]}, !set.has_all_non_ascii()};
     run.ascii_outside = StopBytes::of({outside.ascii, false});
     run.outside_or_non_ascii = StopBytes::of({outside.ascii, true});
-    run.outside_or_follow = StopBytes::of(outside | run.follow.bytes);
+    run.outside_or_follow = StopBytes::of(outside | run.follow.stops());
     run.follow_stops = StopBytes::of(run.follow.bytes);
     const Rest one{.first = set.set()};
     return run.min > 0 ? one : either(one, rest);
@@ -220,7 +220,7 @@ void analyse_steps(StepPlan& plan, const Syntax& syntax) {
   plan.choice_count = analyser.choice_count();
   plan.has_loop = has_loop(plan.steps);
   plan.start = guard_of(whole);
-  plan.start_stops = StopBytes::of(plan.start.bytes);
+  plan.start_stops = StopBytes::of(plan.start.stops());
   find_overlap(plan, first_characters(plan.steps, syntax), syntax);
 }
 

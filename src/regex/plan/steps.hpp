@@ -20,6 +20,10 @@ struct Guard {
   std::uint64_t prefix = 0;  // up to eight bytes that must come next
   std::uint64_t prefix_mask = 0;
 
+  /// Whether scans look for the prefix itself, rather than stop at each first byte.
+  bool is_long() const { return prefix_mask > 0xFF; }
+  FirstBytes stops() const { return is_long() ? FirstBytes{} : bytes; }
+
   bool admits(const std::uint8_t* text, std::uint32_t at, std::uint32_t end) const {
     if (at == end) return at_end;
     if (prefix_mask == 0) return bytes.has(text[at]);

@@ -64,6 +64,11 @@ Register StreamAssembler::fill_back(Register a, Register b, Register seeds) {
   return seeds == kZeros || seeds == kOnes ? seeds : emit_once({Kind::kFillBack, a, b, seeds});
 }
 
+Register StreamAssembler::to_lead(Register last_bytes) {
+  if (last_bytes == kZeros) return kZeros;
+  return emit_once({Kind::kToLead, last_bytes, kCharFirst, kCharInner});
+}
+
 Register StreamAssembler::pack(Register bytes) {
   return bytes == kZeros ? kZeros : emit_once({Kind::kPack, bytes, kCharFirst});
 }

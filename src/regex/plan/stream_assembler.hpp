@@ -20,6 +20,7 @@ class StreamAssembler {
   Register ahead(Register a, Register b, Register shifted, std::uint32_t distance);
   Register behind(Register shifted, Register except);
   Register fill_back(Register a, Register b, Register seeds);
+  Register to_lead(Register last_bytes);
   /// From a bit a byte to a bit a character, and back.
   Register pack(Register bytes);
   Register unpack(Register characters);

@@ -17,15 +17,6 @@ StreamPlan::StreamPlan(const StepPlan& steps, const Syntax& syntax, StreamClasse
   }
 }
 
-const std::vector<Utf8Table>& StreamPlan::utf8_tables() const {
-  return utf8_tables_.get([&] {
-    std::vector<Utf8Table> tables;
-    tables.reserve(classes_.classes.size());
-    for (const CharClass* set : classes_.classes) tables.push_back(build_utf8_table(set->set()));
-    return tables;
-  });
-}
-
 const StreamProgram& StreamPlan::program(StreamVariant variant) const {
   const std::scoped_lock lock(mutex_);
   const auto find = [&] {

@@ -7,7 +7,6 @@
 
 #include "columns/mutex.hpp"
 #include "regex/plan/stream_program.hpp"
-#include "regex/plan/utf8_table.hpp"
 
 namespace harrow::regex {
 
@@ -21,7 +20,6 @@ class StreamPlan {
   /// For a class that the steps use.
   Register register_of(ClassId id) const { return registers_[id]; }
   const std::vector<NibbleTable>& ascii_tables() const { return ascii_tables_; }
-  const std::vector<Utf8Table>& utf8_tables() const;
 
   /// A program that is right for the variant, if not always the one special to it.
   const StreamProgram& program(StreamVariant variant) const;
@@ -32,7 +30,6 @@ class StreamPlan {
   StreamClasses classes_;
   std::vector<Register> registers_;
   std::vector<NibbleTable> ascii_tables_;
-  Lazy<std::vector<Utf8Table>> utf8_tables_;
   mutable columns::Mutex mutex_;
   mutable std::deque<std::pair<StreamVariant, StreamProgram>> programs_;
 };

@@ -14,7 +14,7 @@ namespace harrow::regex {
 namespace {
 
 /// So few multibyte characters are passed faster one by one than by packing.
-constexpr std::uint32_t kFewCharacters = 4;
+constexpr std::uint32_t kFewCharacters = 8;
 
 class StreamCompiler {
  public:
@@ -43,6 +43,15 @@ class StreamCompiler {
  private:
   Register stream_of(ClassId id) const { return classes_.register_of(syntax_.classes[id]); }
   bool is_multibyte(Register set) const { return variant_.multibyte[set - kFirstClass]; }
+
+  /// The length in bytes that all of the class's members in the batch have, or else 0.
+  std::uint32_t width_of(Register set) const {
+    if (!is_multibyte(set)) return 1;
+    const std::span<const CharRange> ranges = classes_.classes[set - kFirstClass]->set().ranges();
+    const std::uint32_t width = encoded_length(ranges.front().first);
+    const char32_t last = ranges.back().last;
+    return last != kInvalidByte && encoded_length(last) == width ? width : 0;
+  }
 
   Positions either(Positions a, Positions b) {
     return {ops_.either(a.before_byte, b.before_byte), ops_.either(a.at_end, b.at_end)};
@@ -129,10 +138,14 @@ class StreamCompiler {
   }
 
   Positions before_character(Register set, Positions rest) {
-    const Register last = last_bytes(set, rest);
-    if (!is_multibyte(set)) return {last};
-    return {ops_.both(ops_.fill_back(kCharInner, kCharInner, last), kCharFirst)};
+    if (!is_multibyte(set)) return {last_bytes(set, rest)};
+    const std::uint32_t width = width_of(set);
+    if (width == 0 || rest.at_end != kZeros) return {ops_.to_lead(last_bytes(set, rest))};
+    return {ops_.ahead(set, leads_before_more(), rest.before_byte, width)};
   }
+
+  /// The first bytes of the characters that do not end their row.
+  Register leads_before_more() { return ops_.to_lead(ops_.without(kRowInner, kCharInner)); }
 
   Positions before_one_or_more(Register set, Positions rest) {
     const Register last = last_bytes(set, rest);
@@ -140,38 +153,45 @@ class StreamCompiler {
     return {is_multibyte(set) ? ops_.both(bytes, kCharFirst) : bytes};
   }
 
+  /// The members of a class after which the row goes on, and the bits from one to the next.
+  struct Members {
+    Register stream;
+    std::uint32_t stride;
+  };
+
   /// Where `length` of the `members` come next. `length` is a power of two.
-  Register stretch(Register members, std::uint32_t length) {
-    if (length == 1) return members;
+  Register stretch(Members members, std::uint32_t length) {
+    if (length == 1) return members.stream;
     const Register half = stretch(members, length / 2);
-    return ops_.ahead(half, half, half, length / 2);
+    return ops_.ahead(half, half, half, length / 2 * members.stride);
   }
 
-  Register before_members(Register members, std::uint32_t count, Register rest) {
+  Register before_members(Members members, std::uint32_t count, Register rest) {
     for (; count > 0; count &= count - 1) {
       const std::uint32_t length = 1U << std::countr_zero(count);
       const Register run = stretch(members, length);
-      rest = ops_.ahead(run, run, rest, length);
+      rest = ops_.ahead(run, run, rest, length * members.stride);
     }
     return rest;
   }
 
-  /// Counting shifts by whole characters, so where some are multibyte it works on packed streams.
-  /// `count` takes the members after which the row goes on, and `rest`.
+  /// Counting shifts by whole characters, so where their lengths differ it works on packed streams.
+  /// `count` takes the members and `rest`.
   template <class Count>
   Register by_characters(Register set, Register rest, Count count) {
-    if (!is_multibyte(set)) return count(ops_.both(set, kRowInner), rest);
-    const Register members = ops_.pack(before_character(set, {kCharFirst}).before_byte);
-    return ops_.unpack(count(members, ops_.pack(rest)));
+    const std::uint32_t width = width_of(set);
+    const Register members = ops_.both(set, width == 1 ? kRowInner : leads_before_more());
+    if (width > 0) return count({members, width}, rest);
+    return ops_.unpack(count({ops_.pack(members), 1}, ops_.pack(rest)));
   }
 
   Positions before_exactly(Register set, std::uint32_t count, Positions rest) {
-    const std::uint32_t few = is_multibyte(set) ? kFewCharacters : 1;
+    const std::uint32_t few = width_of(set) == 0 ? kFewCharacters : 1;
     for (; count > 0 && (count <= few || rest.at_end != kZeros); --count) {
       rest = before_character(set, rest);
     }
     if (count == 0) return rest;
-    return {by_characters(set, rest.before_byte, [&](Register members, Register after) {
+    return {by_characters(set, rest.before_byte, [&](Members members, Register after) {
       return before_members(members, count, after);
     })};
   }
@@ -180,11 +200,11 @@ class StreamCompiler {
   Positions before_up_to(Register set, std::uint32_t most, Positions rest) {
     if (most == 0) return rest;
     Register some = before_character(set, rest).before_byte;
-    if (is_multibyte(set) && most <= kFewCharacters) {
+    if (width_of(set) == 0 && most <= kFewCharacters) {
       while (--most > 0) some = ops_.either(some, before_character(set, {some}).before_byte);
       return either(rest, {some});
     }
-    some = by_characters(set, some, [&](Register members, Register reached) {
+    some = by_characters(set, some, [&](Members members, Register reached) {
       for (std::uint32_t covered = 1; covered < most;) {
         const std::uint32_t length = std::bit_floor(std::min(covered, most - covered));
         reached = ops_.either(reached, before_members(members, length, reached));

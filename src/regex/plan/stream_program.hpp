@@ -40,6 +40,7 @@ struct StreamOp {
     kAhead,     // to[i] = a[i] & b[i] & c[i + amount]
     kBehind,    // to[i] = a[i - 1] & ~b[i]
     kFillBack,  // to[i] = c[i] | (a[i] & b[i] & to[i + 1])
+    kToLead,    // a's bits, which end characters, moved to where those begin
     kPack,      // a's bits where b has one, moved together
     kUnpack,    // a's bits, moved apart to where b has one
     kCopy,      // a

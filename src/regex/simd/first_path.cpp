@@ -23,6 +23,24 @@ namespace {
 
 constexpr std::uint32_t kFailed = UINT32_MAX;
 
+class PrefixEnds {
+ public:
+  HWY_INLINE explicit PrefixEnds(const Guard& guard)
+      : distance_((std::bit_width(guard.prefix_mask | 1) - 1) / 8),
+        first_(splat(static_cast<std::uint8_t>(guard.prefix))),
+        last_(splat(static_cast<std::uint8_t>(guard.prefix >> 8 * distance_))) {}
+
+  HWY_INLINE std::uint64_t places_in(const std::uint8_t* at) const {
+    return bits_of(
+        hn::And(hn::Eq(load_bytes(at), first_), hn::Eq(load_bytes(at + distance_), last_)));
+  }
+
+ private:
+  std::size_t distance_;
+  Bytes first_;
+  Bytes last_;
+};
+
 class Scanner {
  public:
   HWY_INLINE Scanner(const columns::Batch& batch, const StopBytes& stops)
@@ -40,6 +58,18 @@ class Scanner {
         return std::min<std::uint32_t>(at + std::countr_zero(stops), limit);
       }
       at += kByteLanes;
+    }
+  }
+
+  /// Likewise, but it also stops where the first and last bytes of a guard's prefix are.
+  HWY_INLINE std::uint32_t next(const PrefixEnds& prefix, std::uint32_t at,
+                                std::uint32_t limit) const {
+    for (;; at += kByteLanes) {
+      prefetch(text_, at + ahead_);
+      const std::uint64_t stops = stops_from(at) | prefix.places_in(text_ + at);
+      if (stops != 0 || at + kByteLanes >= limit) {
+        return std::min<std::uint32_t>(at + std::countr_zero(stops), limit);
+      }
     }
   }
 
@@ -112,14 +142,16 @@ class Follower {
   Lanes up_to(const Guard guard, const StopBytes& stops, const CharClass* set, Lanes lanes) const {
     const std::uint8_t* text = text_;
     const Scanner scanner(run_.batch, stops);
+    const PrefixEnds prefix(guard);
     return doubt(move_lanes(lanes, [&](std::uint32_t at, const Lane& lane) HWY_ATTR {
       while (true) {
-        at = scanner.next(at, lane.end);
+        at = guard.is_long() ? scanner.next(prefix, at, lane.end) : scanner.next(at, lane.end);
         if (guard.admits(text, at, lane.end)) return at;
         if (at == lane.end) return kFailed;
         const Character next = decode(text + at, text + lane.end);
         if (set != nullptr && !set->contains(next.point)) return kFailed;
         at += next.length;
+        if (next.length > 1) run_.decoded_characters += 2;  // and a scan for each
       }
     }));
   }
@@ -179,11 +211,13 @@ class Follower {
   /// Goes on character by character. `taken` counts them.
   std::uint32_t take_characters(const CharClass& set, std::uint32_t at, std::uint32_t end,
                                 std::uint32_t most, std::uint32_t& taken) const {
+    const std::uint32_t taken_before = taken;
     for (; at < end && taken < most; ++taken) {
       const Character next = decode(text_ + at, text_ + end);
       if (!set.contains(next.point)) break;
       at += next.length;
     }
+    run_.decoded_characters += taken - taken_before;
     return at;
   }
 

@@ -20,6 +20,7 @@ struct FirstPathRun {
   std::uint8_t* doubted;  // by row: set once another path than the one taken could have matched
   columns::Buffer<ArmEntry>& entries;  // a stack
   MatchTable& table;
+  std::size_t& decoded_characters;  // counts those read one by one
 };
 
 /// Follows each lane's first plausible path from its row's start. Those that reach the end, whose

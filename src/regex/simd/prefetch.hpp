@@ -6,23 +6,21 @@
 #include <cstdint>
 
 #include "columns/batch.hpp"
+#include "columns/prefetch.hpp"
 
 namespace harrow::regex {
 
-/// How far ahead a first pass asks. The processor does not look beyond the page by itself.
-inline constexpr std::size_t kScanAhead = 4096;
-
-/// Asking cannot fault, so the address need not be readable.
-[[gnu::always_inline]] inline void prefetch(const std::uint8_t* text, std::size_t ahead) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the buffer
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(text) + ahead),
-                     0, 2);
-}
+using columns::kScanAhead;
+using columns::prefetch;
+using columns::prefetch_near;
 
 class Prefetcher {
  public:
   explicit Prefetcher(const columns::Batch& batch)
       : text_(batch.text), next_(batch.bytes()), end_(batch.is_in_place ? 2 * next_ : 0) {}
+
+  /// For what has been asked for already.
+  void skip(std::size_t bytes) { next_ += bytes; }
 
   [[gnu::always_inline]] void ask_for_lines(std::size_t count) {
     if (next_ >= end_) return;

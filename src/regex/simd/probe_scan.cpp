@@ -17,7 +17,7 @@ HWY_INLINE std::size_t scan_blocks(const std::uint8_t* text, std::size_t size, B
                                    Test test) {
   std::size_t count = 0;
   for (std::size_t at = 0; at < size; at += 64) {
-    prefetch(text, at + kScanAhead);
+    prefetch_near(text, at + kScanAhead);
     const std::uint64_t bits = test_block(text + at, test);
     hits[count] = {bits, at};
     count += bits != 0 ? 1 : 0;

@@ -51,7 +51,7 @@ std::uint64_t mark_classes(const std::uint8_t* text, const NibbleTable* classes,
   std::uint64_t* high_bytes = streams[high];
   std::uint64_t any_high = 0;
   for (std::size_t block = 0, blocks = streams.blocks(); block < blocks; ++block) {
-    if constexpr (kMarksHigh) prefetch(text, block * 64 + kScanAhead);
+    if constexpr (kMarksHigh) prefetch_near(text, block * 64 + kScanAhead);
     std::array<std::uint64_t, kCount> bits{};
     std::uint64_t high_bits = 0;
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {

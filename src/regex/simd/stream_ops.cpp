@@ -62,6 +62,21 @@ HWY_INLINE void look_ahead(Operands operands, std::uint32_t distance) {
   });
 }
 
+template <int kLongest>
+HWY_INLINE void to_lead(Operands operands) {
+  const std::uint64_t* lasts = operands.a;
+  const std::uint64_t* inners = operands.c;
+  for_each_vector(operands, [lasts, inners](Words own, Words leads, std::size_t i) HWY_ATTR {
+    const Words inner = load(inners + i);
+    Words next = load(lasts + i + 1);
+    for (int length = 1; length < kLongest; ++length) {
+      own = hn::OrAnd(own, inner, hn::Or(hn::ShiftRight<1>(own), hn::ShiftLeft<63>(next)));
+      next = hn::OrAnd(next, load(inners + i + 1), hn::ShiftRight<1>(next));
+    }
+    return hn::And(own, leads);
+  });
+}
+
 template <int kDistance>
 HWY_INLINE void spread(Words& reached, Words& blocked) {
   reached = hn::Or(reached, hn::AndNot(blocked, hn::ShiftRight<kDistance>(reached)));
@@ -186,6 +201,9 @@ bool run_stream_program_kernel(const StreamProgram& program, Streams& streams,
         break;
       case Kind::kAhead: look_ahead(operands, op.amount); break;
       case Kind::kFillBack: fill_back(operands); break;
+      case Kind::kToLead:
+        streams.longest_character() == 2 ? to_lead<2>(operands) : to_lead<4>(operands);
+        break;
       case Kind::kPack: pack(operands); break;
       case Kind::kUnpack: unpack(operands); break;
       case Kind::kCopy: std::copy_n(operands.a, operands.words, operands.to); break;

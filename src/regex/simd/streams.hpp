@@ -34,6 +34,10 @@ class Streams {
   /// A whole number of vectors, with at least one bit to spare.
   std::size_t words() const { return words_; }
 
+  /// In bytes. Known once the batch is decoded.
+  std::uint32_t longest_character() const { return longest_character_; }
+  void set_longest_character(std::uint32_t bytes) { longest_character_ = bytes; }
+
   std::uint64_t* operator[](Register index) { return storage_.data() + offset_of(index); }
   const std::uint64_t* operator[](Register index) const {
     return storage_.data() + offset_of(index);
@@ -54,6 +58,7 @@ class Streams {
   columns::Buffer<std::uint64_t> storage_;
   std::size_t bytes_ = 0;
   std::size_t words_ = 0;
+  std::uint32_t longest_character_ = 1;
 };
 
 }  // namespace harrow::regex

@@ -1,10 +1,12 @@
-// A multibyte character's lead byte often tells whether it is in a class. Text in one script has
-// few distinct leads, so for the commonest of the rest the second byte is looked up too. What is
-// still open after that is decoded.
+// One pass finds the valid characters. Another, for seven classes at a time, looks up each one's
+// lead byte in a trie, and its second or third for the few beginnings that are common in this text.
+// That leaves little to look up one by one. The classes found at a lead then spread to the rest of
+// its character.
 #include "regex/simd/utf8_streams.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "regex/simd/utf8_streams.cpp"
@@ -15,9 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace harrow::regex::HWY_NAMESPACE {
 namespace {
-
-constexpr std::size_t kSampledBlocks = 48;
-constexpr std::size_t kMostSecondLookups = 3;
 
 // Each bit is one valid way for a character to begin, and is set in the three tables at the nibbles
 // that it allows. That leaves out overlong forms, surrogates and what is past U+10FFFF.
@@ -42,29 +41,19 @@ void list_blocks(const std::uint64_t* high, std::size_t block_count,
   Utf8Block* next = blocks.resize(block_count);
   for (std::size_t i = 0; i < block_count; ++i) {
     next->index = i;
-    next->high = high[i];
     next += high[i] != 0 ? 1 : 0;
   }
   blocks.resize(next - blocks.data());
 }
 
-void find_common_leads(const std::uint8_t* text, Utf8Blocks& blocks) {
-  std::array<std::uint8_t, 64> counts{};
-  blocks.common_leads.clear();
-  for (std::size_t i = 0; i < blocks.list.size(); i += blocks.list.size() / kSampledBlocks + 1) {
-    const Utf8Block& block = blocks.list[i];
-    if (block.leads == 0) continue;
-    const std::uint8_t lead = text[block.index * 64 + std::countr_zero(block.leads)];
-    if (++counts[lead % 64] == 2) blocks.common_leads.push_back(lead);
-  }
-  std::uint8_t* leads = blocks.common_leads.data();
-  std::sort(leads, leads + blocks.common_leads.size(),
-            [&](std::uint8_t a, std::uint8_t b) { return counts[a % 64] > counts[b % 64]; });
-}
+struct Seen {
+  bool has_invalid;
+  std::uint32_t longest;  // in bytes
+};
 
-void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& streams,
-                            Utf8Blocks& blocks) {
-  list_blocks(streams[high], streams.blocks(), blocks.list);
+Seen mark_characters(const std::uint8_t* text, const std::uint64_t* high, Streams& streams,
+                     columns::Buffer<Utf8Block>& blocks) {
+  list_blocks(high, streams.blocks(), blocks);
   const std::uint64_t* row_inner = streams[kRowInner];
   std::uint64_t* char_first = streams[kCharFirst];
   std::uint64_t* char_inner = streams[kCharInner];
@@ -73,8 +62,13 @@ void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& st
   const Lookup by_lead_low(kByLeadLow);
   const Lookup by_second_high(kBySecondHigh);
   std::uint64_t carried = 0;  // a character that crosses into a block puts it next on the list
-  for (Utf8Block& block : std::span(blocks.list.data(), blocks.list.size())) {
-    const std::uint8_t* at = text + block.index * 64;
+  std::uint64_t last_carried = 0;
+  std::uint64_t any_invalid = 0;
+  std::uint64_t any_longer = 0;
+  std::uint64_t any_four_bytes = 0;
+  for (Utf8Block& block : std::span(blocks.data(), blocks.size())) {
+    const std::size_t index = block.index;
+    const std::uint8_t* at = text + index * 64;
     std::uint64_t two_bytes = 0;
     std::uint64_t longer = 0;
     std::uint64_t four_bytes = 0;
@@ -94,111 +88,181 @@ void mark_characters_kernel(const std::uint8_t* text, Register high, Streams& st
       four_bytes |= above(kLastWayOfThree);
     }
     // A character must not cross into the next row.
-    const std::uint64_t inner = row_inner[block.index];
+    const std::uint64_t inner = row_inner[index];
     two_bytes &= ~longer & inner;
     if (longer != 0) {
-      const std::uint64_t next_inner = row_inner[block.index + 1];
+      const std::uint64_t next_inner = row_inner[index + 1];
       longer &= inner & (inner >> 1 | next_inner << 63) & continuations_at(at + 2);
       if (four_bytes != 0) {
         longer &= ~four_bytes | ((inner >> 2 | next_inner << 62) & continuations_at(at + 3));
-        four_bytes &= longer;
+        any_four_bytes |= four_bytes &= longer;
       }
+      any_longer |= longer;
     }
     block.leads = two_bytes | longer;
-    char_inner[block.index] = block.leads | longer << 1 | four_bytes << 2 | carried;
+    const std::uint64_t goes_on = block.leads | longer << 1 | four_bytes << 2 | carried;
+    char_inner[index] = goes_on;
+    any_invalid |= block.invalid = high[index] & ~(goes_on | goes_on << 1 | last_carried);
+    last_carried = goes_on >> 63;
     carried = longer >> 63 | four_bytes >> 62;
   }
   for (std::size_t i = 0, words = streams.words(); i < words; ++i) {
     char_first[i] = ~(char_inner[i] << 1 | (char_inner - 1)[i] >> 63);
   }
-  find_common_leads(text, blocks);
+  return {any_invalid != 0, 2U + (any_longer != 0 ? 1 : 0) + (any_four_bytes != 0 ? 1 : 0)};
 }
 
-struct Judge {
-  Judge() = default;
-  HWY_INLINE explicit Judge(const Utf8Table::Verdicts& table)
-      : inside(table.inside.entries), undecided(table.undecided.entries) {}
+/// Looks bytes up by their low six bits.
+class SixBits {
+ public:
+  HWY_INLINE explicit SixBits(Bytes bytes) : bytes_(bytes) {}
 
-  Lookup inside;
-  Lookup undecided;
-};
-
-struct ClassJob {
-  const std::uint8_t* text;
-  const CharClass& set;
-  const Utf8Table& table;
-  std::array<std::uint8_t, kMostSecondLookups> leads;
-  std::span<const Utf8Block> blocks;
-  const std::uint64_t* char_first;
-  std::uint64_t* members;
-};
-
-[[gnu::noinline]] std::uint64_t decode_members(const CharClass& set, const std::uint8_t* block,
-                                               std::uint64_t leads) {
-  std::uint64_t members = 0;
-  for (; leads != 0; leads &= leads - 1) {
-    const std::uint8_t* lead = block + std::countr_zero(leads);
-    members |= leads & -leads & -std::uint64_t{set.contains(decode(lead, lead + 4).point)};
+  HWY_INLINE Bytes in(const Utf8Trie::Entries& table) const {
+#if HWY_TARGET == HWY_SCALAR
+    return splat(table[hn::GetLane(bytes_) % 64]);
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+    return Bytes{_mm512_mask_permutexvar_epi8(bytes_.raw, ~__mmask64{0}, bytes_.raw,
+                                              load_bytes(table.data()).raw)};
+#else
+    const auto quarter = [&](std::size_t i) HWY_ATTR {
+      return hn::TableLookupBytes(hn::LoadDup128(ByteTag(), &table[16 * i]),
+                                  hn::And(bytes_, splat(15)));
+    };
+    const ByteMask odd = hn::TestBit(bytes_, splat(16));
+    return hn::IfThenElse(hn::TestBit(bytes_, splat(32)),
+                          hn::IfThenElse(odd, quarter(3), quarter(2)),
+                          hn::IfThenElse(odd, quarter(1), quarter(0)));
+#endif
   }
-  return members;
+
+ private:
+  Bytes bytes_;
+};
+
+/// What the trie's root and shortcuts say about the characters that may begin at these bytes.
+HWY_INLINE Bytes classes_at(const std::uint8_t* at, const Utf8Trie& trie) {
+  const Bytes leads = load_bytes(at);
+  const Bytes seconds = load_bytes(at + 1);
+  Bytes classes = SixBits(leads).in(trie.by_lead());
+  for (const Utf8Trie::Shortcut& node : trie.by_second()) {
+    classes = hn::IfThenElse(hn::Eq(leads, splat(node.lead)), SixBits(seconds).in(node.entries),
+                             classes);
+  }
+  for (const Utf8Trie::Shortcut& node : trie.by_third()) {
+    const ByteMask begins =
+        hn::And(hn::Eq(leads, splat(node.lead)), hn::Eq(seconds, splat(node.second)));
+    classes = hn::IfThenElse(begins, SixBits(load_bytes(at + 2)).in(node.entries), classes);
+  }
+  return classes;
 }
 
-template <std::size_t kLeads>
-bool mark_members(const ClassJob job) {
-  const Judge by_lead(job.table.by_lead);
-  std::array<Judge, kLeads> by_second;
-  for (std::size_t i = 0; i != kLeads; ++i)
-    by_second[i] = Judge(job.table.by_second[job.leads[i] % 64]);
-  const std::uint64_t takes_invalid = job.set.contains(kInvalidByte) ? ~std::uint64_t{0} : 0;
-  std::uint64_t any = 0;
-  std::uint64_t carried = 0;
-  for (const Utf8Block block : job.blocks) {
-    const std::uint8_t* at = job.text + block.index * 64;
-    std::uint64_t found = 0;
+[[gnu::noinline]] void look_up_each(const std::uint8_t* block, std::uint64_t leads, Utf8Trie& trie,
+                                    std::uint8_t* classes) {
+  for (; leads != 0; leads &= leads - 1) {
+    const int at = std::countr_zero(leads);
+    classes[at] = trie.look_up(block + at);
+  }
+}
+
+/// Returns a bit for each of the group's classes that has a member.
+template <std::size_t kCount>
+unsigned mark_leads(const std::uint8_t* text, std::span<const Utf8Block> blocks, ClassGroup& group,
+                    Streams& streams) {
+  std::array<std::uint64_t*, kCount> members;
+  std::array<std::uint64_t, kCount> any{};
+  for (std::size_t c = 0; c < kCount; ++c) members[c] = streams[group.streams[c]];
+  for (const Utf8Block block : blocks) {
+    const std::uint8_t* at = text + block.index * 64;
+    alignas(64) std::uint8_t classes[64];
     std::uint64_t open = 0;
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
-      const Bytes firsts = load_bytes(at + lane);
-      const Nibbles first = Nibbles::of_high(firsts);
-      const Nibbles second = Nibbles::of_high(load_bytes(at + lane + 1));
-      ByteMask inside = first.are_in(by_lead.inside);
-      ByteMask undecided = first.are_in(by_lead.undecided);
-      for (std::size_t i = 0; i != kLeads; ++i) {
-        const ByteMask has_lead = hn::Eq(firsts, splat(job.leads[i]));
-        inside = hn::Or(inside, hn::And(has_lead, second.are_in(by_second[i].inside)));
-        undecided =
-            hn::AndNot(hn::AndNot(second.are_in(by_second[i].undecided), has_lead), undecided);
-      }
-      found |= bits_of(inside) << lane;
-      open |= bits_of(undecided) << lane;
+      const Bytes found = classes_at(at + lane, group.trie);
+      hn::Store(found, ByteTag(), classes + lane);
+      open |= bits_of(is_high(found)) << lane;
     }
-    found &= block.leads;
-    if ((open & block.leads) != 0) found |= decode_members(job.set, at, open & block.leads);
-    // Adding one just after each lead runs through its continuation bytes and flips them.
-    const std::uint64_t continuations = ~job.char_first[block.index];
-    found |= ((continuations + (found << 1 | carried)) ^ continuations) & continuations;
-    carried = found >> 63 & ~job.char_first[block.index + 1];
-    found |= block.high & ~block.leads & ~continuations & takes_invalid;
-    job.members[block.index] |= found;
-    any |= found;
+    if ((open & block.leads) != 0) [[unlikely]] {
+      look_up_each(at, open & block.leads, group.trie, classes);
+    }
+    std::array<std::uint64_t, kCount> bits{};
+    for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
+      const Bytes found = hn::Load(ByteTag(), classes + lane);
+      for (std::size_t c = 0; c < kCount; ++c)
+        bits[c] |= bits_of(hn::TestBit(found, splat(1U << c))) << lane;
+    }
+    for (std::size_t c = 0; c < kCount; ++c) {
+      members[c][block.index] |= bits[c] & block.leads;
+      any[c] |= bits[c] & block.leads;
+    }
   }
-  return any != 0;
+  unsigned present = 0;
+  for (std::size_t c = 0; c < kCount; ++c) present |= any[c] != 0 ? 1U << c : 0;
+  return present;
 }
 
-bool mark_non_ascii_members_kernel(const std::uint8_t* text, const CharClass& set,
-                                   const Utf8Table& table, Register stream, Streams& streams,
-                                   const Utf8Blocks& blocks) {
-  ClassJob job{text, set, table, {}, blocks.list.span(), streams[kCharFirst], streams[stream]};
-  if (set.has_all_non_ascii()) {
-    for (const Utf8Block& block : job.blocks) job.members[block.index] |= block.high;
-    return true;
+unsigned mark_group(const std::uint8_t* text, std::span<const Utf8Block> blocks, ClassGroup& group,
+                    Streams& streams) {
+  constexpr std::array kKernels = {mark_leads<1>, mark_leads<2>, mark_leads<3>, mark_leads<4>,
+                                   mark_leads<5>, mark_leads<6>, mark_leads<7>};
+  static_assert(kKernels.size() == Utf8Trie::kMostClasses);
+  unsigned present = 0;
+  while (!blocks.empty()) {
+    const std::size_t count =
+        std::min(blocks.size(), Utf8Trie::kPeriodBlocks - group.blocks_in_period);
+    present |= kKernels[group.streams.size() - 1](text, blocks.first(count), group, streams);
+    blocks = blocks.subspan(count);
+    group.blocks_in_period = (group.blocks_in_period + count) % Utf8Trie::kPeriodBlocks;
+    if (group.blocks_in_period == 0) group.trie.next_period();
   }
-  std::size_t count = 0;
-  for (const std::uint8_t lead : blocks.common_leads) {
-    if (count < kMostSecondLookups && table.by_lead.undecided.has(lead)) job.leads[count++] = lead;
+  return present;
+}
+
+/// From each member's lead to its other bytes. It goes backwards, so that no load has to wait for
+/// the store before it.
+template <int kLongest>
+void spread_over_characters(std::uint64_t* members, const std::uint64_t* char_inner,
+                            std::size_t words) {
+  constexpr hn::CappedTag<std::uint64_t, Streams::kVectorWords> kTag;
+  for (std::size_t i = words; i > 0;) {
+    i -= hn::MaxLanes(kTag);
+    const auto inner = hn::LoadU(kTag, char_inner + i);
+    const auto earlier_inner = hn::LoadU(kTag, char_inner + i - 1);
+    auto own = hn::LoadU(kTag, members + i);
+    auto earlier = hn::LoadU(kTag, members + i - 1);
+    for (int length = 1; length < kLongest; ++length) {
+      const auto leaving = hn::And(earlier, earlier_inner);
+      own = hn::Or3(own, hn::ShiftLeft<1>(hn::And(own, inner)), hn::ShiftRight<63>(leaving));
+      earlier = hn::Or(earlier, hn::ShiftLeft<1>(leaving));
+    }
+    hn::StoreU(own, kTag, members + i);
   }
-  constexpr std::array kKernels = {mark_members<0>, mark_members<1>, mark_members<2>,
-                                   mark_members<3>};
-  return kKernels[count](job);
+}
+
+void mark_utf8_kernel(const std::uint8_t* text, Register high, const StreamClasses& classes,
+                      std::span<ClassGroup> groups, columns::Buffer<Utf8Block>& blocks,
+                      Streams& streams, StreamVariant& variant) {
+  const std::uint64_t* high_bytes = streams[high];
+  const Seen seen = mark_characters(text, high_bytes, streams, blocks);
+  streams.set_longest_character(seen.longest);
+  constexpr std::array kSpreads = {spread_over_characters<2>, spread_over_characters<3>,
+                                   spread_over_characters<4>};
+  for (ClassGroup& group : groups) {
+    for (unsigned present = mark_group(text, blocks.span(), group, streams); present != 0;
+         present &= present - 1) {
+      const Register stream = group.streams[std::countr_zero(present)];
+      kSpreads[seen.longest - 2](streams[stream], streams[kCharInner], streams.words());
+      variant.multibyte[stream - kFirstClass] = true;
+    }
+  }
+  for (std::size_t c = 0; c < classes.classes.size(); ++c) {
+    const CharClass& set = *classes.classes[c];
+    std::uint64_t* members = streams[kFirstClass + c];
+    if (set.has_all_non_ascii()) {
+      for (std::size_t i = 0, words = streams.words(); i < words; ++i) members[i] |= high_bytes[i];
+      variant.multibyte[c] = true;
+    } else if (seen.has_invalid && set.contains(kInvalidByte)) {
+      for (const Utf8Block& block : blocks) members[block.index] |= block.invalid;
+    }
+  }
 }
 
 }  // namespace
@@ -208,18 +272,28 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace harrow::regex {
 
-HWY_EXPORT(mark_characters_kernel);
-HWY_EXPORT(mark_non_ascii_members_kernel);
+HWY_EXPORT(mark_utf8_kernel);
 
-void mark_characters(const std::uint8_t* text, Register high, Streams& streams,
-                     Utf8Blocks& blocks) {
-  HWY_DYNAMIC_DISPATCH(mark_characters_kernel)(text, high, streams, blocks);
+Utf8Marker::Utf8Marker(const StreamClasses& classes) : classes_(classes) {
+  std::vector<const CharSet*> sets;
+  std::vector<Register> streams;
+  for (std::size_t i = 0; i < classes.classes.size(); ++i) {
+    const CharClass& set = *classes.classes[i];
+    if (!set.set().is_ascii() && !set.has_all_non_ascii()) {
+      sets.push_back(&set.set());
+      streams.push_back(kFirstClass + i);
+    }
+    const bool is_last = i + 1 == classes.classes.size();
+    if (sets.size() == Utf8Trie::kMostClasses || (is_last && !sets.empty())) {
+      groups_.push_back({Utf8Trie(std::exchange(sets, {})), std::exchange(streams, {})});
+    }
+  }
 }
 
-bool mark_non_ascii_members(const std::uint8_t* text, const CharClass& set, const Utf8Table& table,
-                            Register stream, Streams& streams, const Utf8Blocks& blocks) {
-  return HWY_DYNAMIC_DISPATCH(mark_non_ascii_members_kernel)(text, set, table, stream, streams,
-                                                             blocks);
+void Utf8Marker::mark(const std::uint8_t* text, Register high, Streams& streams,
+                      StreamVariant& variant) {
+  variant.decoded = true;
+  HWY_DYNAMIC_DISPATCH(mark_utf8_kernel)(text, high, classes_, groups_, blocks_, streams, variant);
 }
 
 }  // namespace harrow::regex

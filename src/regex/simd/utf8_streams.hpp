@@ -2,30 +2,39 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
-#include "regex/plan/utf8_table.hpp"
 #include "regex/simd/streams.hpp"
+#include "regex/simd/utf8_trie.hpp"
 
 namespace harrow::regex {
 
 /// A block of 64 bytes with some above ASCII.
 struct Utf8Block {
   std::uint64_t index;
-  std::uint64_t high;
-  std::uint64_t leads;  // the first bytes of valid multibyte characters
+  std::uint64_t leads;    // the first bytes of valid multibyte characters
+  std::uint64_t invalid;  // the bytes that belong to none
 };
 
-struct Utf8Blocks {
-  columns::Buffer<Utf8Block> list;
-  /// The lead bytes in a sample of the text, commonest first. Rare ones are left out.
-  columns::Buffer<std::uint8_t> common_leads;
+/// Classes that are looked up together.
+struct ClassGroup {
+  Utf8Trie trie;
+  std::vector<Register> streams;
+  std::size_t blocks_in_period = 0;
 };
 
-/// Lists the blocks, and sets `kCharFirst` and `kCharInner`.
-void mark_characters(const std::uint8_t* text, Register high, Streams& streams, Utf8Blocks& blocks);
+class Utf8Marker {
+ public:
+  explicit Utf8Marker(const StreamClasses& classes);
 
-/// Adds the class's members beyond ASCII to its stream. Returns whether there are any.
-bool mark_non_ascii_members(const std::uint8_t* text, const CharClass& set, const Utf8Table& table,
-                            Register stream, Streams& streams, const Utf8Blocks& blocks);
+  /// Sets `kCharFirst` and `kCharInner`, adds the members beyond ASCII to the classes' streams, and
+  /// notes in `variant` which classes have any. `high` marks the bytes above ASCII.
+  void mark(const std::uint8_t* text, Register high, Streams& streams, StreamVariant& variant);
+
+ private:
+  const StreamClasses& classes_;
+  std::vector<ClassGroup> groups_;
+  columns::Buffer<Utf8Block> blocks_;
+};
 
 }  // namespace harrow::regex
