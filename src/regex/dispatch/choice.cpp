@@ -163,7 +163,7 @@ Choice choose(const Plan& plan, const Query& query, Device device,
 
 bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::size_t bytes) {
   // In picoseconds: for a character, and else for a byte.
-  constexpr std::size_t kDecoding = 3500;
+  constexpr std::size_t kDecoding = 5000;
   constexpr std::size_t kClassifying = 300;
   constexpr std::size_t kStreamOp = 5;
   const std::size_t spent = kDecoding * characters;

@@ -211,13 +211,15 @@ class Follower {
   /// Goes on character by character. `taken` counts them.
   std::uint32_t take_characters(const CharClass& set, std::uint32_t at, std::uint32_t end,
                                 std::uint32_t most, std::uint32_t& taken) const {
-    const std::uint32_t taken_before = taken;
-    for (; at < end && taken < most; ++taken) {
-      const Character next = decode(text_ + at, text_ + end);
+    std::uint32_t count = 0;
+    for (const std::uint32_t room = most - taken; at < end && count < room; ++count) {
+      const std::uint8_t* bytes = text_ + at;
+      const Character next = decode_bytes([bytes](std::uint32_t i) { return bytes[i]; }, end - at);
       if (!set.contains(next.point)) break;
       at += next.length;
     }
-    run_.decoded_characters += taken - taken_before;
+    taken += count;
+    run_.decoded_characters += count;
     return at;
   }
 

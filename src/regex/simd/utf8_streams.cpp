@@ -38,12 +38,14 @@ HWY_INLINE std::uint64_t continuations_at(const std::uint8_t* block) {
 
 void list_blocks(const std::uint64_t* high, std::size_t block_count,
                  columns::Buffer<Utf8Block>& blocks) {
-  Utf8Block* next = blocks.resize(block_count);
+  Utf8Block* list = blocks.resize(block_count);
+  std::size_t count = 0;
   for (std::size_t i = 0; i < block_count; ++i) {
-    next->index = i;
-    next += high[i] != 0 ? 1 : 0;
+    const auto has_any = static_cast<std::size_t>(high[i] != 0);
+    list[count].index = i;
+    count += has_any;
   }
-  blocks.resize(next - blocks.data());
+  blocks.resize(count);
 }
 
 struct Seen {
