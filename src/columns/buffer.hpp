@@ -67,9 +67,7 @@ class Buffer {
 
  private:
   [[gnu::noinline]] void grow(std::size_t bytes) {
-    const Block larger = allocate_block(std::max(bytes, block_.bytes + block_.bytes / 2));
-    if (size_ > 0) std::memcpy(larger.data, block_.data, size_ * sizeof(T));
-    free_block(std::exchange(block_, larger));
+    block_ = grow_block(block_, size_ * sizeof(T), std::max(bytes, block_.bytes + block_.bytes / 2));
   }
 
   Block block_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <mutex>
 #include <new>
 #include <type_traits>
@@ -41,6 +42,11 @@ class Pool {
     if (head == nullptr) return nullptr;
     kept_bytes_ -= bytes;
     return std::exchange(head, head->next);
+  }
+
+  bool has(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    return bytes <= kMostBytesKept && heads_[std::countr_zero(bytes)] != nullptr;
   }
 
   bool keep(Block block) {
@@ -91,6 +97,24 @@ Block allocate_block(std::size_t bytes) {
   }
   if (data == nullptr) throw std::bad_alloc();
   return {data, bytes};
+}
+
+Block grow_block(Block block, std::size_t used, std::size_t bytes) {
+#ifdef MREMAP_MAYMOVE
+  // Moving the pages spares the copy, and holding a large result twice. A kept block is better
+  // still, as all its pages are there.
+  if (used > std::max(kSmallestPooled, kHugePage) && bytes <= SIZE_MAX / 4) {
+    const std::size_t size = block_size_for(bytes);
+    if (!Pool::instance().has(size)) {
+      void* data = mremap(block.data, block.bytes, size, MREMAP_MAYMOVE);
+      if (data != MAP_FAILED) return {data, size};
+    }
+  }
+#endif
+  const Block larger = allocate_block(bytes);
+  if (used > 0) std::memcpy(larger.data, block.data, used);
+  free_block(block);
+  return larger;
 }
 
 void free_block(Block block) noexcept {
