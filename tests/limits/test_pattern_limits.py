@@ -2,14 +2,13 @@
 
 import itertools
 import re
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import harrow
 from support import engines
 from support.capped import GIB, MIB, capped
+from support.stacks import on_stack_of
 
 OPERATIONS = ["contains", "match", "fullmatch", "count", "find", "spans"]
 EXPONENTIAL = r"(a|aa)+\1[bc]"
@@ -198,12 +197,6 @@ def test_classes_count_towards_the_compiled_size():
 def test_long_lists_that_stay_nested_mean_the_same(text):
     rows = ["x" + "ab" * 200 + "y", "x" + "ab" * 199 + "y", "7 299 300"]
     engines.check_against_re(re.compile(text), rows, [(name, None) for name in engines.MATCHERS])
-
-
-def on_stack_of(size, call):
-    threading.stack_size(size)
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(call).result()
 
 
 @pytest.mark.parametrize(
