@@ -19,7 +19,7 @@ if(HARROW_REGEX)
   harrow_add_test(regex_test LIBRARIES Harrow::regex
     SOURCES regex/pattern_test.cpp regex/buffer_edge_test.cpp regex/thread_pool_test.cpp
             columns/arrow_test.cpp columns/arrow_stream_test.cpp columns/mutex_test.cpp
-            regex/compiled_size_test.cpp)
+            columns/buffer_test.cpp regex/compiled_size_test.cpp)
   target_sources(regex_test PRIVATE fields/extractor_test.cpp fields/many_names_test.cpp)
   harrow_add_test(threads_test LIBRARIES Harrow::regex SOURCES regex/threads_test.cpp)
 endif()

@@ -46,8 +46,9 @@ std::uint32_t follow_run(const Chunk& chunk, std::size_t first, std::uint32_t ro
   constexpr std::size_t kPlace = offsetof(StringView, buffer);  // and the offset above it
   const std::uint8_t* views = chunk.view(first);
   const Validity validity = chunk.validity;
-  const std::uint64_t origin = load_unaligned<std::uint64_t>(chunk.view(first + rows - 1) + kPlace) -
-                               (std::uint64_t{offsets[rows - 1]} << 32);
+  const std::uint64_t origin =
+      load_unaligned<std::uint64_t>(chunk.view(first + rows - 1) + kPlace) -
+      (std::uint64_t{offsets[rows - 1]} << 32);
   for (std::size_t bytes = offsets[rows]; rows < most_rows; offsets[++rows] = bytes) {
     const std::uint8_t* view = views + rows * sizeof(StringView);
     prefetch_near(view, kScanAhead);
@@ -204,7 +205,8 @@ Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t
   while (rows < most_rows) {
     const std::size_t bytes = offsets[rows];
     const bool is_valid = chunk.validity.is_valid(first + rows);
-    const auto view = is_valid ? load_unaligned<StringView>(chunk.view(first + rows)) : StringView{};
+    const auto view =
+        is_valid ? load_unaligned<StringView>(chunk.view(first + rows)) : StringView{};
     if (view.length < 0) fail_near(row_ + rows, "a view has a negative length");
     if (rows > 0 && bytes + view.length > target_bytes) break;
     offsets[++rows] = bytes + view.length;
@@ -224,7 +226,8 @@ Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t
     const std::size_t most_bytes =
         std::min({target_bytes, bytes + text.size(), bytes + (INT32_MAX - view.offset)});
     rows = follow_run(chunk, first, rows, most_rows, most_bytes, offsets);
-    if (text.data() != std::to_address(run.end())) gathered_.append(std::exchange(run, text.first(0)));
+    if (text.data() != std::to_address(run.end()))
+      gathered_.append(std::exchange(run, text.first(0)));
     run = {run.data(), run.size() + offsets[rows] - bytes};
     bytes_after_run = text.size() - (offsets[rows] - bytes);
   }

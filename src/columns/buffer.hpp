@@ -67,7 +67,8 @@ class Buffer {
 
  private:
   [[gnu::noinline]] void grow(std::size_t bytes) {
-    block_ = grow_block(block_, size_ * sizeof(T), std::max(bytes, block_.bytes + block_.bytes / 2));
+    block_ =
+        grow_block(block_, size_ * sizeof(T), std::max(bytes, block_.bytes + block_.bytes / 2));
   }
 
   Block block_;

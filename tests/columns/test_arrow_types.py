@@ -50,6 +50,18 @@ def test_views_in_a_run_and_scattered():
     check(pa.Array.from_buffers(pa.string_view(), 3000, buffers), rows[::-1])
 
 
+def test_a_run_of_views_ends_at_a_null_a_gap_or_another_buffer():
+    rows = [f"a row that is too long to be inline: k={i}" for i in range(6000)]
+    views = pa.array(rows, pa.string_view())
+    _, entries, *text = views.buffers()
+    assert len(text) > 1
+    kept = [i for i in range(len(rows)) if i % 700 != 350]
+    entries = pa.py_buffer(b"".join(entries[16 * i : 16 * i + 16].to_pybytes() for i in kept))
+    validity = pa.array([i % 500 != 250 for i in kept]).buffers()[1]
+    column = pa.Array.from_buffers(pa.string_view(), len(kept), [validity, entries, *text])
+    check(column, [rows[i] if i % 500 != 250 else None for i in kept])
+
+
 @pytest.mark.parametrize("index", [pa.int8(), pa.uint16(), pa.int32(), pa.uint64()], ids=str)
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_binary(), pa.string_view()], ids=str)
 def test_dictionaries(index, kind):

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import random
 import re
 import sys
 import unicodedata
@@ -52,3 +53,25 @@ def test_case_folding_agrees_with_re():
     for character in cased:
         found = harrow.Pattern(character, harrow.I).findall(column).to_pylist()
         assert found == [re.findall(character, cased, re.I)], ascii(character)
+
+
+SCRIPTS = ["абвгдежзийкАБВ٣é", "一丁七万丈三上下。、가각", "𐐀𐐨𠀐😀𝟘𝟙", "aб一𐐀 7"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"\w+",
+        r"[бг七上𐐨]+\W",
+        r"[аб一𐐀][вг丁𐐨]|[де七😀][жз万𝟘]|[ий丈𝟙]\d|[кА三𠀐][БВ上]|[é下가][^а一𐐀]",
+    ],
+)
+def test_dense_text_that_changes_its_script(pattern):
+    """The classifier learns shortcuts for the characters that it meets, seven classes at a time."""
+    rng = random.Random(pattern)
+    rows = ["".join(rng.choices(script, k=150)) for script in SCRIPTS * 2 for _ in range(200)]
+    rows += ["".join(rng.choices(assigned(), k=150)) for _ in range(200)]
+    wanted = {("findall",): [re.findall(pattern, row) for row in rows]}
+    harrow.set_threads(1)
+    streams = [("bitstreams", target) for target in engines.TARGETS]
+    engines.check_calls(harrow.compile(pattern), rows, wanted, streams)

@@ -147,8 +147,8 @@ HWY_INLINE Bytes classes_at(const std::uint8_t* at, const Utf8Trie& trie) {
   const Bytes seconds = load_bytes(at + 1);
   Bytes classes = SixBits(leads).in(trie.by_lead());
   for (const Utf8Trie::Shortcut& node : trie.by_second()) {
-    classes = hn::IfThenElse(hn::Eq(leads, splat(node.lead)), SixBits(seconds).in(node.entries),
-                             classes);
+    classes =
+        hn::IfThenElse(hn::Eq(leads, splat(node.lead)), SixBits(seconds).in(node.entries), classes);
   }
   for (const Utf8Trie::Shortcut& node : trie.by_third()) {
     const ByteMask begins =
