@@ -26,7 +26,9 @@ def test_a_preferred_matcher_answers_alone(matcher):
     ("operation", "pattern", "answered"),
     [
         ("contains", ".*nothing.*", {"literal": 300}),
-        ("contains", r"id=\d", {"literal": 100, "bitstreams": 200}),
+        ("contains", r"id=\d", {"literal": 300}),
+        ("findall", r"id=(\d+)", {"literal": 300}),
+        ("contains", r"\w\w=\d", {"literal": 100, "bitstreams": 200}),
         ("extract", r"^(\w+)=(\d+)", {"steps": 300}),
         ("count", r"\w+", {"bitstreams": 300}),
         ("count", r"(?:\d*|x)*\w", {"dfa": 300}),
@@ -46,7 +48,7 @@ def test_explain_says_why_a_matcher_is_not_used():
 
 
 def test_explain_gives_the_share_of_each_matcher():
-    text = harrow.compile(r"id=\d").explain("contains", ROWS)
+    text = harrow.compile(r"\w\w=\d").explain("contains", ROWS)
     shares = re.findall(r"(\w+) +(\d+) \((.*)%\)", text.split("rows answered:")[1])
     assert shares == [
         ("literal", "100", "33.3"),
@@ -67,6 +69,34 @@ def test_the_bit_streams_answer_empty_rows():
     with engines.engine("bitstreams"):
         assert engines.rows_answered(lambda: harrow.count(rows, "a*")) == {"bitstreams": 4}
     engines.check_against_re(re.compile(r"(a)?(b*)|c"), rows)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"id=(\d+)", r"(?i)key=(\w+)", r"(?:aab|ab)(c+)", r"id=([a-z=]{0,3}\d)", r"id=(\w|\w\w)!"],
+)
+def test_followed_hits_give_what_re_does(pattern):
+    rows = [
+        "id=1 id=x id=23",
+        "id=id=4id=5",
+        "aabcc abc ab",
+        "\u212aey=1 KEY=é",
+        "id=",
+        "id=ab!",
+        None,
+    ]
+    rows += ["id=7 abc key=v " * starts for starts in [23, 24, 25, 200]]
+    assert "begins with a literal" in harrow.compile(pattern).explain("extract_all")
+    engines.check_against_re(re.compile(pattern), [*rows, *["-" * 999] * 50, *rows])
+
+
+@pytest.mark.parametrize("pattern", ["QZX-able", "(?i)qzx-able", r"QZX-able|JQK-ever\d"])
+def test_probes_that_mislead_are_fitted_to_the_text(pattern):
+    rows = ["QZX-abut JQK-even" + "." * 200] * 30_000
+    rows[::97] = ["a QZX-able JQK-ever1"] * len(rows[::97])
+    harrow.set_threads(1)
+    with engines.engine("literal"):
+        assert harrow.findall(rows, pattern) == [re.findall(pattern, row) for row in rows]
 
 
 def test_a_literal_that_is_everywhere_steps_aside():

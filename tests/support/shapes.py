@@ -35,6 +35,21 @@ def words_with_context(generator):
     return _joined([generator.sequence(0, 0), _grouped(words(generator)), generator.sequence(1, 0)])
 
 
+def words_and_then(generator):
+    """Every match begins with a literal, whose hits the scan follows."""
+    rng = generator.rng
+    first = _grouped(words(generator), rng.choice(["(?:", "("]))
+    rest = [
+        rng.choice([runs_and_separators, lambda g: g.capture(lambda: _run(g)), _any_sequence])
+        for _ in range(rng.randint(1, 2))
+    ]
+    return _joined([first, *(make(generator) for make in rest)])
+
+
+def _any_sequence(generator):
+    return generator.sequence(1, 0)
+
+
 def fields(generator):
     rng = generator.rng
     pieces = [rng.choice([Piece("^", str), _word(generator)])]
@@ -68,7 +83,7 @@ def empty_loop(generator):
 
 
 BY_MATCHER = {
-    "literal": [words, words_with_context],
+    "literal": [words, words_with_context, words_and_then],
     "steps": [fields],
     "bitstreams": [one_run, runs_and_separators, counted_characters],
     "dfa": [empty_loop, fields, runs_and_separators],

@@ -68,6 +68,10 @@ Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
       never_gives_back(plan.steps()->steps)) {
     return {false, "the step program rejects a row sooner"};
   }
+  if (literal_scan_follows_hits(plan, query)) {
+    return {true, "every match begins with a literal, so only those places are tried",
+            break_even_share(plan, query)};
+  }
   return {true, "every match contains a literal, so only rows with one go on",
           break_even_share(plan, query)};
 }
@@ -172,7 +176,8 @@ bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::si
     return stage.matcher == MatcherId::kBitStreams && stage.budget == StepBudget::kUsual;
   });
   return has_streams &&
-         spent > (kClassifying + kStreamOp * choice.plan->streams()->program({}).ops.size()) * bytes;
+         spent >
+             (kClassifying + kStreamOp * choice.plan->streams()->program({}).ops.size()) * bytes;
 }
 
 std::string describe(const Choice& choice) {

@@ -13,6 +13,7 @@ constexpr std::size_t kLongestPause = 256;
 
 /// Finding a row and copying it out takes about as long as matching this many bytes.
 constexpr std::size_t kBytesPerDeferredRow = 128;
+constexpr std::size_t kBytesPerFollowedHit = 112;
 
 }  // namespace
 
@@ -85,15 +86,15 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
     return run_from(index + 1, batch);
   }
   station.rows_answered += batch.rows - deferred.size();
-  const bool was_slow =
-      streams_beat_decoding(choice_, station.matcher->decoded_characters(), batch.bytes());
-  if (deferred.empty()) {
-    judge(station, !was_slow);
-    return station.table;
-  }
-  const Batch rest = station.deferred_batch.select(batch, deferred.span());
-  judge(station, !was_slow && rest.bytes() + kBytesPerDeferredRow * rest.rows <=
-                     station.pick.most_deferred * batch.bytes());
+  const Batch rest =
+      deferred.empty() ? Batch{} : station.deferred_batch.select(batch, deferred.span());
+  const Effort effort = station.matcher->effort();
+  const std::size_t cost = (deferred.empty() ? 0 : rest.bytes()) +
+                           kBytesPerDeferredRow * deferred.size() +
+                           kBytesPerFollowedHit * effort.followed_hits;
+  judge(station, (cost == 0 || cost <= station.pick.most_deferred * batch.bytes()) &&
+                     !streams_beat_decoding(choice_, effort.decoded_characters, batch.bytes()));
+  if (deferred.empty()) return station.table;
   try {
     station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
   } catch (RowTrouble& trouble) {

@@ -1,9 +1,11 @@
 // Searches the batch as one text for the literals that every match contains, and then finds each
 // hit's row. Rows without a hit have no match. If the literals are the whole pattern, the others
-// are answered too; otherwise they go to the next matcher.
+// are answered too, and if they begin it, the hits are followed. Otherwise those rows go to the
+// next matcher. Probes that often mislead, as "HTTP" does in a log, are fitted to the text.
+#include <algorithm>
 #include <bit>
 
-#include "regex/match/matcher.hpp"
+#include "regex/match/hit_follower.hpp"
 #include "regex/simd/prefetch.hpp"
 #include "regex/simd/probe_scan.hpp"
 
@@ -15,6 +17,9 @@ constexpr std::size_t kBytesPerComparison = 16;
 constexpr std::size_t kFreeComparisons = 256;
 /// Memory delivers about this many lines while a hit is checked.
 constexpr std::size_t kLinesPerVisit = 4;
+constexpr std::size_t kBytesPerToleratedFalseHit = 2048;
+constexpr std::size_t kSampleBytes = 8192;
+constexpr std::uint32_t kLongestShortRun = 16;
 
 bool is_at(const Needle& needle, const std::uint8_t* text) {
   std::uint64_t differences = 0;
@@ -34,14 +39,49 @@ std::uint32_t find_row(const std::uint32_t* offsets, std::uint32_t row, std::uin
   return row + passed;
 }
 
+/// Such a run reads to the row's end and back from each start, which the bit streams do faster.
+bool has_run_that_gives_back(const Steps& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    return (step.kind == Step::Kind::kRun && step.greed == Greed::kGreedy && !step.possessive &&
+            step.max > kLongestShortRun) ||
+           std::ranges::any_of(step.arms, has_run_that_gives_back, &Arm::steps);
+  });
+}
+
 class LiteralScan final : public Matcher {
  public:
-  LiteralScan(const LiteralPlan& plan, const Query& query)
-      : plan_(plan), query_(query), answers_(literal_scan_answers(plan, query)) {}
+  LiteralScan(const Plan& plan, const Query& query)
+      : plan_(&*plan.literals()), query_(query), answers_(literal_scan_answers(*plan_, query)) {
+    if (literal_scan_follows_hits(plan, query)) follower_.emplace(plan, query);
+  }
 
   Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+    fit_probes_if_misled(batch);
+    if (follower_) follower_->clear();
+    if (!visit_hits(batch, table, deferred)) return Outcome::kDeclined;
+    if (follower_) effort_ = {follower_->answer(batch, table, deferred), follower_->size()};
+    return Outcome::kAnswered;
+  }
+
+  Effort effort() const override { return effort_; }
+
+ private:
+  void fit_probes_if_misled(const Batch& batch) {
+    if (false_hits_ >= false_hits_to_fit_ && batch.bytes() >= kSampleBytes) {
+      if (false_hits_ * kBytesPerToleratedFalseHit > bytes_scanned_) {
+        fitted_ = fit_probes(*plan_, {batch.text, kSampleBytes});
+        plan_ = &*fitted_;
+        false_hits_to_fit_ *= 32;  // there may be no better probes
+      }
+      false_hits_ = bytes_scanned_ = 0;
+    }
+    bytes_scanned_ += batch.bytes();
+  }
+
+  /// Returns false if there are too many.
+  bool visit_hits(const Batch& batch, MatchTable& table, RowList& deferred) {
     BlockHits* blocks = hits_.resize(batch.bytes() / 64 + 1);
-    const std::size_t block_count = scan_probes(plan_, batch.text, batch.bytes(), blocks);
+    const std::size_t block_count = scan_probes(*plan_, batch.text, batch.bytes(), blocks);
     const std::size_t budget = batch.bytes() / kBytesPerComparison + kFreeComparisons;
     comparisons_ = 0;
     row_ = 0;
@@ -55,16 +95,15 @@ class LiteralScan final : public Matcher {
         if (position >= resume_ && position < batch.bytes())
           visit(position, batch, table, deferred);
       }
-      if (comparisons_ > budget) return Outcome::kDeclined;
+      if (comparisons_ > budget) return false;
     }
-    return Outcome::kAnswered;
+    return true;
   }
 
- private:
   unsigned buckets_at(const std::uint8_t* position) const {
-    if (plan_.needle_count == 1) return 1;
+    if (plan_->needle_count == 1) return 1;
     unsigned buckets = 0xFF;
-    for (const Probe& probe : plan_.probes) {
+    for (const Probe& probe : plan_->probes) {
       const std::uint8_t byte = position[probe.offset];
       buckets &= probe.low_buckets[byte & 15] & probe.high_buckets[byte >> 4];
     }
@@ -74,13 +113,20 @@ class LiteralScan final : public Matcher {
   void visit(std::uint32_t position, const Batch& batch, MatchTable& table, RowList& deferred) {
     for (unsigned buckets = buckets_at(batch.text + position); buckets != 0;
          buckets &= buckets - 1) {
-      for (const Needle& needle : plan_.buckets[std::countr_zero(buckets)]) {
+      for (const Needle& needle : plan_->buckets[std::countr_zero(buckets)]) {
         ++comparisons_;
         const Span span{position - needle.anchor, position - needle.anchor + needle.length};
-        if (position < needle.anchor || !is_at(needle, batch.text + span.start)) continue;
+        if (position < needle.anchor || !is_at(needle, batch.text + span.start)) {
+          ++false_hits_;
+          continue;
+        }
         row_ = find_row(batch.offsets, row_, position);
         const std::uint32_t row_end = batch.offsets[row_ + 1];
         if (span.start < batch.offsets[row_] || span.end > row_end) continue;
+        if (follower_) {
+          if (!needle.is_odd_character && follower_->add(row_, span.start)) continue;
+          follower_->give_up(row_);
+        }
         const bool is_match = answers_ && needle.proves_match;
         is_match ? table.add_match(row_, span) : deferred.push_back(row_);
         resume_ = is_match && query_.wants_all() ? span.end + needle.anchor : row_end;
@@ -89,16 +135,32 @@ class LiteralScan final : public Matcher {
     }
   }
 
-  const LiteralPlan& plan_;
+  const LiteralPlan* plan_;
   const Query& query_;
   bool answers_;
+  std::optional<HitFollower> follower_;
+  Effort effort_;
   columns::Buffer<BlockHits> hits_;
   std::size_t comparisons_ = 0;
   std::uint32_t row_ = 0;
   std::uint32_t resume_ = 0;  // hits before here overlap a match, or are in a settled row
+
+  std::optional<LiteralPlan> fitted_;
+  std::size_t false_hits_ = 0;
+  std::size_t bytes_scanned_ = 0;
+  std::size_t false_hits_to_fit_ = 2048;  // which take about as long as fitting does
 };
 
 }  // namespace
+
+bool literal_scan_follows_hits(const Plan& plan, const Query& query) {
+  const LiteralPlan& literals = *plan.literals();
+  Query first_match = query;
+  first_match.scope = Query::Scope::kFirst;
+  return literals.set.begins_match && !literal_scan_answers(literals, query) &&
+         !plan.facts().anchored && !refuse_step_program(plan, first_match) &&
+         (!query.groups.empty() || !has_run_that_gives_back(plan.steps()->steps));
+}
 
 bool literal_scan_answers(const LiteralPlan& literals, const Query& query) {
   // The hits of several needles do not come in the order of their starts.
@@ -112,7 +174,7 @@ std::optional<Refusal> refuse_literal_scan(const Plan& plan, const Query& /*quer
 }
 
 std::unique_ptr<Matcher> make_literal_scan(const Plan& plan, const Query& query) {
-  return std::make_unique<LiteralScan>(*plan.literals(), query);
+  return std::make_unique<LiteralScan>(plan, query);
 }
 
 }  // namespace harrow::regex

@@ -112,12 +112,19 @@ void MatchTable::merge(const MatchTable& part, const columns::Batch& part_batch,
   const std::size_t own = size_;
   if (own > 0 && part.size_ > 0) {
     std::uint32_t* order = order_.resize(own + part.size_);
-    std::uint32_t next[2] = {0, static_cast<std::uint32_t>(own)};
-    for (std::uint32_t row = 0, i = 0; row < batch.rows; ++row) {
-      const bool in_part = i < rows.size() && rows[i] == row;
-      const std::uint32_t count = in_part ? part.counts_[i++] : counts_[row];
-      for (std::uint32_t k = 0; k < count; ++k) *order++ = next[in_part ? 1 : 0]++;
+    const auto take = [&](std::uint32_t first, std::uint32_t end) {
+      std::iota(order, order + (end - first), first);
+      order += end - first;
+      return end;
+    };
+    const std::uint32_t* counts = counts_.data();
+    std::uint32_t next_own = 0;
+    std::uint32_t next_of_part = own;
+    for (std::uint32_t i = 0, row = 0; i < rows.size(); row = rows[i++]) {
+      next_own = take(next_own, std::accumulate(counts + row, counts + rows[i], next_own));
+      next_of_part = take(next_of_part, next_of_part + part.counts_[i]);
     }
+    take(next_own, own);
   }
   for (std::size_t i = 0; i < rows.size(); ++i) counts_[rows[i]] = part.counts_[i];
   if (part.size_ == 0) return;

@@ -18,6 +18,12 @@ enum class Outcome : std::uint8_t {
   kDeclined,  // the table and the list mean nothing
 };
 
+/// Work whose amount depends on the text, and which the next matcher would not have had.
+struct Effort {
+  std::size_t decoded_characters = 0;  // read one by one, rather than scanned
+  std::size_t followed_hits = 0;
+};
+
 /// Answers one query about batch after batch, on one thread. It may leave rows to the next matcher,
 /// but what it does answer is exactly what `re` would.
 class Matcher {
@@ -29,8 +35,8 @@ class Matcher {
 
   /// `table` comes reset and `deferred` empty. Deferred rows are listed in order, with no match.
   virtual Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) = 0;
-  /// How many characters of the last batch it read one by one, where it usually scans.
-  virtual std::size_t decoded_characters() const { return 0; }
+  /// For the last batch.
+  virtual Effort effort() const { return {}; }
 };
 
 // Each matcher offers two functions: why it cannot serve a query, if so, and its constructor. The
@@ -40,6 +46,8 @@ std::optional<Refusal> refuse_literal_scan(const Plan& plan, const Query& query)
 std::unique_ptr<Matcher> make_literal_scan(const Plan& plan, const Query& query);
 /// Whether it settles the rows in which it finds a literal, rather than deferring them.
 bool literal_scan_answers(const LiteralPlan& literals, const Query& query);
+/// Whether it runs the step program from each literal that it finds.
+bool literal_scan_follows_hits(const Plan& plan, const Query& query);
 
 std::optional<Refusal> refuse_step_program(const Plan& plan, const Query& query);
 std::unique_ptr<Matcher> make_step_program(const Plan& plan, const Query& query);

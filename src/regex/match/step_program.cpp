@@ -39,7 +39,7 @@ class StepProgram final : public Matcher {
     return Outcome::kAnswered;
   }
 
-  std::size_t decoded_characters() const override { return decoded_characters_; }
+  Effort effort() const override { return {.decoded_characters = decoded_characters_}; }
 
  private:
   const Plan& plan_;

@@ -22,12 +22,42 @@ double frequency_at(const Literal& literal, std::size_t anchor, const Offsets& o
   return frequency;
 }
 
-std::uint32_t best_anchor(const Literal& literal, const Offsets& offsets) {
-  std::vector<double> frequencies(literal.size());
-  for (std::size_t i = 0; i < literal.size(); ++i) {
-    frequencies[i] = frequency_at(literal, i, offsets);
+using Sample = std::span<const std::uint8_t>;
+
+/// The share of the sample's positions that pass the probes.
+double share_in(Sample sample, const Literal& literal, std::size_t anchor, const Offsets& offsets) {
+  const std::size_t reach = std::ranges::max(offsets);
+  if (sample.size() <= reach) return 0;
+  const ByteTest a = test_at(literal, anchor + offsets[0]);
+  const ByteTest b = test_at(literal, anchor + offsets[1]);
+  const ByteTest c = test_at(literal, anchor + offsets[2]);
+  const std::uint8_t* at[] = {&sample[offsets[0]], &sample[offsets[1]], &sample[offsets[2]]};
+  std::uint32_t hits = 0;
+  for (std::size_t i = 0; i < sample.size() - reach; ++i) {
+    const std::uint8_t differences = ((at[0][i] & a.mask) ^ a.value) |
+                                     ((at[1][i] & b.mask) ^ b.value) |
+                                     ((at[2][i] & c.mask) ^ c.value);
+    hits += differences == 0 ? 1 : 0;
   }
-  return std::ranges::min_element(frequencies) - frequencies.begin();
+  return static_cast<double>(hits) / static_cast<double>(sample.size());
+}
+
+struct Anchor {
+  std::uint32_t place = 0;
+  double frequency = 0;
+  double share_in_sample = 0;
+};
+
+Anchor best_anchor(const Literal& literal, const Offsets& offsets, Sample sample) {
+  Anchor best{.frequency = 2};
+  for (std::uint32_t i = 0; i < literal.size(); ++i) {
+    Anchor anchor{i, frequency_at(literal, i, offsets)};
+    if (anchor.frequency >= best.frequency + best.share_in_sample) continue;
+    anchor.share_in_sample = share_in(sample, literal, i, offsets);
+    if (anchor.frequency + anchor.share_in_sample < best.frequency + best.share_in_sample)
+      best = anchor;
+  }
+  return best;
 }
 
 Needle make_needle(const Literal& literal, std::uint32_t anchor, bool proves_match) {
@@ -76,13 +106,25 @@ double bucket_hit_rate(const LiteralPlan& plan, std::size_t bucket, std::size_t 
 }
 
 /// A single literal is probed at its rarest bytes, wherever they are.
-LiteralPlan plan_one(const LiteralSet& set) {
+LiteralPlan plan_one(const LiteralSet& set, Sample sample) {
   const Literal& literal = set.literals[0];
   std::vector<std::uint32_t> places(literal.size());
   std::iota(places.begin(), places.end(), 0);
   std::ranges::sort(places, {},
                     [&](std::uint32_t i) { return std::pair(literal[i].frequency(), i); });
-  places.resize(std::min<std::size_t>(places.size(), 3));
+  if (!sample.empty() && places.size() > 3) {
+    // Each probe in turn gives way to the byte that best tells the sample from the literal.
+    for (std::size_t probe = 3; probe-- > 0;) {
+      const auto share_with = [&](std::uint32_t place) {
+        Offsets offsets{places[0], places[1], places[2]};
+        offsets[probe] = place;
+        return share_in(sample, literal, 0, offsets);
+      };
+      const auto best = std::ranges::min_element(places.begin() + 3, places.end(), {}, share_with);
+      if (share_with(*best) < share_with(places[probe])) std::swap(*best, places[probe]);
+    }
+  }
+  if (places.size() > 3) places.erase(places.begin() + 3, places.end());
   std::ranges::sort(places);
   LiteralPlan plan;
   for (std::size_t i = 0; i < places.size(); ++i) plan.probes[i].offset = places[i] - places[0];
@@ -92,13 +134,15 @@ LiteralPlan plan_one(const LiteralSet& set) {
 }
 
 /// Several literals share the distances between the probes, and each slides to its rarest place.
-LiteralPlan plan_many(const LiteralSet& set, const Offsets& offsets) {
+LiteralPlan plan_many(const LiteralSet& set, const Offsets& offsets, Sample sample) {
   LiteralPlan plan;
   for (std::size_t i = 0; i < offsets.size(); ++i) plan.probes[i].offset = offsets[i];
   // Neighbours in this order share a bucket, since like bytes mix into few false combinations.
   std::vector<std::pair<Literal, const Literal*>> by_probed_bytes;
   for (const Literal& literal : set.literals) {
-    const Literal probed(literal.begin() + best_anchor(literal, offsets), literal.end());
+    const Anchor anchor = best_anchor(literal, offsets, sample);
+    plan.hit_rate += anchor.share_in_sample;
+    const Literal probed(literal.begin() + anchor.place, literal.end());
     by_probed_bytes.emplace_back(probed, &literal);
   }
   std::ranges::sort(by_probed_bytes);
@@ -117,32 +161,42 @@ LiteralPlan plan_many(const LiteralSet& set, const Offsets& offsets) {
       Literal literal;
       for (const char byte : bytes) literal.push_back({0xFF, static_cast<std::uint8_t>(byte)});
       add_needle(plan, buckets, literal, 0, false);
+      plan.buckets[buckets].back().is_odd_character = true;
     }
   }
   return plan;
 }
 
-LiteralPlan plan_probes(const LiteralSet& set) {
-  if (set.literals.size() == 1 && set.odd_characters.empty()) return plan_one(set);
+LiteralPlan plan_probes(const LiteralSet& set, Sample sample) {
+  if (set.literals.size() == 1 && set.odd_characters.empty()) return plan_one(set, sample);
   // In other scripts, only every second or third byte tells characters apart.
   constexpr Offsets kSpacings[] = {{0, 1, 3}, {0, 2, 4}, {0, 3, 6}};
-  LiteralPlan best = plan_many(set, {0, 1, 2});
+  LiteralPlan best = plan_many(set, {0, 1, 2}, sample);
   for (const Offsets& offsets : kSpacings) {
-    LiteralPlan other = plan_many(set, offsets);
+    LiteralPlan other = plan_many(set, offsets, sample);
     if (other.hit_rate < best.hit_rate) best = std::move(other);
   }
   return best;
 }
 
+LiteralPlan plan_for(LiteralSet set, Sample sample) {
+  LiteralPlan plan = plan_probes(set, sample);
+  plan.literal_count = set.literals.size();
+  plan.exact = set.exact;
+  plan.set = std::move(set);
+  return plan;
+}
+
 }  // namespace
 
 Feasible<LiteralPlan> build_literal_plan(const Node& root, const ClassTable& classes) {
-  const std::optional<LiteralSet> set = find_required_literals(root, classes);
+  std::optional<LiteralSet> set = find_required_literals(root, classes);
   if (!set) return Refusal{"no short list of literals is in every match"};
-  LiteralPlan plan = plan_probes(*set);
-  plan.literal_count = set->literals.size();
-  plan.exact = set->exact;
-  return plan;
+  return plan_for(*std::move(set), {});
+}
+
+LiteralPlan fit_probes(const LiteralPlan& plan, Sample sample) {
+  return plan_for(plan.set, sample);
 }
 
 }  // namespace harrow::regex

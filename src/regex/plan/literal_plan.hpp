@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "regex/plan/feasible.hpp"
@@ -16,6 +17,7 @@ struct Needle {
   std::uint32_t length = 0;
   std::uint32_t anchor = 0;  // how far into the literal the first probe is
   bool proves_match = false;
+  bool is_odd_character = false;  // which can be anywhere in a match
 
   constexpr ByteTest test(std::uint32_t at) const {
     return {static_cast<std::uint8_t>(masks[at / 8] >> (at % 8 * 8)),
@@ -43,8 +45,12 @@ struct LiteralPlan {
   bool exact = false;
   /// The expected share of positions that pass the probes.
   double hit_rate = 0;
+  LiteralSet set;
 };
 
 Feasible<LiteralPlan> build_literal_plan(const Node& root, const ClassTable& classes);
+
+/// The same literals, with probes that pass less often in `sample` if there are such.
+LiteralPlan fit_probes(const LiteralPlan& plan, std::span<const std::uint8_t> sample);
 
 }  // namespace harrow::regex

@@ -185,10 +185,16 @@ std::optional<LiteralSet> find_required_literals(const Node& root, const ClassTa
   if (root.nullable() || root.expanded_size > kLargestTree || root.height > kTallestOptimisedTree)
     return std::nullopt;
   Summary summary = summarise(root, classes);
-  if (summary.whole && summary.whole->exact) return summary.whole;
-  if (std::ranges::any_of(summary.rarest.literals, &Literal::empty)) return std::nullopt;
-  summary.rarest.exact = false;
-  return summary.rarest;
+  const bool is_exact = summary.whole && summary.whole->exact;
+  // Knowing where matches begin is worth a few more hits.
+  constexpr double kToleratedFactor = 2;
+  const bool begins_match =
+      is_exact || cost_of(summary.beginnings) <= kToleratedFactor * cost_of(summary.rarest);
+  LiteralSet& set = is_exact ? *summary.whole : begins_match ? summary.beginnings : summary.rarest;
+  if (std::ranges::any_of(set.literals, &Literal::empty)) return std::nullopt;
+  set.exact = is_exact;
+  set.begins_match = begins_match;
+  return std::move(set);
 }
 
 }  // namespace harrow::regex

@@ -29,6 +29,8 @@ struct LiteralSet {
   CharSet odd_characters;
   /// Whether whatever passes a literal's tests is a match.
   bool exact = true;
+  /// Whether every match without an odd character begins with one. Set only in the final answer.
+  bool begins_match = false;
 };
 
 /// Every match contains one of the literals, or one of the odd characters.

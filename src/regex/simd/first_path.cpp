@@ -159,7 +159,7 @@ class Follower {
  private:
   Lanes doubt(Lanes lanes) const {
     std::uint8_t* doubted = run_.doubted;
-    for (const Lane& lane : lanes) doubted[lane.row] = 1;
+    for (const Lane& lane : lanes) doubted[lane.id] = 1;
     return lanes;
   }
 
@@ -263,7 +263,7 @@ class Follower {
                                   is_boundary(text + first, text + at, text + lane.end))) {
           at = candidates.last(first, at);
         }
-        doubted[lane.row] |= at != first && at != kFailed ? 1 : 0;
+        doubted[lane.id] |= at != first && at != kFailed ? 1 : 0;
         return at;
       });
     });
@@ -303,7 +303,7 @@ class Follower {
     std::uint8_t* doubted = run_.doubted;
     const Guard later = arm.later_arms;
     for (const Lane& lane : lanes.first(taken)) {
-      doubted[lane.row] |= static_cast<std::uint8_t>(later.admits(text, lane.at, lane.end));
+      doubted[lane.id] |= static_cast<std::uint8_t>(later.admits(text, lane.at, lane.end));
     }
     return taken;
   }
@@ -316,10 +316,10 @@ class Follower {
     ArmEntry* entries = run_.entries.extend(lanes.size());
     std::size_t count = 0;
     for (const Lane lane : lanes) {
-      entries[count] = {lane, doubted[lane.row]};
+      entries[count] = {lane, doubted[lane.id]};
       count += later.admits(text, lane.at, lane.end) ? 1 : 0;
     }
-    for (const ArmEntry& entry : std::span(entries, count)) doubted[entry.lane.row] = 0;
+    for (const ArmEntry& entry : std::span(entries, count)) doubted[entry.lane.id] = 0;
     run_.entries.resize(run_.entries.size() - lanes.size() + count);
     return count;
   }
@@ -338,16 +338,16 @@ class Follower {
                             HWY_ATTR { return guard.admits(text, at, lane.end) ? at : kFailed; });
     constexpr std::uint8_t kPassed = 2;
     std::uint8_t* doubted = run_.doubted;
-    for (const Lane& lane : passed) doubted[lane.row] |= kPassed;
+    for (const Lane& lane : passed) doubted[lane.id] |= kPassed;
     Lane* undone = run_.scratch;
     const std::size_t kept = run_.entries.size() - count;
     for (const ArmEntry entry : run_.entries.span().subspan(kept)) {
-      const bool is_ruled_out = doubted[entry.lane.row] == 0;
-      doubted[entry.lane.row] = is_ruled_out ? entry.doubted : 1;
+      const bool is_ruled_out = doubted[entry.lane.id] == 0;
+      doubted[entry.lane.id] = is_ruled_out ? entry.doubted : 1;
       *undone = entry.lane;
       undone += is_ruled_out ? 1 : 0;
     }
-    for (const Lane& lane : passed) doubted[lane.row] &= ~kPassed;
+    for (const Lane& lane : passed) doubted[lane.id] &= ~kPassed;
     run_.entries.resize(kept);
     const Tried tried{passed, lanes.last(undone - run_.scratch)};
     std::copy(run_.scratch, undone, tried.undone.data());
