@@ -90,6 +90,20 @@ def test_followed_hits_give_what_re_does(pattern):
     engines.check_against_re(re.compile(pattern), [*rows, *["-" * 999] * 50, *rows])
 
 
+@pytest.mark.parametrize("target", harrow.tuning.simd_targets())
+@pytest.mark.parametrize("pattern", ["Q", "QZ", "Quick-K", "(?i)k", "(?i)quick-k", r"Quick-K\w*"])
+def test_the_screen_loses_no_hit_at_any_alignment(pattern, target):
+    words = ["Quick-K", "QZ", "qu\u0131c\u212a-k", "Quack-K"]
+    rows = [
+        "".join(word + "." * (gap + 1500) for word in words) + words[gap % 3] for gap in range(9)
+    ]
+    with engines.engine("literal", target):
+        for shift in range(257):
+            column = pa.array(["." * shift, *rows[shift % 9 :], "." * 300])[1:]
+            expected = [re.findall(pattern, row) for row in column.to_pylist()]
+            assert harrow.findall(column, pattern).to_pylist() == expected
+
+
 @pytest.mark.parametrize("pattern", ["QZX-able", "(?i)qzx-able", r"QZX-able|JQK-ever\d"])
 def test_probes_that_mislead_are_fitted_to_the_text(pattern):
     rows = ["QZX-abut JQK-even" + "." * 200] * 30_000

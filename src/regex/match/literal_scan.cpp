@@ -80,15 +80,14 @@ class LiteralScan final : public Matcher {
 
   /// Returns false if there are too many.
   bool visit_hits(const Batch& batch, MatchTable& table, RowList& deferred) {
-    BlockHits* blocks = hits_.resize(batch.bytes() / 64 + 1);
-    const std::size_t block_count = scan_probes(*plan_, batch.text, batch.bytes(), blocks);
+    const std::span<const BlockHits> blocks = scanner_.scan(*plan_, {batch.text, batch.bytes()});
     const std::size_t budget = batch.bytes() / kBytesPerComparison + kFreeComparisons;
     comparisons_ = 0;
     row_ = 0;
     resume_ = 0;
     Prefetcher prefetcher(batch);
     prefetcher.skip(kScanAhead);
-    for (const BlockHits& block : std::span(blocks, block_count)) {
+    for (const BlockHits& block : blocks) {
       prefetcher.ask_for_lines(kLinesPerVisit);
       for (std::uint64_t bits = block.bits; bits != 0; bits &= bits - 1) {
         const std::uint32_t position = block.position + std::countr_zero(bits);
@@ -140,7 +139,7 @@ class LiteralScan final : public Matcher {
   bool answers_;
   std::optional<HitFollower> follower_;
   Effort effort_;
-  columns::Buffer<BlockHits> hits_;
+  ProbeScanner scanner_;
   std::size_t comparisons_ = 0;
   std::uint32_t row_ = 0;
   std::uint32_t resume_ = 0;  // hits before here overlap a match, or are in a settled row

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
+#include "columns/buffer.hpp"
 #include "regex/plan/literal_plan.hpp"
 
 namespace harrow::regex {
@@ -13,9 +15,21 @@ struct BlockHits {
   std::uint64_t position;
 };
 
-/// Writes the blocks of padded text that have hits and returns their number. `hits` needs room for
-/// every block. The last may have hits past `size`.
-std::size_t scan_probes(const LiteralPlan& plan, const std::uint8_t* text, std::size_t size,
-                        BlockHits* hits);
+class ProbeScanner {
+ public:
+  static constexpr std::size_t kGroupBytes = 256;
+
+  /// The blocks of padded text that have hits, in order. The last may have hits past its end.
+  std::span<const BlockHits> scan(const LiteralPlan& plan, std::span<const std::uint8_t> text);
+
+ private:
+  void judge_screen(bool did_well);
+
+  columns::Buffer<BlockHits> hits_;
+  columns::Buffer<std::uint32_t> groups_;
+  std::size_t probe_left_out_ = 1;  // of the screen
+  std::size_t screen_pause_ = 0;    // in calls
+  std::size_t last_screen_pause_ = 0;
+};
 
 }  // namespace harrow::regex
