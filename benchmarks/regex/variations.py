@@ -44,7 +44,7 @@ def _on_threads(count: int, run: Callable[[], object]) -> None:
 
 def measure_threads(options: argparse.Namespace) -> Report:
     """Two separate calls at once show what the machine's second core can give at best."""
-    rows, gains = [], []
+    rows, gains, gains_apart = [], [], []
     with ThreadPoolExecutor(1) as other_thread:
 
         def twice_at_once(run: Callable[[], object]) -> None:
@@ -62,8 +62,12 @@ def measure_threads(options: argparse.Namespace) -> Report:
             }
             one, two, apart = best_times(calls, 2 * options.rounds).values()
             speed = peers.megabytes(column) / one
-            gains += [one / two] if speed < MEMORY_BOUND_SPEED else []
+            if speed < MEMORY_BOUND_SPEED:
+                gains.append(one / two)
+                gains_apart.append(2 * one / apart)
             rows.append([job.name, f"{speed:,.0f}", f"{one / two:.2f}x", f"{2 * one / apart:.2f}x"])
+    if gains:
+        rows.append(["Mean under 8 GB/s", "", f"{mean(gains):.2f}x", f"{mean(gains_apart):.2f}x"])
     name = "Two threads over one, on the jobs under 8 GB/s: mean"
     header = ["Job", "One thread, MB/s", "Two threads", "Two calls at once"]
     return Report([Figure(name, mean(gains), 1.8)] if gains else [], header, rows)

@@ -90,8 +90,29 @@ def test_followed_hits_give_what_re_does(pattern):
     engines.check_against_re(re.compile(pattern), [*rows, *["-" * 999] * 50, *rows])
 
 
+@pytest.mark.parametrize("pattern", ["[ёЁ]", "([«»—])", "[ёЁ]+", "(?:[#—]{1,2})+?", "(?i)k"])
+def test_a_lone_class_of_few_characters_is_found_as_literals(pattern):
+    rows = ["ёЁё сБ", "«#—#»", "–ª\u212ak", *["просто строка без тех букв, " * 20] * 50]
+    assert engines.rows_answered(lambda: harrow.count(rows, pattern))["literal"] >= 50
+    engines.check_against_re(re.compile(pattern), rows[:5])
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *['"[^"]*"', "([^,]+),(.*?)$", "(?:([^,]*),)+", "[^,]+", "a(.*?)(?:,|$)"],
+        # These could stop inside a character.
+        *["[^,]+?", "([^,]+)([^a]+)", "(?:([^,]+),?){2}", "a[^,]{2,}", "a(.+?),?", r"[^,]+(?a:\B)"],
+    ],
+)
+def test_open_runs_keep_characters_whole(pattern):
+    engines.check_against_re(
+        re.compile(pattern), ['"é","中😀"', "aé", "é", "a中,ж,", "😀a", "aж,é"]
+    )
+
+
 @pytest.mark.parametrize("target", harrow.tuning.simd_targets())
-@pytest.mark.parametrize("pattern", ["Q", "QZ", "Quick-K", "(?i)k", "(?i)quick-k", r"Quick-K\w*"])
+@pytest.mark.parametrize("pattern", ["Q", "QZ", "Quick-K", "(?i)kq", "(?i)quick-k", r"Quick-K\w*"])
 def test_the_screen_loses_no_hit_at_any_alignment(pattern, target):
     words = ["Quick-K", "QZ", "qu\u0131c\u212a-k", "Quack-K"]
     rows = [

@@ -69,6 +69,30 @@ def runs_and_separators(generator):
     return _joined([p for _ in range(count) for p in (_run(generator), generator.character())])
 
 
+def open_runs(generator):
+    """Runs that take every character beyond ASCII, which may be matched as bytes."""
+    rng = generator.rng
+
+    def run():
+        text = rng.choice([".", "[^a]", "[^ b]"]) + rng.choice(["*", "+", "*?", "+?", "+", "{2,}"])
+        return Piece(text, lambda: "".join(rng.choices("céж中😀", k=rng.randint(0, 3))))
+
+    def item(depth):
+        kind = rng.randrange(6 if depth else 4)
+        if kind < 2:
+            return generator.capture(run) if kind else run()
+        if kind < 4:
+            return rng.choice([*map(_literal, "ab "), Piece(rng.choice("^$"), str)])
+        if kind == 4:
+            return _grouped(generator.either([sequence(depth - 1), sequence(depth - 1)]))
+        return generator.repeat(_grouped(sequence(depth - 1)))
+
+    def sequence(depth):
+        return _joined([item(depth) for _ in range(rng.randint(1, 3))])
+
+    return sequence(1)
+
+
 def counted_characters(generator):
     rng = generator.rng
     low = rng.randint(0, 12)
@@ -85,7 +109,7 @@ def empty_loop(generator):
 BY_MATCHER = {
     "literal": [words, words_with_context, words_and_then],
     "steps": [fields],
-    "bitstreams": [one_run, runs_and_separators, counted_characters],
+    "bitstreams": [one_run, runs_and_separators, open_runs, counted_characters],
     "dfa": [empty_loop, fields, runs_and_separators],
 }
 

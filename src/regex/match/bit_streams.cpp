@@ -36,9 +36,7 @@ class BitStreams final : public Matcher {
         nullable_(plan.facts().nullable),
         may_overlap_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
         has_ends_(query.wants_all() && query.groups.empty() && plan_.steps().is_one_run),
-        needs_characters_(nullable_ || std::ranges::any_of(classes(), [](const CharClass* set) {
-                            return !set->set().is_ascii();
-                          })) {}
+        needs_characters_(plan.needs_characters()) {}
 
   Outcome run(const Batch& batch, MatchTable& table, RowList& /*deferred*/) override {
     if (!compute_streams(batch)) return Outcome::kDeclined;
@@ -74,9 +72,13 @@ class BitStreams final : public Matcher {
     if (!reserve_streams(high + 1)) return false;
     mark_rows(batch, streams_);
     StreamVariant variant{.guides = may_overlap_ || query_.wants_spans()};
-    if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high) && needs_characters_) {
-      if (!utf8_) utf8_.emplace(plan_.classes());
-      utf8_->mark(batch.text, high, streams_, variant);
+    if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high)) {
+      if (needs_characters_) {
+        if (!utf8_) utf8_.emplace(plan_.classes());
+        utf8_->mark(batch.text, high, streams_, variant);
+      } else {
+        add_high_bytes(plan_.classes(), high, streams_);
+      }
     }
     if (program_ == nullptr || variant != variant_) program_ = &plan_.program(variant);
     variant_ = variant;

@@ -1,13 +1,16 @@
 #include "regex/ops/building_blocks.hpp"
+#include "regex/plan/facts.hpp"
 #include "regex/simd/output.hpp"
 #include "regex/syntax/replacement.hpp"
 
 namespace harrow::regex {
 namespace {
 
-Substitution substitution_for(const Replacement& replacement, const Query& query) {
+Substitution substitution_for(const Replacement& replacement, const Query& query,
+                              const Syntax& syntax) {
   const MatchTable table(query);
   Substitution substitution;
+  substitution.reads_ahead = is_anchored(syntax.root);
   for (std::size_t i = 0; i < replacement.texts.size(); ++i) {
     const std::string& text = replacement.texts[i];
     substitution.pieces.push_back(
@@ -38,7 +41,8 @@ Operation replace_operation(const Syntax& syntax, TextType type, std::string_vie
   const Replacement parsed = read_replacement(syntax, type, replacement, options);
   const Query query =
       span_query(options.count == 1 ? Query::Scope::kFirst : Query::Scope::kAll, parsed.groups);
-  const auto substitution = std::make_shared<const Substitution>(substitution_for(parsed, query));
+  const auto substitution =
+      std::make_shared<const Substitution>(substitution_for(parsed, query, syntax));
   const auto make_writer = [substitution, most = options.count] {
     return [=, scratch = std::make_shared<columns::Buffer<std::uint32_t>>()](
                const Batch& batch, MatchTable& table, ArrayData& result) {

@@ -1,5 +1,8 @@
 #include "regex/plan/plan.hpp"
 
+#include <algorithm>
+
+#include "regex/plan/byte_matching.hpp"
 #include "regex/plan/facts.hpp"
 #include "regex/plan/long_repeats.hpp"
 #include "regex/syntax/parser.hpp"
@@ -52,6 +55,12 @@ const Feasible<StreamPlan>& Plan::streams() const {
     if (!classes) return classes.refusal();
     return std::make_unique<StreamPlan>(*steps(), syntax_, *classes);
   });
+}
+
+bool Plan::needs_characters() const {
+  const auto is_ascii = [](const CharClass* set) { return set->set().is_ascii(); };
+  return facts_.nullable || (!std::ranges::all_of(streams()->classes().classes, is_ascii) &&
+                             !can_match_bytes(root_, syntax_.classes));
 }
 
 const Plan& Plan::written_out() const {

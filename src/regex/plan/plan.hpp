@@ -41,6 +41,8 @@ class Plan {
   const Feasible<LiteralPlan>& literals() const;
   const Feasible<StepPlan>& steps() const;
   const Feasible<StreamPlan>& streams() const;
+  /// Whether the bit streams must find where characters begin. It requires `streams`.
+  bool needs_characters() const;
   /// The same tree with a large budget of steps.
   const Plan& written_out() const;
   const Feasible<CutPlan>& cuts() const;

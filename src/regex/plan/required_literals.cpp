@@ -18,6 +18,8 @@ constexpr std::size_t kMostOddSpellings = 3;
 constexpr std::size_t kLargestClass = 128;
 constexpr std::size_t kLargestTree = 20'000;
 
+constexpr std::size_t kLargestSpelledClass = 8;
+
 /// The set of the empty literal, which tells nothing.
 LiteralSet anything() { return {.literals = {{}}}; }
 
@@ -101,6 +103,18 @@ Summary summarise_class(const CharSet& set) {
   return Summary::of_whole(result);
 }
 
+/// A literal for each member. Merged, those of `[ёЁ]` would also pass the common `с`.
+Summary spell_out_class(const CharSet& set) {
+  std::optional<LiteralSet> members = LiteralSet();
+  for (const CharRange range : set.ranges()) {
+    for (char32_t point = range.first; point <= range.last && members; ++point) {
+      const Summary member = summarise_class(CharSet::of(point));
+      members = member.whole ? unite(*std::move(members), *member.whole) : std::nullopt;
+    }
+  }
+  return members ? Summary::of_whole(*members) : Summary();
+}
+
 /// Extends `summary` by the item that follows it.
 void append(Summary& summary, const Summary& item) {
   const std::optional<LiteralSet> seam = join(summary.endings, item.beginnings);
@@ -170,6 +184,23 @@ Summary summarise(const Node& node, const ClassTable& classes) {
   return summary;
 }
 
+/// A class that is all there is to look for has no neighbours to make its false hits rare.
+Summary summarise_pattern(const Node& root, const ClassTable& classes) {
+  Summary summary = summarise(root, classes);
+  const Node* node = &root;
+  while (node->kind == Node::Kind::kGroup || node->kind == Node::Kind::kRepeat)
+    node = &node->body();
+  if (node->kind != Node::Kind::kClass || root.min_width != 1) return summary;
+  const CharSet& set = classes[node->index].set();
+  if (set.is_ascii() || set.size() > kLargestSpelledClass) return summary;
+  if (const auto merged = summarise_class(set).whole;
+      merged && merged->exact && merged->odd_characters.empty())
+    return summary;
+  summary = spell_out_class(set);
+  if (root.max_width > 1) summary.whole.reset();
+  return summary;
+}
+
 }  // namespace
 
 double ByteTest::frequency() const {
@@ -184,7 +215,7 @@ double ByteTest::frequency() const {
 std::optional<LiteralSet> find_required_literals(const Node& root, const ClassTable& classes) {
   if (root.nullable() || root.expanded_size > kLargestTree || root.height > kTallestOptimisedTree)
     return std::nullopt;
-  Summary summary = summarise(root, classes);
+  Summary summary = summarise_pattern(root, classes);
   const bool is_exact = summary.whole && summary.whole->exact;
   // Knowing where matches begin is worth a few more hits.
   constexpr double kToleratedFactor = 2;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "harrow/regex/error.hpp"
+#include "regex/simd/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "regex/simd/output.cpp"
@@ -156,8 +157,11 @@ void write_replaced(const columns::Batch& batch, const MatchTable& table,
   }
   std::uint8_t* to = out;
   std::uint32_t copied = 0;
+  Prefetcher prefetcher(batch);
+  const bool reads_ahead = kGapBytes >= 64 && substitution.reads_ahead;
   for (std::size_t i = 0, count = matches.size(); i < count; ++i) {
     const Span match{matches[i].start, matches[i].end};
+    if (reads_ahead) prefetcher.ask_up_to(match.start);
     to = copy_piece<kGapBytes>(text + copied, match.start - copied, to);
     if constexpr (kHasGroups) {
       for (const auto& [piece, spans] : with_groups) {

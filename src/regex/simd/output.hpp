@@ -38,6 +38,8 @@ struct Substitution {
 
   columns::Buffer<std::uint8_t> texts;
   std::vector<Piece> pieces;
+  /// Whether to ask for the next batch meanwhile, which matching an anchored pattern does not do.
+  bool reads_ahead = false;
 };
 
 /// Appends each row with its matches replaced. `growth` is scratch.

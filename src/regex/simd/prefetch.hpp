@@ -2,6 +2,7 @@
 // a line at a time, for the text that follows the batch, which is usually the next batch.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -26,6 +27,13 @@ class Prefetcher {
     if (next_ >= end_) return;
     for (std::size_t i = 0; i < count; ++i) prefetch(text_, next_ + 64 * i);
     next_ += 64 * count;
+  }
+
+  /// Asks for as much of the next batch as there is of this one before `position`.
+  [[gnu::always_inline]] void ask_up_to(std::size_t position) {
+    for (const std::size_t end = std::min(end_, end_ / 2 + position); next_ < end; next_ += 64) {
+      prefetch(text_, next_);
+    }
   }
 
  private:

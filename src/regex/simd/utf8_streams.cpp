@@ -239,11 +239,19 @@ void spread_over_characters(std::uint64_t* members, const std::uint64_t* char_in
   }
 }
 
+void add_high_bytes_kernel(const StreamClasses& classes, Register high, Streams& streams) {
+  const std::uint64_t* high_bytes = streams[high];
+  for (std::size_t c = 0; c < classes.classes.size(); ++c) {
+    if (!classes.classes[c]->has_all_non_ascii()) continue;
+    std::uint64_t* members = streams[kFirstClass + c];
+    for (std::size_t i = 0, words = streams.words(); i < words; ++i) members[i] |= high_bytes[i];
+  }
+}
+
 void mark_utf8_kernel(const std::uint8_t* text, Register high, const StreamClasses& classes,
                       std::span<ClassGroup> groups, columns::Buffer<Utf8Block>& blocks,
                       Streams& streams, StreamVariant& variant) {
-  const std::uint64_t* high_bytes = streams[high];
-  const Seen seen = mark_characters(text, high_bytes, streams, blocks);
+  const Seen seen = mark_characters(text, streams[high], streams, blocks);
   streams.set_longest_character(seen.longest);
   constexpr std::array kSpreads = {spread_over_characters<2>, spread_over_characters<3>,
                                    spread_over_characters<4>};
@@ -255,11 +263,11 @@ void mark_utf8_kernel(const std::uint8_t* text, Register high, const StreamClass
       variant.multibyte[stream - kFirstClass] = true;
     }
   }
+  add_high_bytes_kernel(classes, high, streams);
   for (std::size_t c = 0; c < classes.classes.size(); ++c) {
     const CharClass& set = *classes.classes[c];
     std::uint64_t* members = streams[kFirstClass + c];
     if (set.has_all_non_ascii()) {
-      for (std::size_t i = 0, words = streams.words(); i < words; ++i) members[i] |= high_bytes[i];
       variant.multibyte[c] = true;
     } else if (seen.has_invalid && set.contains(kInvalidByte)) {
       for (const Utf8Block& block : blocks) members[block.index] |= block.invalid;
@@ -274,7 +282,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace harrow::regex {
 
+HWY_EXPORT(add_high_bytes_kernel);
 HWY_EXPORT(mark_utf8_kernel);
+
+void add_high_bytes(const StreamClasses& classes, Register high, Streams& streams) {
+  HWY_DYNAMIC_DISPATCH(add_high_bytes_kernel)(classes, high, streams);
+}
 
 Utf8Marker::Utf8Marker(const StreamClasses& classes) : classes_(classes) {
   std::vector<const CharSet*> sets;

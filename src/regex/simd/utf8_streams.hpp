@@ -23,6 +23,9 @@ struct ClassGroup {
   std::size_t blocks_in_period = 0;
 };
 
+/// Adds the bytes above ASCII, which `high` marks, to the classes that have all such characters.
+void add_high_bytes(const StreamClasses& classes, Register high, Streams& streams);
+
 class Utf8Marker {
  public:
   explicit Utf8Marker(const StreamClasses& classes);
