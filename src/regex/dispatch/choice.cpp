@@ -94,6 +94,12 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
   return {true, "takes any row that is still left, in linear time"};
 }
 
+bool is_found_as_one_literal(const Choice& choice) {
+  if (choice.stages.empty() || choice.stages[0].matcher != MatcherId::kLiteralScan) return false;
+  const LiteralPlan& literals = *choice.plan->literals();
+  return literals.needle_count == 1 && literal_scan_answers(literals, choice.query);
+}
+
 Form form_for(Anchoring anchoring, const Query& query) {
   if (anchoring == Anchoring::kAtStart) return Form::kAtStart;
   if (anchoring == Anchoring::kWholeRow) return Form::kWholeRow;
@@ -148,6 +154,10 @@ Choice choose(const Plan& plan, const Query& query, Device device,
     Verdict verdict{};
     if (choice.is_forced && matcher <= preferred) {
       verdict = forced_verdict(matcher == preferred);
+    } else if (matcher < MatcherId::kDfa && is_found_as_one_literal(choice)) {
+      // Weighing these would take longer than a short column does.
+      verdict = matcher == MatcherId::kBitStreams ? Verdict{true, "takes the rows that are left"}
+                                                  : Verdict{false, "the pattern is one literal"};
     } else if (const auto refusal = is_asked_late ? std::nullopt : refusal_of(matcher)) {
       verdict = {false, refusal->reason};
     } else {
