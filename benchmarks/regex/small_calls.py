@@ -1,4 +1,4 @@
-"""Compiling a pattern and running it once on 1,000 rows of a Polars series, beside Polars itself."""
+"""Compiling a pattern and running it once on 1,000 rows of a Polars series, beside Polars."""
 
 import argparse
 import dataclasses
@@ -7,8 +7,8 @@ import itertools
 from collections.abc import Callable
 
 import peers
+import polars as pl  # after peers, which limits its threads
 from jobs import Job
-from peers import pl
 
 from report import Figure, Report, best_times, mean
 

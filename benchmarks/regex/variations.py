@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import peers
-from peers import pl
+import polars as pl  # after peers, which limits its threads
 
 import harrow
 from report import Figure, Report, best_times, mean

@@ -54,7 +54,8 @@ def oracle_for(text):
     try:
         return re.compile(text)
     except re.error as error:
-        assert "fixed-width" in str(error)
+        if "fixed-width" not in str(error):
+            raise
         return None
 
 

@@ -8,6 +8,7 @@
 
 #include "columns/array_data.hpp"
 #include "columns/batch_reader.hpp"
+#include "columns/mutex.hpp"
 #include "regex/plan/shelf.hpp"
 
 namespace harrow::regex {
@@ -35,7 +36,7 @@ class OrderedResult {
   Shelf<columns::ArrayData> spare_parts_;
   /// Shared while copying into the whole, and exclusive while its buffers move.
   std::shared_mutex buffers_mutex_;
-  std::mutex order_mutex_;  // guards what follows
+  columns::Mutex order_mutex_;  // guards what follows
   columns::ArrayData whole_;
   std::map<std::size_t, Part> waiting_;
   std::size_t next_range_ = 0;
