@@ -132,7 +132,7 @@ void fuzz_one(Input bytes) {
   // The kernels take up to 64 rows at a time.
   std::vector<std::string> rows = input.rows;
   for (std::size_t i = 0; (input.layout & 28) == 28 && rows.size() < 70; ++i) {
-    rows.push_back(std::string(rows[i]));
+    rows.push_back(rows[i]);
   }
   const test::Rows storage(rows);
   const Column column(storage.offsets, storage.bytes, Encoding::kBinary);

@@ -74,7 +74,7 @@ Calls calls_of(const Pattern& p) {
 }
 
 Calls calls_of_a_set() {
-  const PatternSet s({{"ERROR (\\d+)"}, {"caf(é)", kIgnoreCase}, {"\\b(\\d)\\1"}, {"(\\w+)@\\w+"}});
+  const PatternSet s({{"ERROR (\\d+)"}, {"caf(é)", kIgnoreCase}, {R"(\b(\d)\1)"}, {"(\\w+)@\\w+"}});
   return {[s](const Column& c) { return bytes_of(s.first(c)); },
           [s](const Column& c) { return bytes_of(s.which(c)); },
           [s](const Column& c) { return bytes_of(s.extract(c)); },

@@ -74,8 +74,7 @@ class TypedEncoder final : public ColumnEncoder {
     piece->statistics = parquet::MakeStatistics<Physical>(&column_);
     piece->statistics->IncrementNullCount(rows->null_count());
     if (wants_dictionary_) {
-      number_values(*piece);
-      add_bounds(piece->distinct->values(), *piece->statistics);
+      add_bounds(distinct_values(*piece), *piece->statistics);
     } else {
       piece->direct = direct_page(*piece);
       add_bounds(values_of<Physical>(*piece->values), *piece->statistics);
@@ -131,13 +130,16 @@ class TypedEncoder final : public ColumnEncoder {
     std::size_t values_indexed = 0;
   };
 
-  static void number_values(Piece& piece) {
+  /// The first call numbers them.
+  static std::span<const Value> distinct_values(Piece& piece) {
+    if (piece.distinct) return piece.distinct->values();
     const auto values = values_of<Physical>(*piece.values);
     Dictionary<Value>& distinct = piece.distinct.emplace();
     std::uint32_t* indices = piece.indices.resize(values.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
       indices[i] = distinct.index_of(values[i], std::identity());
     }
+    return distinct.values();
   }
 
   void add(Piece& piece) {
@@ -145,7 +147,6 @@ class TypedEncoder final : public ColumnEncoder {
     if (!wants_dictionary_) {
       return hold(piece.direct ? std::move(*piece.direct) : direct_page(piece));
     }
-    if (!piece.distinct) number_values(piece);
     hold(indexed_page(piece));
     chunk_->values_indexed += piece.indices.size();
     const bool is_dense = has_dense_integers();
@@ -185,7 +186,7 @@ class TypedEncoder final : public ColumnEncoder {
   }
 
   NewPage indexed_page(Piece& piece) {
-    const std::span<const Value> distinct = piece.distinct->values();
+    const std::span<const Value> distinct = distinct_values(piece);
     std::vector<std::uint32_t> in_chunk(distinct.size());
     for (std::size_t i = 0; i < distinct.size(); ++i) {
       in_chunk[i] = chunk_->dictionary.index_of(distinct[i], [&](Value v) { return keep(v); });

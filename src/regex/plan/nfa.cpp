@@ -223,8 +223,9 @@ class NfaBuilder {
   const LongRepeat* long_repeat_for(const Node& node) {
     if (counting_ == Counting::kWrittenOut) return nullptr;
     const auto [entry, is_new] = long_repeats_.try_emplace(&node);
-    if (is_new) entry->second = find_long_repeat(node, {classes_, reads_back_, reads_groups_});
-    return entry->second ? &*entry->second : nullptr;
+    std::optional<LongRepeat>& repeat = entry->second;
+    if (is_new) repeat = find_long_repeat(node, {classes_, reads_back_, reads_groups_});
+    return repeat ? &*repeat : nullptr;
   }
 
   /// The last iteration is built as written, since it may end anywhere and sets the groups.
