@@ -38,7 +38,8 @@ def words_with_context(generator):
 def words_and_then(generator):
     """Every match begins with a literal, whose hits the scan follows."""
     rng = generator.rng
-    first = _grouped(words(generator), rng.choice(["(?:", "("]))
+    arms = words(generator)
+    first = generator.capture(lambda: arms) if rng.random() < 0.5 else _grouped(arms)
     rest = [
         rng.choice([runs_and_separators, lambda g: g.capture(lambda: _run(g)), _any_sequence])
         for _ in range(rng.randint(1, 2))
@@ -98,7 +99,8 @@ def counted_characters(generator):
     low = rng.randint(0, 12)
     high = rng.choice([low + 1, low + 9, None])
     body = _counted(rng, generator.character(), low, rng.choice([max(low, 1), high]))
-    return _joined([generator.sequence(0, 0), _grouped(body, "("), generator.sequence(0, 0)])
+    before = generator.sequence(0, 0)
+    return _joined([before, generator.capture(lambda: body), generator.sequence(0, 0)])
 
 
 def empty_loop(generator):
