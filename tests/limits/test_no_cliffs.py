@@ -33,6 +33,27 @@ def test_a_count_is_not_paid_for_each_byte(pattern, unit):
     assert harrow.contains([f"x-{text}-", f"{text}x"], pattern) == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "unit", "longest", "last"),
+    [
+        (r"(a|aa){1,20000}x", "a", 40_000, "aa"),
+        (r"(a|aa){20000}x", "a", 40_000, "aa"),
+        (r"(é|ééé){20000}x", "é", 60_000, "ééé"),
+        (r"(\w+ ?){2,20000}x", "ab ", 60_000, "ab "),
+        (r"(\w+ ?){0,20000}?x", "ab ", 60_000, "ab "),
+        (r"(\w* ?){10000,20000}x", "ab ", 60_000, "ab "),
+        (r"(?<!--)(?:(a|aa){1,10000}-?){2}(?=x$)x", "a", 40_000, "aa"),
+    ],
+)
+@capped(GIB)
+def test_nor_is_that_of_an_ambiguous_body(pattern, unit, longest, last):
+    text = unit * (SIZE // 4 // len(unit)) + "x"
+    left = []
+    answered = engines.rows_answered(lambda: left.extend(harrow.replace([text], pattern, r"\1")))
+    assert answered == {"counters": 1}
+    assert left == [text[: -1 - longest] + last]
+
+
 @pytest.mark.parametrize("matcher", engines.MATCHERS)
 @pytest.mark.parametrize(
     "pattern",

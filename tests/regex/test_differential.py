@@ -84,7 +84,11 @@ def test_shapes_that_a_fast_path_takes(matcher, seed):
 @pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED, 4))
 def test_long_counts(seed):
     def counting_matchers(rng):
-        return [("backtracker", None), ("bitstreams", rng.choice(engines.TARGETS))]
+        return [
+            ("backtracker", None),
+            ("counters", None),
+            ("bitstreams", rng.choice(engines.TARGETS)),
+        ]
 
     compared = sum(
         differential.compare(

@@ -17,9 +17,10 @@ ROWS = pa.array(["id=17 ok", "nothing here", "id=x"] * 100)
 
 @pytest.mark.parametrize("matcher", harrow.tuning.matchers())
 def test_a_preferred_matcher_answers_alone(matcher):
+    pattern = harrow.compile(r"id=\d{2}" if matcher == "counters" else "id=")
     with engines.engine(matcher):
-        assert engines.rows_answered(lambda: harrow.find(ROWS, "id=")) == {matcher: len(ROWS)}
-        assert re.search(rf"in order:\n +{matcher} ", harrow.compile("id=").explain("find"))
+        assert engines.rows_answered(lambda: pattern.find(ROWS)) == {matcher: len(ROWS)}
+        assert re.search(rf"in order:\n +{matcher} ", pattern.explain("find"))
 
 
 @pytest.mark.parametrize(

@@ -108,11 +108,28 @@ def empty_loop(generator):
     return _joined([generator.repeat(body), generator.sequence(1, 0)])
 
 
+def counted_arms(generator):
+    """A counted body that may match the same text in several ways, or match nothing."""
+    rng = generator.rng
+    before = generator.sequence(0, 0)
+
+    def body():
+        return rng.choice([generator.arms, lambda _: _run(generator)])(rng.randint(0, 1))
+
+    atom = generator.capture(body) if rng.random() < 0.5 else _grouped(body())
+    low = rng.randint(0, 4)
+    repeat = _counted(rng, atom, low, rng.choice([max(low, 2), low + 2, low + 4, None]))
+    if rng.random() < 0.2:
+        repeat = generator.repeat(_grouped(_joined([repeat, generator.sequence(0, 0)])))
+    return _joined([before, repeat, generator.sequence(1, 0)])
+
+
 BY_MATCHER = {
     "literal": [words, words_with_context, words_and_then],
     "steps": [fields],
     "bitstreams": [one_run, runs_and_separators, open_runs, counted_characters],
     "dfa": [empty_loop, fields, runs_and_separators],
+    "counters": [counted_arms, counted_arms, counted_characters],
 }
 
 

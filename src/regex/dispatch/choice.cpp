@@ -14,6 +14,8 @@ constexpr double kMostLiteralHits = 1.0 / 100;
 constexpr std::size_t kMostStreamOps = 400;
 /// Up to this many, the bit streams find groups about as fast as the step program.
 constexpr std::size_t kFewStreamOps = 150;
+/// Up to this many, visiting each at every character is faster than jumping over a long count.
+constexpr std::size_t kFewCounterStates = 150;
 constexpr double kMostDeferredBySteps = 0.5;
 constexpr double kMostDeferredByLiterals = 0.8;
 
@@ -83,12 +85,19 @@ Verdict weigh_bit_streams(const Plan& plan, const Query& query) {
   return {true, "finds the matches of all rows at once"};
 }
 
+Verdict weigh_counters(const Plan& plan) {
+  if (plan.counters()->states.size() > kFewCounterStates && !plan.facts().has_count_without_jumps)
+    return {false, "the pattern is long enough for the backtracker's jumps to be faster"};
+  return {true, "takes the rows that are left, at a cost that the counts do not change"};
+}
+
 Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
   switch (matcher) {
     case MatcherId::kLiteralScan: return weigh_literal_scan(plan, query);
     case MatcherId::kStepProgram: return weigh_step_program(plan, query);
     case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
     case MatcherId::kDfa: return {true, "takes the rows that are left"};
+    case MatcherId::kCounters: return weigh_counters(plan);
     case MatcherId::kBacktracker: break;
   }
   return {true, "takes any row that is still left, in linear time"};
@@ -158,13 +167,15 @@ Choice choose(const Plan& plan, const Query& query, Device device,
       // Weighing these would take longer than a short column does.
       verdict = matcher == MatcherId::kBitStreams ? Verdict{true, "takes the rows that are left"}
                                                   : Verdict{false, "the pattern is one literal"};
+    } else if (matcher == MatcherId::kCounters && !plan.facts().has_long_count) {
+      verdict = {false, "the pattern has no long count"};
     } else if (const auto refusal = is_asked_late ? std::nullopt : refusal_of(matcher)) {
       verdict = {false, refusal->reason};
     } else {
       verdict = weigh(matcher, plan, choice.query);
     }
     choice.add(matcher, verdict);
-    if (matcher == MatcherId::kDfa && plan.facts().has_long_count && !plan.steps() &&
+    if (matcher == MatcherId::kCounters && plan.facts().has_long_count && !plan.steps() &&
         preferred != MatcherId::kBacktracker) {
       choice.stages.push_back(
           {.matcher = MatcherId::kBitStreams,

@@ -16,7 +16,8 @@ std::optional<Refusal> refusal_of(MatcherId matcher, const Plan& plan, const Que
   switch (matcher) {
     case MatcherId::kLiteralScan: return refuse_literal_scan(plan, query);
     case MatcherId::kStepProgram: return refuse_step_program(plan, query);
-    case MatcherId::kBitStreams: return Refusal{"it runs on the CPU only"};
+    case MatcherId::kBitStreams:
+    case MatcherId::kCounters: return Refusal{"it runs on the CPU only"};
     case MatcherId::kDfa:
       if (const auto& table = plan.table_dfa(Direction::kForward); !table) return table.refusal();
       break;

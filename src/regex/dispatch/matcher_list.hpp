@@ -7,7 +7,14 @@
 namespace harrow::regex {
 
 /// In the order in which rows pass through them.
-enum class MatcherId : std::uint8_t { kLiteralScan, kStepProgram, kBitStreams, kDfa, kBacktracker };
+enum class MatcherId : std::uint8_t {
+  kLiteralScan,
+  kStepProgram,
+  kBitStreams,
+  kDfa,
+  kCounters,
+  kBacktracker
+};
 
 struct MatcherEntry {
   const char* name;
@@ -17,11 +24,12 @@ struct MatcherEntry {
   std::size_t batch_bytes;
 };
 
-inline constexpr std::array<MatcherEntry, 5> kMatchers = {{
+inline constexpr std::array<MatcherEntry, 6> kMatchers = {{
     {"literal", refuse_literal_scan, make_literal_scan, 96 << 10},
     {"steps", refuse_step_program, make_step_program, 24 << 10},
     {"bitstreams", refuse_bit_streams, make_bit_streams, 24 << 10},
     {"dfa", refuse_dfa, make_dfa, 32 << 10},
+    {"counters", refuse_counters, make_counters, 32 << 10},
     {"backtracker", nullptr, make_backtracker, 32 << 10},
 }};
 

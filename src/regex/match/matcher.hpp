@@ -58,6 +58,9 @@ std::unique_ptr<Matcher> make_bit_streams(const Plan& plan, const Query& query);
 std::optional<Refusal> refuse_dfa(const Plan& plan, const Query& query);
 std::unique_ptr<Matcher> make_dfa(const Plan& plan, const Query& query);
 
+std::optional<Refusal> refuse_counters(const Plan& plan, const Query& query);
+std::unique_ptr<Matcher> make_counters(const Plan& plan, const Query& query);
+
 /// The backtracker takes every query and answers every row.
 std::unique_ptr<Matcher> make_backtracker(const Plan& plan, const Query& query);
 

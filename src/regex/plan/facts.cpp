@@ -8,15 +8,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-/// Whether it matches the empty text at every position, with no assertion in the way.
-bool is_optional(const Node& node) {
-  if (!node.nullable()) return false;
-  if (node.kind == Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
-  if (node.kind == Kind::kRepeat && node.min == 0) return true;
-  return (node.kind == Kind::kSequence || node.kind == Kind::kRepeat) &&
-         std::ranges::all_of(node.children, is_optional);
-}
-
 Node trim_sequence(std::vector<Node> items, Side side) {
   if (side == Side::kFront) std::ranges::reverse(items);
   while (is_optional(items.back())) items.pop_back();
@@ -36,6 +27,15 @@ bool is_anchored(const Node& node) {
     case Kind::kRepeat: return node.min > 0 && is_anchored(node.body());
     default: return std::ranges::any_of(node.children, is_anchored);
   }
+}
+
+bool is_optional(const Node& node) {
+  if (!node.nullable()) return false;
+  if (node.kind == Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
+  if (node.kind == Kind::kRepeat && node.min == 0) return true;
+  return (node.kind == Kind::kSequence || node.kind == Kind::kRepeat ||
+          node.kind == Kind::kGroup) &&
+         std::ranges::all_of(node.children, is_optional);
 }
 
 bool has_empty_loop(const Node& node) {

@@ -11,6 +11,9 @@ namespace harrow::regex {
 /// Whether every match starts at the row's start.
 bool is_anchored(const Node& node);
 
+/// Whether it matches the empty text at every position, with no assertion in the way.
+bool is_optional(const Node& node);
+
 /// Whether a repeat can run an iteration that matches nothing and go on to another.
 bool has_empty_loop(const Node& node);
 

@@ -17,10 +17,6 @@ bool is_long(const Node& repeat, std::uint64_t count) {
   return count >= kLeastCount && count * repeat.body().expanded_size >= kLeastNodes;
 }
 
-bool is_long(const Node& node) {
-  return node.kind == Kind::kRepeat && is_long(node, node.max == kUnbounded ? node.min : node.max);
-}
-
 bool sets_all_its_groups(const Node& node) {
   const bool may_skip = node.kind == Kind::kAlternation || node.look.is_negated ||
                         (node.kind == Kind::kRepeat && node.min == 0);
@@ -91,12 +87,27 @@ class PathAnalyser {
 
 }  // namespace
 
+bool is_long_repeat(const Node& node) {
+  return node.kind == Kind::kRepeat && is_long(node, node.max == kUnbounded ? node.min : node.max);
+}
+
 bool has_long_count(const Node& node) {
-  return is_long(node) || std::ranges::any_of(node.children, has_long_count);
+  return is_long_repeat(node) || std::ranges::any_of(node.children, has_long_count);
+}
+
+bool has_count_without_jumps(const Node& node, const ClassTable& classes) {
+  if (is_long_repeat(node)) {
+    const std::optional<LongRepeat> repeat = find_long_repeat(node, {classes, false, false});
+    if (!repeat) return true;
+    if (!repeat->jumps_optional && node.max != kUnbounded && is_long(node, node.max - node.min))
+      return true;
+  }
+  return std::ranges::any_of(
+      node.children, [&](const Node& child) { return has_count_without_jumps(child, classes); });
 }
 
 std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting) {
-  if (!is_long(repeat)) return std::nullopt;
+  if (!is_long_repeat(repeat)) return std::nullopt;
   const Node& body = repeat.body();
   if (body.nullable() || body.height > kTallestOptimisedTree) return std::nullopt;
   if (setting.pattern_reads_groups &&

@@ -22,8 +22,12 @@ struct RepeatSetting {
   bool pattern_reads_groups;
 };
 
-/// Whether it has a repeat that is long enough to ask `find_long_repeat` about.
+/// Whether it is a repeat that is long enough to ask `find_long_repeat` about.
+bool is_long_repeat(const Node& node);
 bool has_long_count(const Node& node);
+
+/// Whether it has a long repeat that the backtracker would pass an iteration at a time.
+bool has_count_without_jumps(const Node& node, const ClassTable& classes);
 
 std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting);
 

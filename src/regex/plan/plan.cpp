@@ -38,7 +38,8 @@ Plan::Plan(Node root, const Syntax& syntax, const Limits& limits, StepBudget bud
              .nullable = root_.nullable(),
              .has_empty_loop = has_empty_loop(root_),
              .prefers_non_empty = prefers_non_empty(root_),
-             .has_long_count = has_long_count(root_)} {}
+             .has_long_count = has_long_count(root_),
+             .has_count_without_jumps = has_count_without_jumps(root_, syntax.classes)} {}
 
 const Feasible<LiteralPlan>& Plan::literals() const {
   return literals_.get([&] { return build_literal_plan(root_, syntax_.classes); });
@@ -65,6 +66,10 @@ bool Plan::needs_characters() const {
 
 const Plan& Plan::written_out() const {
   return written_out_.get([&] { return Plan(root_, syntax_, limits_, StepBudget::kLarge); });
+}
+
+const Feasible<CounterPlan>& Plan::counters() const {
+  return counters_.get([&] { return build_counter_plan(root_, syntax_); });
 }
 
 const Feasible<CutPlan>& Plan::cuts() const {

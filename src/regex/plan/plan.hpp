@@ -9,6 +9,7 @@
 #include "harrow/regex/limits.hpp"
 #include "regex/plan/alphabet.hpp"
 #include "regex/plan/backtrack_tables.hpp"
+#include "regex/plan/counter_plan.hpp"
 #include "regex/plan/cuts.hpp"
 #include "regex/plan/flat_steps.hpp"
 #include "regex/plan/literal_plan.hpp"
@@ -27,6 +28,7 @@ struct Facts {
   bool has_empty_loop = false;
   bool prefers_non_empty = false;
   bool has_long_count = false;
+  bool has_count_without_jumps = false;
 };
 
 /// One tree, and what each matcher runs for it. The parts are built when first asked for.
@@ -45,6 +47,8 @@ class Plan {
   bool needs_characters() const;
   /// The same tree with a large budget of steps.
   const Plan& written_out() const;
+  const Feasible<CounterPlan>& counters() const;
+  Plan plan_for_part(const Node& part) const { return {part, syntax_, limits_}; }
   const Feasible<CutPlan>& cuts() const;
   const Nfa& nfa(Direction direction) const;
   const Feasible<Alphabet>& alphabet() const;
@@ -86,6 +90,7 @@ class Plan {
   Lazy<Feasible<StepPlan>> steps_;
   Lazy<Feasible<StreamPlan>> streams_;
   Lazy<Plan> written_out_;
+  Lazy<Feasible<CounterPlan>> counters_;
   Lazy<Feasible<CutPlan>> cuts_;
   std::array<Lazy<Nfa>, 2> nfas_;
   Lazy<Nfa> jumping_nfa_;
