@@ -31,10 +31,10 @@ struct CountSet {
   friend CountSet operator|(const CountSet& a, const CountSet& b) {
     if (a.empty()) return b;
     if (b.empty()) return a;
-    const std::uint32_t least = std::min(a.least, b.least);
-    const std::uint32_t apart = std::max(a.least, b.least) - least;
+    const std::uint32_t first = std::min(a.least, b.least);
+    const std::uint32_t apart = std::max(a.least, b.least) - first;
     const bool is_dense = a.step == 1 || b.step == 1;
-    return {least, std::max(a.most, b.most),
+    return {first, std::max(a.most, b.most),
             is_dense ? 1 : std::gcd(std::gcd(a.step, b.step), apart)};
   }
 };
