@@ -75,3 +75,8 @@ def test_dense_text_that_changes_its_script(pattern):
     harrow.set_threads(1)
     streams = [("bitstreams", target) for target in engines.TARGETS]
     engines.check_calls(harrow.compile(pattern), rows, wanted, streams)
+
+
+@pytest.mark.parametrize("pattern", ["(?i)[𐐀x]", "(?i)𐐀|x", "(?i)[𐐨x]", "(?i)𐐀"])
+def test_a_letter_of_four_bytes_matches_in_both_cases(pattern):
+    assert harrow.fullmatch(["𐐀", "𐐨", "𐐁"], pattern) == [True, True, False]

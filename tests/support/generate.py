@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 ASCII = "aabbc  1A_.\n"
 # Two, three and four bytes long; letters, a digit, a space, a symbol and odd cases of k and s.
-BEYOND_ASCII = "éÉжЖя中٣\u2003😀𐐀\u212aſ"
+# The four-byte letter is a small one, as `re` 3.11 folds its capital wrongly in a class.
+BEYOND_ASCII = "éÉжЖя中٣\u2003😀𐐨\u212aſ"
 # As `surrogateescape` spells a stray continuation, an unfinished character and a bad lead.
 INVALID = ["\udc80", "\udce4\udcb8", "\udcff", "\udced\udca0\udc80", "\udcf0\udc9f\udc98"]
 CLASSES = [
