@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 import harrow
+from support import engines
 
 
 def python(code):
@@ -37,15 +38,7 @@ print(series.harrow.count('a')[0], polars.Series(['aa']).harrow.count('a')[0],
     assert python(code) == b"2 2 2 SourceFileLoader\n"
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("options", [{}, {"types": "1:int"}], ids=str)
-def test_a_signal_ends_a_long_call(threads, options):
-    # A terabyte of text in a few megabytes: the call would run into the test's time limit.
-    piece = pa.array(["ab" * 2_000] * 1_000)
-    column = pa.chunked_array([piece] * 250_000)
-    pattern = harrow.compile(r"(\d+)$")
-    harrow.set_threads(threads)
-
+def expect_interruption(call):
     def interrupt_the_operation(*_):
         frame = sys._getframe(1)
         if frame.f_code.co_name in ("_run", "extract_fields"):
@@ -55,11 +48,34 @@ def test_a_signal_ends_a_long_call(threads, options):
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.2, 0.2)
     try:
         with pytest.raises(KeyboardInterrupt):
-            pattern.extract(column, **options)
+            call()
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("options", [{}, {"types": "1:int"}], ids=str)
+def test_a_signal_ends_a_long_call(threads, options):
+    # A terabyte of text in a few megabytes: the call would run into the test's time limit.
+    piece = pa.array(["ab" * 2_000] * 1_000)
+    column = pa.chunked_array([piece] * 250_000)
+    pattern = harrow.compile(r"(\d+)$")
+    harrow.set_threads(threads)
+    expect_interruption(lambda: pattern.extract(column, **options))
     assert pattern.extract(["a1"]) == [{"1": "1"}]
+
+
+@pytest.mark.parametrize(
+    ("matcher", "text"),
+    [("backtracker", r"^(a|aa)+\1$"), ("counters", r"^(?:(?:a|aa){1,300}-?){300,}$")],
+)
+def test_a_signal_ends_the_search_of_one_row(matcher, text):
+    pattern = harrow.compile(text, max_steps=2**60)
+    row = "a" * (100 if matcher == "backtracker" else 100_000_000) + "!"
+    with engines.engine(matcher):
+        expect_interruption(lambda: pattern.count([row]))
+        assert pattern.count(["a" * 300]) == [1]
 
 
 NUMBERS = pa.array([f"n={i}" for i in range(200_000)])

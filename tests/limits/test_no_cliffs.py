@@ -43,6 +43,14 @@ def test_a_count_is_not_paid_for_each_byte(pattern, unit):
         (r"(\w+ ?){0,20000}?x", "ab ", 60_000, "ab "),
         (r"(\w* ?){10000,20000}x", "ab ", 60_000, "ab "),
         (r"(?<!--)(?:(a|aa){1,10000}-?){2}(?=x$)x", "a", 40_000, "aa"),
+        (r"(?>-|--)?(a|aa){1,20000}x", "a", 40_000, "aa"),
+        (r"((?>a|ab)|aa){1,20000}x", "a", 40_000, "aa"),
+        (r"(?=(aa))(?:a|aa){1,20000}x", "a", 40_000, "aa"),
+        (r"(?=(?:a|aa){1,20000}x)(a)+x", "a", 40_000, "a"),
+        (r"(?!(?:a|aa){20000}a+x)(a)+x", "a", 20_000, "a"),
+        (r"(a|aa){1,20000}+x", "a", 20_000, "a"),
+        (r"(a|aa|\b){20000}x", "a", 40_000, "aa"),
+        (r"(|aa?){20000}x", "a", 40_000, "aa"),
     ],
 )
 @capped(GIB)
@@ -52,6 +60,28 @@ def test_nor_is_that_of_an_ambiguous_body(pattern, unit, longest, last):
     answered = engines.rows_answered(lambda: left.extend(harrow.replace([text], pattern, r"\1")))
     assert answered == {"counters": 1}
     assert left == [text[: -1 - longest] + last]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matches"),
+    [
+        (r"(?<=x(?:a|aa){1,20000})a", 40_000),
+        (r"(?<!x(?:aa?){1,20000})a", SIZE // 4 - 40_000),
+        (r"(?>(?:a|aa){20000})y", 0),
+        (r"(?>(?:a|aa){2,20000}y?)$", 1),
+        (r"(?:|a|x\b){20000}", SIZE // 2 + 3),
+    ],
+)
+@capped(GIB)
+def test_nor_in_a_lookbehind_an_atomic_group_or_empty_iterations(pattern, matches):
+    assert harrow.count(["yx" + "a" * (SIZE // 4)], pattern) == [matches]
+
+
+@capped(GIB)
+def test_nor_when_a_sets_members_overlap():
+    patterns = harrow.PatternSet(["ba", "(?:a|aa){1,20000}(?:x|$)", "ax"])
+    rows = [("b" + "a" * 30_000 + "x") * 100]
+    assert patterns.replace(rows, ["1", "2", "3"]) == ["12" * 100]
 
 
 @pytest.mark.parametrize("matcher", engines.MATCHERS)

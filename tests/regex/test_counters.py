@@ -6,10 +6,11 @@ import re
 import pytest
 
 import harrow
-from support import engines
+from support import engines, sets
 
 COUNTERS = [("counters", None)]
 BODIES = ["a|aa", "a|aaa", "aaa|b|a", "a*b?", "a*?", "|a", r"a|\b", "(a)|(b)|", "a(?=ab)|.b"]
+BODIES += ["(?>a|ab)|b", "(?>a*)b?", "(?=(a?b))?.", r"(a)|()\b|b", "b|(?=a)|a"]
 BOUNDS = ["{3}", "{0,3}", "{2,4}", "{2,4}?", "{3,}", "{3,}?"]
 TEXTS = ["".join(text) for size in range(7) for text in itertools.product("ab", repeat=size)]
 
@@ -29,6 +30,44 @@ def test_every_bound_on_every_short_text(body):
         engines.check_against_re(re.compile(f"(?:{repeat}b?)*a"), shortest, COUNTERS)
 
 
+@pytest.mark.parametrize("around", ["(?={}b)", "(?!{}b).", "(?=({}))a", "(?>{})b", "(?>{}b?)a"])
+@pytest.mark.parametrize("body", ["a|aa", "aaa|b|a", "(a)|(b)|", "a*?"])
+def test_counts_inside_lookahead_and_atomic_groups(body, around):
+    for bounds in BOUNDS:
+        oracle = re.compile(around.format(f"(?:{body}){bounds}"))
+        engines.check_against_re(oracle, TEXTS, COUNTERS)
+        assert set(answered_by(f"({oracle.pattern})", TEXTS)) == {"counters"}
+
+
+@pytest.mark.parametrize("body", ["a|ab", "aaa|b|a", "a*?b?", r"a|\b", "(?<!b)a|(?=.a)b"])
+def test_counts_inside_lookbehind(body):
+    for bounds in BOUNDS:
+        behind = f"b(?:{body}){bounds}"
+
+        def holds(text, at, behind=behind):
+            return re.search(f"{behind}(?<=^.{{{at}}})", text) is not None
+
+        wanted = [sum(holds(text, at) for at in range(len(text) + 1)) for text in TEXTS]
+        with engines.engine("counters"):
+            assert harrow.count(TEXTS, f"(?<={behind})") == wanted
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"(?>(a|aa){1,70})a?b",
+        r"(?>(?:(aa)|a|(ab)){0,70}b?)(.)",
+        r"(?>(aa|a){3,70})b",
+        r"(?>(a|aa){2,70}?)ab",
+        r"(?=((?:a|ab){1,70}))a",
+        r"(?>(?:(a|aa){1,70}b?)+)$",
+    ],
+)
+def test_a_long_count_that_ends_an_atomic_group(pattern):
+    rows = ["a" * size + end for size in (2, 4, 5, 69, 70, 71, 141) for end in ("", "b", "bab")]
+    engines.check_against_re(re.compile(pattern), rows, [(None, None), ("backtracker", None)])
+
+
 @pytest.mark.parametrize("pattern", [r"(é+ ?){1,3}\b", r"(?<!é )(é| ){0,3}?", r"(.*?;){2}"])
 def test_rows_that_end_round_the_borders_of_blocks(pattern):
     text = "éé é ;é  ééé;" * 100
@@ -37,15 +76,35 @@ def test_rows_that_end_round_the_borders_of_blocks(pattern):
     assert "counters" in answered_by(pattern, rows)
 
 
-def test_even_gaps_in_the_counts_are_known():
-    assert answered_by(r"(a|aaa){6}b", ["a" * size + "b" for size in range(30)]) == {"counters": 30}
+@pytest.mark.parametrize("count", [6, 31, 32, 33, 64, 200])
+def test_counts_with_uneven_gaps(count):
+    # Each run from x to y is one iteration or one for each letter, so this is a subset sum.
+    def runs(*savings, spare):
+        saved = "".join("x" + "-" * (saving - 1) + "y" for saving in savings)
+        return saved + "-" * (count + spare - len(saved))
+
+    savings = (2, 5) if count == 6 else (2, 5, 11, count // 2)
+    spares = range(sum(savings) + len(savings) - count, sum(savings) + 2)
+    spares = [spare for spare in spares if spare >= 0]
+    sums = {sum(some) for size in range(5) for some in itertools.combinations(savings, size)}
+    rows = [runs(*savings, spare=spare) for spare in spares]
+    for pattern in (f"^(x-*y|.){{{count}}}$", f"^((?=(?:x-*y|.){{{count}}}$))"):
+        assert answered_by(pattern, rows) == {"counters": len(rows)}
+        engines.check_against_re(re.compile(pattern), rows, COUNTERS)
+        with engines.engine("counters"):
+            assert harrow.contains(rows, pattern) == [spare in sums for spare in spares]
 
 
-def test_uneven_gaps_leave_the_row_to_the_next_matcher():
-    # Seven letters take 7, 5, 4, 3 or 2 iterations.
-    pattern, rows = r"^(a|aaa|aaaa){6}b", ["a" * 6 + "b", "a" * 7 + "b"]
+def test_uneven_gaps_are_left_to_jumps_where_there_are_any():
+    pattern, rows = r"^(.){300}x", ["-" * 300 + "x", "-" * 298 + "xx-x"]
     assert answered_by(pattern, rows) == {"counters": 1, "backtracker": 1}
     engines.check_against_re(re.compile(pattern), rows, COUNTERS)
+
+
+@pytest.mark.parametrize(("patterns", "rows"), sets.COUNTED_CASES)
+def test_members_of_a_set(patterns, rows):
+    oracles = [re.compile(pattern) for pattern in patterns]
+    sets.check(harrow.PatternSet(patterns), oracles, rows, COUNTERS)
 
 
 @pytest.mark.parametrize(
@@ -54,9 +113,9 @@ def test_uneven_gaps_leave_the_row_to_the_next_matcher():
         (r"(a|aa){1,500}b", "takes the rows that are left"),
         (r"(a|aa){1,5}b", "the pattern has no long count"),
         (r"(a|aa){1,500}\1", "the pattern refers to a group"),
-        (r"(a|aa){1,500}(?>b|bc)", "the pattern has an atomic group"),
-        (r"(?=(?:a|aa){1,500}b)", "the pattern has no repeat that it can count"),
-        (r"(a|aa){1,500}" + "(?=bc)" * 17, "the pattern has too many lookarounds"),
+        (r"(a|aa){1,500}(?>b|bc)", "takes the rows that are left"),
+        (r"(?=(?:a|aa){1,500}b)", "takes the rows that are left"),
+        (r"(?=(?:ab){1,500}b)", "the pattern has no repeat that it can count"),
         (r"(a|aa){1,500}" + "b" * 4000, "the pattern is too large"),
         (r"(ab){500}" + "b" * 200, "the pattern is long enough"),
     ],

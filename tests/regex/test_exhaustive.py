@@ -22,7 +22,7 @@ TEXTS = ["".join(text) for size in range(5) for text in itertools.product("aé\n
 CALLS = [("contains",), ("match",), ("fullmatch",), ("count",), ("spans",), ("split", 1)]
 
 CPU = [*engines.EVERY_ENGINE, (None, "every cut")]
-SIMULATED = [(matcher, "default") for matcher in devices.MATCHERS[1:]]
+SIMULATED = [(matcher, "default") for matcher in [*devices.MATCHERS[1:], "counters"]]
 ALL_UP_TO = int(os.environ.get("HARROW_TEST_NODES", "2"))
 SLICE = {3: 60, 4: 60, 5: 60}
 PATTERNS_PER_TEST = 30

@@ -6,7 +6,7 @@ from layout import toolchain
 
 
 @pytest.mark.unsanitized
-def test_no_kernel_but_those_that_backtrack_uses_local_memory(tmp_path):
+def test_no_kernel_but_those_that_backtrack_or_count_uses_local_memory(tmp_path):
     source = toolchain.ROOT / "src"
     options = [
         "-O3",
@@ -28,6 +28,9 @@ def test_no_kernel_but_those_that_backtrack_uses_local_memory(tmp_path):
     frames = re.findall(r"properties for (_ZN6harrow\w+)\s+(\d+) bytes stack frame", done.stderr)
     assert len(frames) > 20
     assert [
-        name for name, size in frames if size != "0" and not re.search("Backtrack|MatchSet", name)
+        name
+        for name, size in frames
+        if size != "0"
+        and not re.search("Backtrack|Count(Rows|edSearch|Step|sAhead)|MatchSet", name)
     ] == []
     assert any("Backtrack" in name and size != "0" for name, size in frames)

@@ -16,6 +16,12 @@ CASES = [
     pytest.param(["foo(?=.*bar)", "(?<!bar)baz"], ["bar foo", "foo barbaz baz"], id="lookaround"),
     pytest.param(["abcd", "(?:ab){3}c"], ["ab", "cd", "ababab", "abababc"], id="across rows"),
 ]
+_LETTERS = ["a" * size + end for size in range(12) for end in ("b", "ba", "bab" * 3)]
+COUNTED_CASES = [
+    pytest.param(["ba", "(a|aaa|aaaa){6}b", "(a|aa){1,3}"], _LETTERS, id="uneven gaps"),
+    pytest.param(["(|a){3}", "ab", "(?=(a|aa){2,3}b)."], _LETTERS, id="empty matches"),
+    pytest.param(["aab", "(?>(a|aa){2,3})b"], _LETTERS, id="atomic"),
+]
 
 
 def leftmost(oracles, row):

@@ -121,6 +121,9 @@ def counted_arms(generator):
     repeat = _counted(rng, atom, low, rng.choice([max(low, 2), low + 2, low + 4, None]))
     if rng.random() < 0.2:
         repeat = generator.repeat(_grouped(_joined([repeat, generator.sequence(0, 0)])))
+    if rng.random() < 0.3:
+        inside = _joined([repeat, generator.sequence(0, 0)])
+        repeat = _grouped(inside, rng.choice(["(?=", "(?!", "(?>"]))
     return _joined([before, repeat, generator.sequence(1, 0)])
 
 

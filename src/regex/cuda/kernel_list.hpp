@@ -4,6 +4,7 @@
 #include <concepts>
 
 #include "regex/cuda/kernels/backtrack.hpp"
+#include "regex/cuda/kernels/count_rows.hpp"
 #include "regex/cuda/kernels/dfa_long_rows.hpp"
 #include "regex/cuda/kernels/finish_matches.hpp"
 #include "regex/cuda/kernels/import.hpp"
@@ -35,7 +36,8 @@ struct ForEach {
 
 template <class Kernel>
 inline constexpr bool kNeverWaits =
-    std::same_as<Kernel, Backtrack> || std::same_as<Kernel, MatchSet>;
+    std::same_as<Kernel, Backtrack> || std::same_as<Kernel, CountRows> ||
+    std::derived_from<Kernel, SetLaunch>;
 template <class Kernel>
 inline constexpr bool kNeverWaits<ForEach<Kernel>> = true;
 
@@ -52,11 +54,11 @@ struct KernelList {
 
 using AllKernels =
     KernelList<SurveyRows, ScanLiterals, DfaRows, DfaLongRows, StepRows, StepLongRows,
-               FinishMatches, Backtrack, MatchSet, ForEach<CountMemberGroups>,
-               ForEach<CutGroupLists>, ForEach<QueueCandidates>, ForEach<QueueMatchingRows>,
-               ForEach<LimitCounts>, ForEach<KeepMatches>, ForEach<CutGroup>,
-               ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>, ForEach<CutPlace>,
-               ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
+               FinishMatches, CountRows, Backtrack, MatchSet<false>, MatchSet<true>,
+               ForEach<CountMemberGroups>, ForEach<CutGroupLists>, ForEach<QueueCandidates>,
+               ForEach<QueueMatchingRows>, ForEach<LimitCounts>, ForEach<KeepMatches>,
+               ForEach<CutGroup>, ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>,
+               ForEach<CutPlace>, ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
                ForEach<IndexPieces>, ForEach<GatherPieces>, ForEach<NarrowOffsets>,
                ForEach<CountCharacters>, ForEach<MeasureStarts>, ForEach<WriteSpans>,
                ForEach<PackBits<Bits>>, ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>,

@@ -119,6 +119,10 @@ void DeviceSearch::run_pass(Search search) {
       case MatcherId::kLiteralScan: may_defer = run_literal_scan(search); break;
       case MatcherId::kStepProgram: run_steps(search); break;
       case MatcherId::kDfa: run_dfa(search); break;
+      case MatcherId::kCounters:
+        run_counters(search);
+        may_defer = false;
+        break;
       default: run_backtracker(search, false); may_defer = false;
     }
     search.items = may_defer ? deferred.items(stream_) : Items{};
@@ -220,11 +224,23 @@ void DeviceSearch::finish_matches(const Search& search) {
   if (retrace.items.count > 0) run_backtracker(retrace, true);
 }
 
+void DeviceSearch::run_counters(const Search& search) {
+  if (!counter_machine_) counter_machine_ = plan_.counter_machine(uploads_);
+  const CounterMachine& machine = *counter_machine_;
+  with_growing_scratch(
+      stream_, search, false,
+      [&](Items items, const std::optional<ScratchLaunch>& outgrown) {
+        return planner_.counters(workload(items), machine, outgrown);
+      },
+      [&](const Search& part, const ScratchLaunch& launch, std::uint32_t* scratch, std::uint32_t*) {
+        stream_.launch(CountRows{part, machine, groups(), divide_scratch(launch.words, machine),
+                                 scratch, launch.threads},
+                       launch.shape);
+      });
+}
+
 void DeviceSearch::run_backtracker(const Search& search, bool retraces) {
-  if (!machine_) {
-    groups_ = uploads_(choice_.query.groups);
-    machine_ = plan_.machine(uploads_);
-  }
+  if (!machine_) machine_ = plan_.machine(uploads_);
   const Machine& machine = *machine_;
   with_growing_scratch(
       stream_, search, retraces,
@@ -234,7 +250,7 @@ void DeviceSearch::run_backtracker(const Search& search, bool retraces) {
       [&](const Search& part, const ScratchLaunch& launch, std::uint32_t* scratch,
           std::uint32_t* out_of_steps) {
         stream_.launch(
-            Backtrack{part, machine, groups_, retraces, launch.scratch_class,
+            Backtrack{part, machine, groups(), retraces, launch.scratch_class,
                       divide_scratch(launch.words, machine), scratch, launch.threads, out_of_steps},
             launch.shape);
         tally_launch(std::string("backtrack_") + name_of(launch.scratch_class));
@@ -265,6 +281,11 @@ const Dfa& DeviceSearch::dfa(Direction direction) {
   const TableDfa& table = *plan_.table_dfa(direction);
   return dfa.emplace(Dfa{uploads_(table.entries), table.bytes(), table.symbols,
                          planner_.shared_part(table.bytes()) > 0, *symbols_});
+}
+
+const std::uint32_t* DeviceSearch::groups() {
+  if (groups_ == nullptr) groups_ = uploads_(choice_.query.groups);
+  return groups_;
 }
 
 const StepProgram& DeviceSearch::step_program() {

@@ -78,6 +78,7 @@ class DeviceSearch {
   void run_steps(const Search& search);
   void run_dfa(const Search& search);
   void finish_matches(const Search& search);
+  void run_counters(const Search& search);
   void run_backtracker(const Search& search, bool retraces);
   template <class Launch, class LaunchLong>
   void run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long);
@@ -85,6 +86,7 @@ class DeviceSearch {
   Workload workload(Items items) const;
   const Dfa& dfa(Direction direction);
   const StepProgram& step_program();
+  const std::uint32_t* groups();
 
   const Stream& stream_;
   const LaunchPlanner& planner_;
@@ -97,6 +99,7 @@ class DeviceSearch {
   std::optional<Symbols> symbols_;
   std::array<std::optional<Dfa>, 2> dfas_;
   std::optional<StepProgram> step_program_;
+  std::optional<CounterMachine> counter_machine_;
   std::optional<Machine> machine_;
   const std::uint32_t* groups_ = nullptr;
 };

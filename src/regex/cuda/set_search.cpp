@@ -1,5 +1,6 @@
 #include "regex/cuda/set_search.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "regex/cuda/results.hpp"
@@ -63,10 +64,12 @@ class SetSearch {
                           ? Form::kAnywhere
                       : operation_.query.groups.empty() ? Form::kWithoutGroups
                                                         : Form::kWithGroups;
-    std::vector<Machine> machines;
+    std::vector<CounterMachine> machines;
     machines.reserve(set_.size());
     for (std::uint32_t member = 0; member < set_.size(); ++member)
-      machines.push_back(set_[member].plan(form).machine(place));
+      machines.push_back(member_machine(set_[member].plan(form), place));
+    counts_ = std::ranges::any_of(
+        machines, [](const CounterMachine& machine) { return machine.main.size > 0; });
     kernel_.machines = place(machines);
     kernel_.member_count = set_.size();
     kernel_.selector = set_.selector().view(place);
@@ -94,7 +97,7 @@ class SetSearch {
   }
 
   void run_pass(const SurveyedRows& rows, Pass pass, const Matches& matches) {
-    const std::uint32_t bit_words = MatchSet::bit_words(kernel_.selector.atom_count, set_.size());
+    const std::uint32_t bit_words = SetLaunch::bit_words(kernel_.selector.atom_count, set_.size());
     with_growing_scratch(
         stream_, {.rows = rows, .items = {nullptr, rows.count}, .pass = pass, .matches = matches},
         false,
@@ -108,7 +111,8 @@ class SetSearch {
           kernel_.words = launch.words;
           kernel_.threads = launch.threads;
           kernel_.first_row_out_of_steps = out_of_steps;
-          stream_.launch(kernel_, launch.shape);
+          counts_ ? stream_.launch(MatchSet<true>{kernel_}, launch.shape)
+                  : stream_.launch(MatchSet<false>{kernel_}, launch.shape);
         });
   }
 
@@ -154,7 +158,8 @@ class SetSearch {
   const SetProgram& set_;
   const SetOperation& operation_;
   DeviceBuffer<std::uint8_t> tables_;
-  MatchSet kernel_{};
+  SetLaunch kernel_{};
+  bool counts_ = false;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "regex/dispatch/device_choice.hpp"
+#include "regex/dispatch/settings.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -184,6 +185,14 @@ Choice choose(const Plan& plan, const Query& query, Device device,
     }
   }
   return choice;
+}
+
+bool member_uses_counters(const Plan& plan) {
+  const std::optional<MatcherId> preferred = preferred_matcher();
+  const bool is_wanted =
+      preferred == MatcherId::kCounters ||
+      (plan.facts().has_count_without_jumps && preferred != MatcherId::kBacktracker);
+  return is_wanted && plan.counters();
 }
 
 bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::size_t bytes) {

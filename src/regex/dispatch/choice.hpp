@@ -65,6 +65,13 @@ Choice choose(const Program& program, Anchoring anchoring, const Query& query, D
 Choice choose(const Plan& plan, const Query& query, Device device,
               std::optional<MatcherId> preferred);
 
+/// For a member of a set that is searched with no other matcher's help.
+bool member_uses_counters(const Plan& plan);
+CounterMachine member_machine(const Plan& plan, auto&& place) {
+  return member_uses_counters(plan) ? plan.counter_machine(place)
+                                    : CounterMachine{.backtracker = plan.machine(place)};
+}
+
 /// Whether the bit streams would have been faster on `bytes` than decoding so many of them.
 bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::size_t bytes);
 

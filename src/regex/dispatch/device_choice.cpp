@@ -16,8 +16,8 @@ std::optional<Refusal> refusal_of(MatcherId matcher, const Plan& plan, const Que
   switch (matcher) {
     case MatcherId::kLiteralScan: return refuse_literal_scan(plan, query);
     case MatcherId::kStepProgram: return refuse_step_program(plan, query);
-    case MatcherId::kBitStreams:
-    case MatcherId::kCounters: return Refusal{"it runs on the CPU only"};
+    case MatcherId::kBitStreams: return Refusal{"it runs on the CPU only"};
+    case MatcherId::kCounters: return refuse_counters(plan, query);
     case MatcherId::kDfa:
       if (const auto& table = plan.table_dfa(Direction::kForward); !table) return table.refusal();
       break;
@@ -47,6 +47,8 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
       return {false, "no group is wanted, so the DFA answers alone"};
     return {true, "tries each row's first path"};
   }
+  if (matcher == MatcherId::kCounters)
+    return {true, "takes the rows that are left, at a cost that the counts do not change"};
   if (matcher == MatcherId::kBacktracker)
     return {true, "takes any row that is still left, in linear time"};
   if (!query.wants_spans()) return {true, "takes the rows that are left"};
@@ -66,6 +68,12 @@ std::string describe(const char* name, const TileLaunch& launch) {
   return describe(name, launch.shape, ", tile " + std::to_string(launch.tile_bytes));
 }
 
+std::string describe(const char* name, const ScratchLaunch& launch) {
+  return describe(name, launch.shape,
+                  ", " + std::to_string(launch.words) + " words of " +
+                      cuda::name_of(launch.scratch_class) + " scratch at first");
+}
+
 }  // namespace
 
 bool table_dfa_finds_starts(const Plan& plan) {
@@ -81,6 +89,8 @@ void choose_kernels(Choice& choice, std::optional<MatcherId> preferred) {
     const auto matcher = static_cast<MatcherId>(i);
     if (choice.is_forced && matcher <= preferred) {
       choice.add(matcher, forced_verdict(matcher == preferred));
+    } else if (matcher == MatcherId::kCounters && !plan.facts().has_count_without_jumps) {
+      choice.add(matcher, {false, "the pattern has no count that the backtracker cannot jump"});
     } else if (const auto refusal = refusal_of(matcher, plan, choice.query)) {
       choice.add(matcher, {false, refusal->reason});
     } else {
@@ -120,10 +130,11 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
       const std::uint32_t shared = (has_steps ? steps_bytes() : 0) +
                                    (plan.facts().anchored ? 0 : table_bytes(Direction::kBackward));
       text += describe(cuda::FinishMatches::kName, planner.thread_per_match(kShortRows, shared));
+    } else if (pick.matcher == MatcherId::kCounters) {
+      text += describe(cuda::CountRows::kName,
+                       *planner.counters(rows, plan.counter_machine(kInPlace), {}));
     } else if (const auto launch = planner.backtracker(rows, plan.machine(kInPlace), {})) {
-      text += describe(cuda::Backtrack::kName, launch->shape,
-                       ", " + std::to_string(launch->words) + " words of " +
-                           cuda::name_of(launch->scratch_class) + " scratch at first");
+      text += describe(cuda::Backtrack::kName, *launch);
     }
   }
   return text + "launch parameters:\n" + describe(planner.table()) + "\n";

@@ -4,6 +4,7 @@
 
 #include "regex/cuda/kernels/dfa_long_rows.hpp"
 #include "regex/cuda/kernels/literal_scan.hpp"
+#include "regex/match/counts_ahead.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -171,6 +172,14 @@ std::optional<ScratchLaunch> LaunchPlanner::backtracker(
     }
   }
   return global_scratch(items.items, likely, outgrown);
+}
+
+std::optional<ScratchLaunch> LaunchPlanner::counters(
+    Workload rows, const CounterMachine& machine,
+    const std::optional<ScratchLaunch>& outgrown) const {
+  // Twice the words, for longer rows and for the backtracker.
+  const std::uint64_t likely = 2 * CountLayout(machine, rows.mean_bytes, kOutlineWords).words;
+  return global_scratch(rows.items, 2 * machine.backtracker.slot_count + likely, outgrown);
 }
 
 std::optional<ScratchLaunch> LaunchPlanner::pattern_set(

@@ -58,6 +58,8 @@ class LaunchPlanner {
   /// The smallest scratch that is likely to do and is larger than `outgrown`, within the limit.
   std::optional<ScratchLaunch> backtracker(Workload items, const Machine& machine,
                                            const std::optional<ScratchLaunch>& outgrown) const;
+  std::optional<ScratchLaunch> counters(Workload rows, const CounterMachine& machine,
+                                        const std::optional<ScratchLaunch>& outgrown) const;
   std::optional<ScratchLaunch> pattern_set(std::uint32_t rows, std::uint32_t fixed_words,
                                            const std::optional<ScratchLaunch>& outgrown) const;
 

@@ -3,11 +3,12 @@
 #include <array>
 
 #include "columns/buffer.hpp"
+#include "regex/dispatch/thread_pool.hpp"
 #include "regex/match/path_search.hpp"
 
 namespace harrow::regex {
 
-/// The backtracker's scratch on the host.
+/// The scratch of the backtracker and the counters on the host.
 class GrowingScratch {
  public:
   static constexpr std::size_t kSpareMarkWords = 16;
@@ -20,6 +21,7 @@ class GrowingScratch {
   }
   Frame& frame(std::size_t index) { return frames_[index]; }
   std::uint32_t& word(Area area, std::size_t index) { return of(area)[index]; }
+  static void pause() { stop_if_interrupted(); }
 
  private:
   columns::Buffer<std::uint32_t>& of(Area area) { return areas_[static_cast<std::size_t>(area)]; }
@@ -32,7 +34,7 @@ class GrowingScratch {
   }
 
   columns::Buffer<Frame> frames_;
-  std::array<columns::Buffer<std::uint32_t>, 4> areas_;
+  std::array<columns::Buffer<std::uint32_t>, 5> areas_;
 };
 
 }  // namespace harrow::regex

@@ -47,30 +47,37 @@ struct Recollection {
   }
 };
 
+/// Calls `found(start, end)` for each match of a search's row while that returns true.
+template <class Search, class Text, class Found>
+HARROW_INLINE Trouble find_matches(Search& search, const Text& text, bool is_anchored,
+                                   Found& found) {
+  for (std::uint32_t start = 0, least_end = 0; !is_anchored || start == 0;) {
+    const std::uint32_t end = search.match_at(start, least_end);
+    if (end == kUnset) {
+      if (start == text.size || search.trouble() != Trouble::kNone) break;
+      start += character_at(text, start).length;
+      continue;
+    }
+    if (!found(start, end)) break;
+    least_end = start == end ? end + 1 : 0;
+    start = end;
+  }
+  return search.trouble();
+}
+
 /// `Scratch` has `frame(i)`, `word(area, i)`, and `reserve_frames(n)` and `reserve(area, n)`, which
-/// return whether there is room. Its slots, twice `machine.slot_count`, are reserved already.
+/// return whether there is room. Its slots, twice `machine.slot_count`, are reserved already. Its
+/// `pause()` is called now and then, and may throw.
 template <class Text, class Scratch>
 class PathSearch {
  public:
   HARROW_INLINE PathSearch(const Machine& machine, Scratch& scratch)
       : machine_(machine), scratch_(scratch), log_(machine.memo, scratch) {}
 
-  /// Calls `found(start, end)` for each match while that returns true.
   template <class Found>
   HARROW_INLINE Trouble search(const Text& text, Found&& found) {
     begin_row(text);
-    for (std::uint32_t start = 0, least_end = 0; !machine_.is_anchored || start == 0;) {
-      const std::uint32_t end = match_at(start, least_end);
-      if (end == kUnset) {
-        if (start == text.size || trouble_ != Trouble::kNone) break;
-        start += character_at(text, start).length;
-        continue;
-      }
-      if (!found(start, end)) break;
-      least_end = start == end ? end + 1 : 0;
-      start = end;
-    }
-    return trouble_;
+    return find_matches(*this, text, machine_.is_anchored, found);
   }
 
   /// Finds the groups of a known match, of a pattern that has no routine.
@@ -99,9 +106,13 @@ class PathSearch {
   /// The end of the first match at `start` that ends at `least_end` or later, or `kUnset`. The next
   /// call must not start before this one's end.
   HARROW_INLINE std::uint32_t match_at(std::uint32_t start, std::uint32_t least_end) {
-    if (!is_plausible(machine_.start, start)) return kUnset;
+    return match_from(machine_.start, start, least_end);
+  }
+  HARROW_INLINE std::uint32_t match_from(Address entry, std::uint32_t start,
+                                         std::uint32_t least_end) {
+    if (!is_plausible(entry, start)) return kUnset;
     least_end_ = least_end;
-    const std::uint32_t end = attempt(start);
+    const std::uint32_t end = attempt(entry, start);
     if (end != kUnset) log_.forget_main_marks(end);
     return end;
   }
@@ -121,6 +132,7 @@ class PathSearch {
     std::uint32_t at;
   };
   static constexpr Address kFailed = UINT32_MAX;
+  static constexpr std::int64_t kStepsBetweenPauses = 1 << 18;
 
   HARROW_INLINE std::uint32_t& slot(std::uint32_t index) const {
     return scratch_.word(Area::kSlots, index);
@@ -147,12 +159,12 @@ class PathSearch {
   }
 
   /// Returns the end of the match at `start`, or `kUnset`.
-  HARROW_HOST_DEVICE std::uint32_t attempt(std::uint32_t start) {
+  HARROW_HOST_DEVICE std::uint32_t attempt(Address entry, std::uint32_t start) {
     if (log_.advance_to(start)) captures_ = 0;
     depth_ = 0;
     for (std::uint32_t i = 0; has_saved_ && i < machine_.slot_count; ++i) slot(i) = kUnset;
     has_saved_ = false;
-    Place place{machine_.start, start};
+    Place place{entry, start};
     while (true) {
       while (place.address != kFailed) {
         if (machine_.instructions[place.address].op == Op::kMatch && place.at >= least_end_) {
@@ -179,6 +191,7 @@ class PathSearch {
 
   HARROW_INLINE Place step(Place place) {
     if (--steps_left_ < 0) return give_up(Trouble::kOutOfSteps);
+    if ((steps_left_ & (kStepsBetweenPauses - 1)) == 0) scratch_.pause();
     const auto [address, at] = place;
     const Outlook& outlook = machine_.outlooks[address];
     if (outlook.mark != Outlook::kNone) {

@@ -7,8 +7,8 @@
 
 namespace harrow::regex {
 
-/// The arrays of 32-bit words that the backtracker's scratch provides beside its stack.
-enum class Area : std::uint8_t { kSlots, kMarks, kOutcomes, kCaptures };
+/// The arrays of 32-bit words that a search's scratch provides beside the backtracker's stack.
+enum class Area : std::uint8_t { kSlots, kMarks, kOutcomes, kCaptures, kCounts };
 
 struct LogExtent {
   std::uint32_t base;

@@ -1,10 +1,12 @@
 // `x{3,5000}` is rewritten as `((x)+)`, whose two new groups mark where the counter starts, goes up
-// and ends. A lookaround becomes an empty group. The usual builder then makes the automaton, with
-// `re`'s order of paths and its rule for empty loops, and the marks are read back from its saves.
+// and ends. A lookaround becomes an empty mark. If it has a count that the backtracker cannot jump,
+// its body gets an automaton of its own, mirrored for a lookbehind.
 #include "regex/plan/counter_plan.hpp"
 
 #include <algorithm>
+#include <tuple>
 
+#include "regex/plan/counter_states.hpp"
 #include "regex/plan/facts.hpp"
 #include "regex/plan/long_repeats.hpp"
 
@@ -13,159 +15,184 @@ namespace {
 
 using Kind = CounterState::Kind;
 
-/// Every state is visited at every character, and every look is searched for in the whole row.
-constexpr std::size_t kMostStates = 4000;
-constexpr std::size_t kMostLooks = 16;
+/// Every state is visited at every character, so more must be a small share of the written-out
+/// ones.
+constexpr std::size_t kFewStates = 4000;
+constexpr std::size_t kLeastSaving = 16;
 
 std::uint32_t count_of(const Node& node) {
   if (node.kind != Node::Kind::kRepeat) return 0;
   return node.max == kUnbounded ? node.min : node.max;
 }
 
+/// Outside its lookarounds, which have counters of their own.
 std::uint32_t largest_count(const Node& node) {
+  if (node.kind == Node::Kind::kLookaround) return 0;
   std::uint32_t largest = count_of(node);
   for (const Node& child : node.children) largest = std::max(largest, largest_count(child));
   return largest;
 }
 
-/// Whether it has an atomic group that no lookaround holds, or a group that one does.
-bool hides_paths(const Node& node) {
-  if (node.kind == Node::Kind::kLookaround) return has_any(node, {Node::Kind::kGroup});
-  return node.kind == Node::Kind::kAtomic || std::ranges::any_of(node.children, hides_paths);
+bool gives_back_only_iterations(const Node& repeat) {
+  return repeat.min < repeat.max && repeat.greed == Greed::kGreedy && !repeat.body().nullable() &&
+         has_one_path(repeat.body());
 }
+
+struct Setting {
+  bool reads_back = false;
+  bool may_count = true;
+  bool is_in_empty_loop = false;
+};
 
 class CounterBuilder {
  public:
   CounterBuilder(const Node& root, const Syntax& syntax)
-      : syntax_(syntax),
+      : root_(root),
+        classes_(syntax.classes),
         counts_short_repeats_(!has_long_count(root)),
-        first_mark_(syntax.group_names.size() + 1),
-        tree_(rewrite(root, true)) {}
+        most_states_(std::max(kFewStates, root.expanded_size / kLeastSaving)),
+        marks_(syntax) {
+    plan_.main = build_part(root, false);
+  }
 
-  Feasible<CounterPlan> build() && {
-    constexpr Refusal kTooLarge{"the pattern is too large, even with its counts left out"};
-    if (!has_counter_) return Refusal{"the pattern has no repeat that it can count"};
-    if (plan_.looks.size() > kMostLooks) return Refusal{"the pattern has too many lookarounds"};
-    if (tree_.expanded_size > kMostStates) return kTooLarge;
-    const Nfa nfa = build_nfa(tree_, Direction::kForward, syntax_.classes);
-    if (nfa.instructions.size() > kMostStates) return kTooLarge;
-    order_states(nfa);
+  Feasible<CounterPlan> finish() && {
+    if (plan_.largest_count == 0) return Refusal{"the pattern has no repeat that it can count"};
+    if (is_too_large_) return Refusal{"the pattern is too large, even with its counts left out"};
+    build_backtracker();
     return std::move(plan_);
   }
 
  private:
-  /// The states at a new group's two ends. An end without a meaning is left a save of slot 0.
-  struct Mark {
-    CounterState opening;
-    CounterState closing{.kind = Kind::kSave};
-  };
-
-  Node marked(const Mark& mark, Node body) {
-    marks_.push_back(mark);
-    return make_group(first_mark_ + marks_.size() - 1, std::move(body));
+  CounterPart build_part(const Node& node, bool reads_back) {
+    const Node tree = rewrite(node, {.reads_back = reads_back});
+    is_too_large_ = is_too_large_ || tree.expanded_size > most_states_;
+    if (is_too_large_) return {};
+    const CounterPart part = marks_.build(tree, plan_.states);
+    is_too_large_ = plan_.states.size() > most_states_;
+    plan_.widest_part = std::max(plan_.widest_part, part.size);
+    return part;
   }
 
-  Node rewrite(const Node& node, bool may_count) {
-    if (node.kind == Node::Kind::kLookaround) {
-      const auto index = static_cast<std::uint32_t>(plan_.looks.size());
-      plan_.looks.push_back(node);
-      return marked({{.kind = Kind::kLook, .index = index}}, {});
-    }
-    const bool is_counted = may_count && count_of(node) > 1 &&
-                            (counts_short_repeats_ || is_long_repeat(node)) &&
-                            count_of(node) == largest_count(node);
+  bool is_count(const Node& node) const {
+    return count_of(node) > 1 && (counts_short_repeats_ || is_long_repeat(node));
+  }
+  bool has_count(const Node& node) const {
+    return node.kind != Node::Kind::kLookaround &&
+           (is_count(node) || std::ranges::any_of(node.children, [&](const Node& child) {
+              return has_count(child);
+            }));
+  }
+  bool has_atomic_count(const Node& node) const {
+    if (node.kind == Node::Kind::kAtomic) return has_count(node);
+    return node.kind != Node::Kind::kLookaround &&
+           std::ranges::any_of(node.children,
+                               [&](const Node& child) { return has_atomic_count(child); });
+  }
+  bool is_counted(const Node& node, Setting setting) const {
+    return setting.may_count && is_count(node) && count_of(node) == largest_count(node);
+  }
+
+  Node rewrite(const Node& node, Setting setting) {
+    if (is_too_large_) return {};
+    if (node.kind == Node::Kind::kLookaround) return mark_look(node);
+    if (node.kind == Node::Kind::kAtomic) return mark_atomic(node, setting);
+    const bool counts = is_counted(node, setting);
+    Setting inner = setting;
+    inner.may_count = setting.may_count && !counts;
+    if (node.kind == Node::Kind::kRepeat && node.max > 1 && node.body().nullable())
+      inner.is_in_empty_loop = true;
     std::vector<Node> children;
     children.reserve(node.children.size());
-    for (const Node& child : node.children)
-      children.push_back(rewrite(child, may_count && !is_counted));
-    if (is_counted) return count_repeat(node, children[0]);
-    switch (node.kind) {
-      case Node::Kind::kGroup: return make_group(node.index, std::move(children[0]));
-      case Node::Kind::kSequence: return make_sequence(std::move(children));
-      case Node::Kind::kAlternation: return make_alternation(std::move(children));
-      case Node::Kind::kRepeat:
-        return make_repeat(std::move(children[0]), node.min, node.max, node.greed);
-      default: return node;
-    }
+    for (const Node& child : node.children) children.push_back(rewrite(child, inner));
+    if (counts) return count_repeat(node, children[0], setting);
+    if (node.kind == Node::Kind::kSequence && setting.reads_back) std::ranges::reverse(children);
+    return with_children(node, std::move(children));
   }
 
-  Node count_repeat(const Node& repeat, const Node& body) {
+  Node mark_look(const Node& node) {
+    CounterLook look{.look = node.look};
+    if (!node.look.is_negated) std::tie(look.first_group, look.end_group) = groups_within(node);
+    // Mirrored, an atomic group would take another first path than `re` does.
+    const bool must_run_forwards =
+        node.look.is_behind && !reads_back(node) && has_any(node, {Node::Kind::kAtomic});
+    const bool counts =
+        counts_short_repeats_ ? has_count(node.body()) : has_count_without_jumps(node, classes_);
+    if (counts && !must_run_forwards && !has_atomic_count(node.body()))
+      look.body = build_part(with_only_groups(node.body(), {}), node.look.is_behind);
+    if (needs_backtracker(look)) searched_.push_back(node);
+    plan_.looks.push_back(look);
+    const auto index = static_cast<std::uint32_t>(plan_.looks.size() - 1);
+    return marks_.round({}, {.kind = Kind::kLook, .index = index});
+  }
+
+  Node mark_atomic(const Node& node, Setting setting) {
+    const Node& body = node.body();
+    if (is_counted(body, setting) && gives_back_only_iterations(body))
+      return rewrite(make_possessive(body.body(), body.min, body.max), setting);
+    // Its first path depends on a count inside it. As a plain group it has more matches, not fewer.
+    if (has_count(body) && setting.may_count) {
+      only_filters_ = true;
+      return rewrite(body, setting);
+    }
+    return marks_.round(rewrite(body, setting), {.kind = Kind::kOpen}, {.kind = Kind::kCommit});
+  }
+
+  Node count_repeat(const Node& repeat, const Node& body, Setting setting) {
     if (!body.nullable()) return counted_loop(body, repeat.min, repeat.max, repeat.greed);
-    // An empty iteration ends a loop, but not the required ones. That makes no difference if it is
-    // always possible and always the last choice.
-    const bool may_end_early = is_optional(repeat.body()) && prefers_non_empty(repeat.body());
-    Node required = may_end_early && repeat.min > 1
-                        ? counted_loop(body, 0, repeat.min, Greed::kGreedy)
-                        : make_repeat(body, repeat.min, repeat.min, Greed::kGreedy);
+    Node required = required_iterations(repeat, body, setting);
     if (repeat.max == repeat.min) return required;
     const std::uint32_t more = repeat.max == kUnbounded ? kUnbounded : repeat.max - repeat.min;
     return make_sequence({std::move(required), counted_loop(body, 0, more, repeat.greed)});
   }
 
-  Node counted_loop(const Node& body, std::uint32_t min, std::uint32_t max, Greed greed) {
-    has_counter_ = true;
-    Node iteration = marked({{.kind = Kind::kIterate, .max = max}}, body);
-    return marked({{.kind = Kind::kEnter, .min = min, .max = max}, {.kind = Kind::kLeave}},
-                  make_repeat(std::move(iteration), std::min(min, 1U), kUnbounded, greed));
+  /// An empty iteration ends a loop, but not the required ones.
+  Node required_iterations(const Node& repeat, const Node& body, Setting setting) {
+    const std::uint32_t count = repeat.min;
+    // That makes no difference if it is always possible and always the last choice.
+    if (count > 1 && is_optional(repeat.body()) && prefers_non_empty(repeat.body()))
+      return counted_loop(body, 0, count, Greed::kGreedy);
+    if (count <= 1 || setting.is_in_empty_loop)
+      return make_repeat(body, count, count, Greed::kGreedy);
+    return counted_loop(body, count, count, Greed::kGreedy, CounterMarks::again());
   }
 
-  CounterState state_for(const Instruction& instruction) const {
-    using Op = Instruction::Op;
-    const std::uint32_t index = instruction.index;
-    switch (instruction.op) {
-      case Op::kClass: return {.kind = Kind::kClass, .index = index};
-      case Op::kSplit: return {.kind = Kind::kSplit};
-      case Op::kAssert: return {.kind = Kind::kAssert, .assertion = instruction.assertion};
-      case Op::kPeek: return {.kind = Kind::kPeek, .look = instruction.look, .index = index};
-      case Op::kSave: break;
-      default: return {.kind = Kind::kMatch};
-    }
-    if (index / 2 < first_mark_) return {.kind = Kind::kSave, .index = index};
-    const Mark& mark = marks_[index / 2 - first_mark_];
-    return index % 2 == 0 ? mark.opening : mark.closing;
+  Node counted_loop(const Node& body, std::uint32_t min, std::uint32_t max, Greed greed,
+                    Node ending = {}) {
+    plan_.largest_count = std::max({plan_.largest_count, 1U, max == kUnbounded ? min : max});
+    Node iteration = make_sequence(
+        {marks_.round(body, {.kind = Kind::kIterate, .max = max}), std::move(ending)});
+    return marks_.round(make_repeat(std::move(iteration), std::min(min, 1U), kUnbounded, greed),
+                        {.kind = Kind::kEnter, .min = min, .max = max}, {.kind = Kind::kLeave});
   }
 
-  /// Depth first from the start. What follows a class is taken up only when the stack is empty.
-  void order_states(const Nfa& nfa) {
-    constexpr Address kUnplaced = UINT32_MAX;
-    std::vector<Address> placed(nfa.instructions.size(), kUnplaced);
-    std::vector<Address> stack;
-    for (std::vector<Address> roots{nfa.start}; !roots.empty() || !stack.empty();) {
-      if (stack.empty()) {
-        stack.push_back(roots.back());
-        roots.pop_back();
-      }
-      const Instruction& instruction = nfa.instructions[stack.back()];
-      CounterState state = state_for(instruction);
-      state.next = state.kind == Kind::kMatch ? stack.back() : instruction.next;
-      state.other = state.kind == Kind::kSplit ? instruction.other : state.next;
-      const bool waits = state.kind != Kind::kMatch && state.kind != Kind::kClass;
-      if (placed[stack.back()] != kUnplaced) {
-        stack.pop_back();
-      } else if (waits && placed[state.next] == kUnplaced) {
-        stack.push_back(state.next);
-      } else if (waits && placed[state.other] == kUnplaced) {
-        stack.push_back(state.other);
-      } else {
-        placed[stack.back()] = plan_.states.size();
-        plan_.states.push_back(state);
-        if (state.kind == Kind::kClass) roots.push_back(state.next);
-      }
-    }
-    for (CounterState& state : plan_.states) {
-      state.next = placed[state.next];
-      state.other = placed[state.other];
-    }
-    plan_.start = placed[nfa.start];
+  static bool needs_backtracker(const CounterLook& look) {
+    return look.body.size == 0 || look.first_group != look.end_group;
   }
 
-  const Syntax& syntax_;
+  /// What the backtracker runs are the arms of one automaton, so that they share its scratch.
+  void build_backtracker() {
+    searched_.push_back(only_filters_ ? root_ : Node{});
+    Nfa& nfa = plan_.backtrack_nfa = build_nfa(make_alternation(std::move(searched_)),
+                                               Direction::kForward, classes_, Counting::kInJumps);
+    plan_.backtrack_tables = build_backtrack_tables(nfa, classes_);
+    Address rest = nfa.start;
+    for (CounterLook& look : plan_.looks) {
+      if (!needs_backtracker(look)) continue;
+      look.entry = nfa.instructions[rest].next;
+      rest = nfa.instructions[rest].other;
+    }
+    if (only_filters_) plan_.verifier = rest;
+  }
+
+  const Node& root_;
+  const ClassTable& classes_;
   bool counts_short_repeats_;
-  bool has_counter_ = false;
-  std::uint32_t first_mark_;
-  std::vector<Mark> marks_;
+  std::size_t most_states_;
+  bool is_too_large_ = false;
+  CounterMarks marks_;
+  bool only_filters_ = false;
+  std::vector<Node> searched_;
   CounterPlan plan_;
-  Node tree_;
 };
 
 }  // namespace
@@ -174,9 +201,7 @@ Feasible<CounterPlan> build_counter_plan(const Node& root, const Syntax& syntax)
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
   if (has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional}))
     return Refusal{"the pattern refers to a group"};
-  if (hides_paths(root))
-    return Refusal{"the pattern has an atomic group, or a group in a lookaround"};
-  return CounterBuilder(root, syntax).build();
+  return CounterBuilder(root, syntax).finish();
 }
 
 }  // namespace harrow::regex

@@ -72,14 +72,19 @@ std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node) {
   return groups;
 }
 
-Node with_only_groups(const Node& node, const std::vector<bool>& is_kept) {
-  std::vector<Node> children;
-  children.reserve(node.children.size());
-  for (const Node& child : node.children) children.push_back(with_only_groups(child, is_kept));
+bool reads_back(const Node& lookaround) {
+  // Stepping back costs the width, so a wide one runs backwards if none can tell.
+  constexpr std::uint32_t kMostStepsBack = 16;
+  const Node& body = lookaround.body();
+  if (!lookaround.look.is_behind) return false;
+  return body.min_width != body.max_width ||
+         (body.min_width > kMostStepsBack &&
+          !has_any(body, {Kind::kGroup, Kind::kAtomic, Kind::kBackreference, Kind::kConditional}));
+}
+
+Node with_children(const Node& node, std::vector<Node> children) {
   switch (node.kind) {
-    case Kind::kGroup:
-      if (node.index >= is_kept.size() || !is_kept[node.index]) return std::move(children[0]);
-      return make_group(node.index, std::move(children[0]));
+    case Kind::kGroup: return make_group(node.index, std::move(children[0]));
     case Kind::kLookaround: return make_lookaround(std::move(children[0]), node.look);
     case Kind::kAtomic: return make_atomic(std::move(children[0]));
     case Kind::kConditional:
@@ -89,6 +94,15 @@ Node with_only_groups(const Node& node, const std::vector<bool>& is_kept) {
     case Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed);
     default: return node;
   }
+}
+
+Node with_only_groups(const Node& node, const std::vector<bool>& is_kept) {
+  std::vector<Node> children;
+  children.reserve(node.children.size());
+  for (const Node& child : node.children) children.push_back(with_only_groups(child, is_kept));
+  if (node.kind == Kind::kGroup && (node.index >= is_kept.size() || !is_kept[node.index]))
+    return std::move(children[0]);
+  return with_children(node, std::move(children));
 }
 
 Node trim_for_presence(Node node, Side side) {

@@ -26,6 +26,12 @@ bool has_any(const Node& node, std::initializer_list<Node::Kind> kinds);
 /// The first group inside it and the one after the last, or two equal numbers.
 std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node);
 
+/// Whether the backtracker reads its body from right to left. Other lookbehinds step back, and run
+/// forwards as in `re`.
+bool reads_back(const Node& lookaround);
+
+Node with_children(const Node& node, std::vector<Node> children);
+
 /// `is_kept` goes by the group's number, and may end early.
 Node with_only_groups(const Node& node, const std::vector<bool>& is_kept);
 

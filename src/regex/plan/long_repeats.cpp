@@ -85,6 +85,46 @@ class PathAnalyser {
   const ClassTable& classes_;
 };
 
+RepeatSetting setting_within(const Node& node, const RepeatSetting& outer) {
+  return {outer.classes, node.kind == Kind::kLookaround ? reads_back(node) : outer.reads_back,
+          outer.pattern_reads_groups};
+}
+
+bool lacks_jumps(const Node& node, const RepeatSetting& setting) {
+  if (!is_long_repeat(node)) return false;
+  const std::optional<LongRepeat> repeat = find_long_repeat(node, setting);
+  return !repeat ||
+         (!repeat->jumps_optional && node.max != kUnbounded && is_long(node, node.max - node.min));
+}
+
+bool has_count_without_jumps(const Node& node, const RepeatSetting& setting) {
+  const RepeatSetting inner = setting_within(node, setting);
+  return lacks_jumps(node, setting) || std::ranges::any_of(node.children, [&](const Node& child) {
+           return has_count_without_jumps(child, inner);
+         });
+}
+
+/// `is_last` says that nothing can fail between the node and the end of a routine.
+Node make_iterations_atomic(const Node& node, const RepeatSetting& setting, bool is_last) {
+  const RepeatSetting inner = setting_within(node, setting);
+  const bool is_routine = node.kind == Kind::kAtomic || node.kind == Kind::kLookaround;
+  const bool is_settled =
+      is_last && node.min < node.max && !node.body().nullable() && lacks_jumps(node, setting);
+  if (node.kind == Kind::kRepeat) is_last = is_last && node.min <= 1;
+  is_last = (is_last || is_routine) && !inner.reads_back;
+  std::vector<Node> children(node.children.size());
+  for (std::size_t i = children.size(); i-- > 0;) {
+    children[i] = make_iterations_atomic(node.children[i], inner, is_last);
+    if (node.kind == Kind::kSequence) is_last = is_last && is_optional(node.children[i]);
+  }
+  if (!is_settled) return with_children(node, std::move(children));
+  const std::uint32_t ambiguous = node.min > 1 ? node.min : 0;
+  const std::uint32_t most = node.greed == Greed::kLazy ? node.min : node.max;
+  return make_sequence({make_repeat(children[0], ambiguous, ambiguous, Greed::kGreedy),
+                        make_repeat(make_atomic(children[0]), node.min - ambiguous,
+                                    most == kUnbounded ? most : most - ambiguous, Greed::kGreedy)});
+}
+
 }  // namespace
 
 bool is_long_repeat(const Node& node) {
@@ -96,14 +136,11 @@ bool has_long_count(const Node& node) {
 }
 
 bool has_count_without_jumps(const Node& node, const ClassTable& classes) {
-  if (is_long_repeat(node)) {
-    const std::optional<LongRepeat> repeat = find_long_repeat(node, {classes, false, false});
-    if (!repeat) return true;
-    if (!repeat->jumps_optional && node.max != kUnbounded && is_long(node, node.max - node.min))
-      return true;
-  }
-  return std::ranges::any_of(
-      node.children, [&](const Node& child) { return has_count_without_jumps(child, classes); });
+  return has_count_without_jumps(node, {classes, false, false});
+}
+
+Node with_atomic_iterations(const Node& root, const ClassTable& classes) {
+  return make_iterations_atomic(root, {classes, false, false}, false);
 }
 
 std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting) {

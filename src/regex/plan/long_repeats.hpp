@@ -29,6 +29,11 @@ bool has_long_count(const Node& node);
 /// Whether it has a long repeat that the backtracker would pass an iteration at a time.
 bool has_count_without_jumps(const Node& node, const ClassTable& classes);
 
+/// An atomic group or a lookaround keeps only its first path. In a long repeat at its end, that
+/// takes the first path of each optional iteration. So these are made atomic, and can then be
+/// jumped.
+Node with_atomic_iterations(const Node& root, const ClassTable& classes);
+
 std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting);
 
 }  // namespace harrow::regex

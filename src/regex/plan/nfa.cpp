@@ -120,21 +120,12 @@ class NfaBuilder {
     return then.empty;
   }
 
-  /// For a lookbehind. Stepping back costs its width, so a wide one runs backwards if none can
-  /// tell.
-  static bool runs_forwards(const Node& body) {
-    using enum Node::Kind;
-    return body.min_width == body.max_width &&
-           (body.min_width <= kShortestJump ||
-            has_any(body, {kGroup, kAtomic, kBackreference, kConditional}));
-  }
-
   /// Copies of a repeat share one routine, and so what is remembered of it.
   std::uint32_t routine_for(const Node& node) {
     if (const auto found = routines_.find(&node); found != routines_.end()) return found->second;
     const Node& body = node.body();
     const bool is_atomic = node.kind == Node::Kind::kAtomic;
-    const bool steps_back = node.look.is_behind && runs_forwards(body);
+    const bool steps_back = node.look.is_behind && !reads_back(node);
     const bool outer_reads_back = reads_back_;
     const std::uint32_t outer_reach = reach_back_;
     if (!is_atomic) reads_back_ = node.look.is_behind && !steps_back;

@@ -11,9 +11,11 @@ namespace harrow::regex {
 namespace {
 
 Node tree_for(Form form, const Syntax& syntax) {
-  if (form == Form::kWithGroups) return syntax.root;
-  Node tree = with_only_groups(syntax.root, syntax.is_read);
-  if (form == Form::kWithoutGroups) return tree;
+  Node tree =
+      form == Form::kWithGroups ? syntax.root : with_only_groups(syntax.root, syntax.is_read);
+  if (tree.height <= kTallestOptimisedTree && has_count_without_jumps(tree, syntax.classes))
+    tree = with_atomic_iterations(tree, syntax.classes);
+  if (form == Form::kWithGroups || form == Form::kWithoutGroups) return tree;
   // What a match can do without may still set a group that is read.
   if (syntax.is_read.empty()) {
     if (form != Form::kWholeRow) tree = trim_for_presence(std::move(tree), Side::kBack);

@@ -48,7 +48,6 @@ class Plan {
   /// The same tree with a large budget of steps.
   const Plan& written_out() const;
   const Feasible<CounterPlan>& counters() const;
-  Plan plan_for_part(const Node& part) const { return {part, syntax_, limits_}; }
   const Feasible<CutPlan>& cuts() const;
   const Nfa& nfa(Direction direction) const;
   const Feasible<Alphabet>& alphabet() const;
@@ -60,8 +59,26 @@ class Plan {
   const std::vector<FlatStep>& flat_steps() const;
   /// `place` takes a vector and returns where the backtracker will find its values.
   Machine machine(auto&& place) const {
-    const Nfa& forward = backtrack_nfa();
-    const BacktrackTables& tables = backtrack_tables();
+    return machine_of(backtrack_nfa(), backtrack_tables(), place);
+  }
+  /// Likewise. It requires `counters`.
+  CounterMachine counter_machine(auto&& place) const {
+    const CounterPlan& plan = *counters();
+    return {.backtracker = machine_of(plan.backtrack_nfa, plan.backtrack_tables, place),
+            .states = place(plan.states),
+            .looks = place(plan.looks),
+            .look_count = static_cast<std::uint32_t>(plan.looks.size()),
+            .main = plan.main,
+            .widest_part = plan.widest_part,
+            .bit_words = plan.largest_count / 32 + 1,
+            .verifier = plan.verifier};
+  }
+  /// The states that earlier calls built.
+  Shelf<LazyDfa>& dfas(Direction direction) const { return dfas_[static_cast<int>(direction)]; }
+
+ private:
+  const Nfa& backtrack_nfa() const;
+  Machine machine_of(const Nfa& forward, const BacktrackTables& tables, auto&& place) const {
     return {.instructions = place(forward.instructions),
             .outlooks = place(tables.outlooks),
             .routines = place(forward.routines),
@@ -75,11 +92,6 @@ class Plan {
             .step_budget = tables.reads_groups ? std::min(limits_.steps_per_row, kNoStepBudget)
                                                : kNoStepBudget};
   }
-  /// The states that earlier calls built.
-  Shelf<LazyDfa>& dfas(Direction direction) const { return dfas_[static_cast<int>(direction)]; }
-
- private:
-  const Nfa& backtrack_nfa() const;
 
   Node root_;
   const Syntax& syntax_;

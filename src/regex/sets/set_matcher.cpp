@@ -8,8 +8,8 @@
 #include "harrow/regex/stages.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
+#include "regex/match/counted_search.hpp"
 #include "regex/match/growing_scratch.hpp"
-#include "regex/match/path_search_routines.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -29,14 +29,16 @@ Query table_query(const SetQuery& query) {
 
 struct MemberSearch {
   MemberSearch(const Plan& plan, PlainText text)
-      : machine(plan.machine(kInPlace)), scratch(machine), search(machine, scratch) {
+      : machine(member_machine(plan, kInPlace)),
+        scratch(machine.backtracker),
+        search(machine, scratch) {
     search.begin_row(text);
   }
 
   std::uint32_t last_start = 0;  // that is worth trying
-  Machine machine;
+  CounterMachine machine;
   GrowingScratch scratch;
-  PathSearch<PlainText, GrowingScratch> search;
+  CountedSearch<PlainText, GrowingScratch> search;
 };
 
 }  // namespace

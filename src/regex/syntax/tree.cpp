@@ -48,13 +48,13 @@ Node wrap(Node::Kind kind, Node body) {
 }
 
 /// It says no once it has read `budget` nodes.
-bool has_one_path(const Node& node, std::size_t& budget) {
+bool has_one_path_within(const Node& node, std::size_t& budget) {
   if (node.kind == Node::Kind::kAtomic || node.kind == Node::Kind::kLookaround) return true;
   if (node.kind == Node::Kind::kAlternation || node.min != node.max) return false;
   if (node.children.size() > budget) return false;
   budget -= node.children.size();
   return std::ranges::all_of(node.children,
-                             [&](const Node& child) { return has_one_path(child, budget); });
+                             [&](const Node& child) { return has_one_path_within(child, budget); });
 }
 
 /// Whether `(?:c{a,b}){min,max}` tries the same lengths, in the same order, as one longer run.
@@ -65,15 +65,6 @@ bool folds_into_one_run(const Node& body, std::uint32_t min, std::uint32_t max, 
   const bool leaves_no_gap = min == max || body.min <= 1;
   const std::uint64_t inner = body.max == kUnbounded ? std::max(body.min, 1U) : body.max;
   return is_greedy && leaves_no_gap && max > 1 && inner * max <= kLongestFoldedRun;
-}
-
-/// It stops only where no member follows, or at its most. Every matcher can run that.
-Node make_possessive_run(const Node& member, std::uint32_t min, std::uint32_t max) {
-  Node shorter =
-      make_sequence({make_repeat(member, min, max == kUnbounded ? max : max - 1, Greed::kGreedy),
-                     make_lookaround(member, {.is_negated = true})});
-  if (max == kUnbounded) return shorter;
-  return make_alternation({make_repeat(member, max, max, Greed::kGreedy), std::move(shorter)});
 }
 
 }  // namespace
@@ -141,17 +132,28 @@ Node make_lookaround(Node body, Look look) {
   return node;
 }
 
-Node make_atomic(Node body) {
+bool has_one_path(const Node& node) {
   std::size_t budget = kMostChildrenRevisited;
-  if (body.kind == Node::Kind::kAtomic || has_one_path(body, budget)) return body;
+  return has_one_path_within(node, budget);
+}
+
+Node make_possessive(const Node& body, std::uint32_t min, std::uint32_t max) {
+  Node shorter =
+      make_sequence({make_repeat(body, min, max == kUnbounded ? max : max - 1, Greed::kGreedy),
+                     make_lookaround(body, {.is_negated = true})});
+  if (max == kUnbounded) return shorter;
+  return make_alternation({make_repeat(body, max, max, Greed::kGreedy), std::move(shorter)});
+}
+
+Node make_atomic(Node body) {
+  if (has_one_path(body)) return body;
   return wrap(Node::Kind::kAtomic, std::move(body));
 }
 
 Node make_forward_atomic(Node body) {
   const bool is_run = body.kind == Node::Kind::kRepeat && body.min < body.max &&
                       body.greed == Greed::kGreedy && body.body().kind == Node::Kind::kClass;
-  return is_run ? make_possessive_run(body.body(), body.min, body.max)
-                : make_atomic(std::move(body));
+  return is_run ? make_possessive(body.body(), body.min, body.max) : make_atomic(std::move(body));
 }
 
 Node make_backreference(std::uint32_t group, Folding folding) {

@@ -68,6 +68,10 @@ Node make_group(std::uint32_t number, Node body);
 Node make_sequence(std::vector<Node> items);
 Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed);
 Node make_lookaround(Node body, Look look);
+/// It may say no for a large node.
+bool has_one_path(const Node& node);
+/// A repeat that stops only where no iteration follows, or at its most. The body has one path.
+Node make_possessive(const Node& body, std::uint32_t min, std::uint32_t max);
 Node make_atomic(Node body);
 /// Where it is sure to be read from left to right, a class run needs no atomic group.
 Node make_forward_atomic(Node body);

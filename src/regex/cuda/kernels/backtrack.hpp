@@ -4,6 +4,7 @@
 
 #include "regex/cuda/kernels/matches.hpp"
 #include "regex/match/path_search_routines.hpp"
+#include "regex/plan/counter_plan.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -22,7 +23,7 @@ HARROW_RECORD(ScratchWord, value);
 
 /// How one thread's words are divided: first the areas in order, then the frames.
 struct ScratchShape {
-  static constexpr std::uint32_t kAreas = 4;
+  static constexpr std::uint32_t kAreas = 5;
 
   std::uint32_t area_starts[kAreas + 1];
   std::uint32_t frames;
@@ -40,8 +41,19 @@ constexpr ScratchShape divide_scratch(std::uint32_t words, const Machine& machin
   const std::uint32_t captures = memo.outcomes == 0 ? 0 : for_memo / 8;
   const std::uint32_t marks = std::uint64_t{for_memo - captures} * memo.marks /
                               std::max<std::uint64_t>(1, memo_words(memo, 32));
-  return {.area_starts = {0, slots, slots + marks, slots + for_memo - captures, slots + for_memo},
+  return {.area_starts = {0, slots, slots + marks, slots + for_memo - captures, slots + for_memo,
+                          slots + for_memo},
           .frames = (words - slots - for_memo) / 2};
+}
+
+/// The counts take what the backtracker leaves.
+constexpr ScratchShape divide_scratch(std::uint32_t words, const CounterMachine& machine) {
+  const std::uint32_t spare = words - 2 * machine.backtracker.slot_count;
+  const bool backtracks = machine.look_count > 0 || machine.verifier != kNoVerifier;
+  const std::uint32_t counts = machine.main.size == 0 ? 0 : backtracks ? spare / 2 : spare;
+  ScratchShape shape = divide_scratch(words - counts, machine.backtracker);
+  shape.area_starts[ScratchShape::kAreas] += counts;
+  return shape;
 }
 
 /// The scratch of several threads is interleaved, so that those at the same depth touch adjacent
@@ -69,6 +81,7 @@ class FixedScratch {
   HARROW_INLINE std::uint32_t& word(Area area, std::size_t index) const {
     return words_[(start(area) + index) * threads_ + thread_].value;
   }
+  HARROW_INLINE static void pause() {}
 
  private:
   HARROW_INLINE std::size_t start(Area area) const {
@@ -81,6 +94,33 @@ class FixedScratch {
   layout::View<ScratchWord, layout::SoA> words_;
   layout::View<Frame, layout::SoA> frames_;
 };
+
+/// `groups` goes by column, from 1 on.
+template <class Searcher>
+HARROW_INLINE void record_groups(const Matches& matches, const Searcher& searcher,
+                                 const std::uint32_t* groups, std::uint32_t slot) {
+  for (std::uint32_t column = 1; column < matches.columns; ++column)
+    matches.span(column, slot) = searcher.group(groups[column - 1]);
+}
+
+template <class Searcher>
+HARROW_INLINE Trouble search_row(const Search& search, Searcher& searcher,
+                                 const std::uint32_t* groups, std::uint32_t row) {
+  const std::uint32_t most = search.wanted(row);
+  if (most == 0) return Trouble::kNone;
+  std::uint32_t count = 0;
+  const Trouble trouble =
+      searcher.search(search.rows.text(row), [&](std::uint32_t start, std::uint32_t end) {
+        if (search.wants_spans()) {
+          const std::uint32_t slot = search.matches.first_slot(row) + count;
+          search.record(row, slot, {start, end});
+          record_groups(search.matches, searcher, groups, slot);
+        }
+        return ++count < most;
+      });
+  if (trouble == Trouble::kNone) search.settle(row, count);
+  return trouble;
+}
 
 struct Backtrack : Search {
   static constexpr const char* kName = "backtrack";
@@ -115,37 +155,16 @@ struct Backtrack : Search {
       // Once a row has failed, only one before it can change the error.
       if (!retraces && item > *static_cast<volatile std::uint32_t*>(first_row_out_of_steps))
         continue;
-      const Trouble trouble = retraces ? retrace(searcher, item) : search_row(searcher, item);
+      const Trouble trouble =
+          retraces ? retrace(searcher, item) : search_row(*this, searcher, groups, item);
       if (trouble == Trouble::kOutOfScratch) deferred.push(item);
       if (trouble == Trouble::kOutOfSteps) atomic_min(first_row_out_of_steps, item);
     }
   }
 
-  HARROW_INLINE void record_groups(const Searcher& searcher, std::uint32_t slot) const {
-    for (std::uint32_t column = 1; column < matches.columns; ++column) {
-      matches.span(column, slot) = searcher.group(groups[column - 1]);
-    }
-  }
-
   HARROW_INLINE Trouble retrace(Searcher& searcher, std::uint32_t slot) const {
     const Trouble trouble = searcher.retrace(rows.text(matches.row(slot)), matches.whole(slot));
-    record_groups(searcher, slot);
-    return trouble;
-  }
-
-  HARROW_INLINE Trouble search_row(Searcher& searcher, std::uint32_t row) const {
-    const std::uint32_t most = wanted(row);
-    if (most == 0) return Trouble::kNone;
-    std::uint32_t count = 0;
-    const Trouble trouble =
-        searcher.search(rows.text(row), [&](std::uint32_t start, std::uint32_t end) {
-          if (wants_spans()) {
-            record(row, matches.first_slot(row) + count, {start, end});
-            record_groups(searcher, matches.first_slot(row) + count);
-          }
-          return ++count < most;
-        });
-    if (trouble == Trouble::kNone) settle(row, count);
+    record_groups(matches, searcher, groups, slot);
     return trouble;
   }
 };

@@ -1,19 +1,18 @@
 // A pattern set, with a thread for each row. The thread scans its row for the set's atoms, and
-// then tries the patterns that those select with the backtracker.
+// then tries the patterns that those select with the backtracker, or the counters.
 #pragma once
 
+#include <type_traits>
+
 #include "regex/cuda/kernels/backtrack.hpp"
+#include "regex/match/counted_search.hpp"
 #include "regex/sets/selector.hpp"
 
 namespace harrow::regex::cuda {
 
-struct MatchSet : Search {
-  static constexpr const char* kName = "match_set";
-  /// For each pattern of a leftmost search: its index, and what its backtracker keeps.
-  static constexpr std::uint32_t kEntryWords = 6;
-
+struct SetLaunch : Search {
   Selector selector;
-  const Machine* machines;
+  const CounterMachine* machines;
   std::uint32_t member_count;
   const std::uint32_t* groups;  // by column, from 1 on
   bool is_leftmost;
@@ -23,10 +22,32 @@ struct MatchSet : Search {
   std::uint32_t threads;
   std::uint32_t* first_row_out_of_steps;
 
-  using Searcher = PathSearch<PlainText, FixedScratch>;
-
   static constexpr std::uint32_t bit_words(std::uint32_t atoms, std::uint32_t members) {
     return (atoms + 31) / 32 + (members + 31) / 32;
+  }
+};
+
+/// The counters need many registers, so a set that has none gets a kernel without them.
+template <bool kCounts>
+struct MatchSet : SetLaunch {
+  static constexpr const char* kName = kCounts ? "match_set_counting" : "match_set";
+
+  using Searcher = std::conditional_t<kCounts, CountedSearch<PlainText, FixedScratch>,
+                                      PathSearch<PlainText, FixedScratch>>;
+  using Kept = std::conditional_t<kCounts, CountedRecollection, Recollection>;
+
+  /// For each pattern of a leftmost search: its index, and what its search keeps.
+  static constexpr std::uint32_t kEntryWords = kCounts ? 9 : 6;
+
+  HARROW_INLINE const auto& machine_of(std::uint32_t member) const {
+    if constexpr (kCounts) {
+      return machines[member];
+    } else {
+      return machines[member].backtracker;
+    }
+  }
+  HARROW_INLINE std::uint32_t slot_words(std::uint32_t member) const {
+    return 2 * machines[member].backtracker.slot_count;
   }
 
   /// One thread's words, which are interleaved with the other threads'.
@@ -83,8 +104,7 @@ struct MatchSet : Search {
     const std::uint32_t slot = matches.first_slot(row) + index;
     record(row, slot, span);
     matches.members[slot] = member;
-    for (std::uint32_t column = 1; column < matches.columns; ++column)
-      matches.span(column, slot) = searcher.group(groups[column - 1]);
+    record_groups(matches, searcher, groups, slot);
   }
 
   HARROW_INLINE Trouble search_row(Words atoms, std::uint32_t row, std::uint32_t& count) const {
@@ -99,9 +119,9 @@ struct MatchSet : Search {
       for (std::uint32_t bits = members[word]; bits != 0 && count < enough; bits &= bits - 1) {
         const std::uint32_t member = 32 * word + lowest_bit(bits);
         if (!selector.passes(member, [&](std::uint32_t atom) { return atoms.has(atom); })) continue;
-        const Machine& machine = machines[member];
+        const auto& machine = machine_of(member);
         const std::uint32_t taken = (matching + 1) * kEntryWords;
-        if (taken + 2 * machine.slot_count > rest_words) return Trouble::kOutOfScratch;
+        if (taken + slot_words(member) > rest_words) return Trouble::kOutOfScratch;
         const ScratchShape shape = divide_scratch(rest_words - taken, machine);
         FixedScratch own(shape, rest.from(taken).memory, rest.thread, threads);
         Searcher searcher(machine, own);
@@ -116,7 +136,7 @@ struct MatchSet : Search {
     return matching == 0 ? Trouble::kNone : search_leftmost(rest, rest_words, matching, row, count);
   }
 
-  /// The patterns that match share the scratch evenly, and take turns with one backtracker.
+  /// The patterns that match share the scratch evenly, and take turns with one search.
   /// Position by position they are tried in order, so what each has remembered stays true.
   HARROW_INLINE Trouble search_leftmost(Words entries, std::uint32_t word_count,
                                         std::uint32_t matching, std::uint32_t row,
@@ -124,15 +144,16 @@ struct MatchSet : Search {
     const PlainText text = rows.text(row);
     const std::uint32_t share = word_count / matching - kEntryWords;
     for (std::uint32_t i = 0; i < matching; ++i) {
-      const Machine& machine = machines[entries[i * kEntryWords]];
-      if (share < 2 * machine.slot_count) return Trouble::kOutOfScratch;
-      store(entries.from(i * kEntryWords + 1), Recollection::of_new_row(machine, text.size));
+      const auto& machine = machine_of(entries[i * kEntryWords]);
+      if (share < slot_words(entries[i * kEntryWords])) return Trouble::kOutOfScratch;
+      store(entries.from(i * kEntryWords + 1), Kept::of_new_row(machine, text.size));
     }
     Trouble trouble = Trouble::kNone;
     const auto attempt = [&](std::uint32_t i, std::uint32_t start, std::uint32_t least_end) {
       const Words entry = entries.from(i * kEntryWords);
-      const Machine& machine = machines[entry[0]];
-      if (!machine.may_match(machine.start, text, start)) return kUnset;
+      const auto& machine = machine_of(entry[0]);
+      const Machine& backtracker = machines[entry[0]].backtracker;
+      if (!backtracker.may_match(backtracker.start, text, start)) return kUnset;
       const ScratchShape shape = divide_scratch(share, machine);
       FixedScratch own(shape, entries.from(matching * kEntryWords + std::size_t{i} * share).memory,
                        entries.thread, threads);
@@ -156,15 +177,27 @@ struct MatchSet : Search {
     return trouble;
   }
 
-  HARROW_INLINE static void store(Words to, const Recollection& recollection) {
-    to[0] = recollection.steps_left;
-    to[1] = recollection.steps_left >> 32;
-    to[2] = recollection.log.base;
-    to[3] = recollection.log.words;
-    to[4] = recollection.captures;
+  HARROW_INLINE static void store(Words to, const Recollection& kept) {
+    to[0] = kept.steps_left;
+    to[1] = kept.steps_left >> 32;
+    to[2] = kept.log.base;
+    to[3] = kept.log.words;
+    to[4] = kept.captures;
   }
-  HARROW_INLINE static Recollection load(Words from) {
-    return {std::int64_t{from[1]} << 32 | from[0], {from[2], from[3]}, from[4]};
+  HARROW_INLINE static void store(Words to, const CountedRecollection& kept) {
+    store(to, kept.backtracker);
+    to[5] = kept.place.block;
+    to[6] = kept.place.line;
+    to[7] = static_cast<std::uint32_t>(kept.sets);
+  }
+  HARROW_INLINE static Kept load(Words from) {
+    const Recollection backtracker{
+        std::int64_t{from[1]} << 32 | from[0], {from[2], from[3]}, from[4]};
+    if constexpr (kCounts) {
+      return {backtracker, {from[5], from[6]}, static_cast<CountedRecollection::Sets>(from[7])};
+    } else {
+      return backtracker;
+    }
   }
 };
 
@@ -172,11 +205,12 @@ struct CountMemberGroups {
   static constexpr const char* kName = "count_member_groups";
 
   Matches matches;
-  const Machine* machines;
+  const CounterMachine* machines;
   std::uint32_t* counts;
 
   HARROW_INLINE void operator()(std::size_t row) const {
-    counts[row] = matches.is_used(row) ? machines[matches.members[row]].slot_count / 2 - 1 : 0;
+    counts[row] =
+        matches.is_used(row) ? machines[matches.members[row]].backtracker.slot_count / 2 - 1 : 0;
   }
 };
 
