@@ -21,7 +21,8 @@ if(HARROW_REGEX)
             columns/arrow_test.cpp columns/arrow_stream_test.cpp columns/mutex_test.cpp
             columns/buffer_test.cpp regex/compiled_size_test.cpp)
   target_sources(regex_test PRIVATE fields/extractor_test.cpp fields/many_names_test.cpp)
-  harrow_add_test(threads_test LIBRARIES Harrow::regex SOURCES regex/threads_test.cpp)
+  harrow_add_test(threads_test LIBRARIES Harrow::regex
+    SOURCES regex/threads_test.cpp regex/range_order_test.cpp)
 endif()
 if(HARROW_REGEX AND HARROW_SIMULATOR)
   target_sources(regex_test PRIVATE regex/cuda/simulator_test.cpp)

@@ -7,6 +7,7 @@
 #include "regex/cuda/resident_column.hpp"
 #include "regex/cuda/transfer.hpp"
 #include "regex/dispatch/ordered_result.hpp"
+#include "regex/dispatch/range_order.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
 
@@ -18,8 +19,6 @@ constexpr std::size_t kRangesPerThread = 16;
 /// Less is not worth waking a thread for. With more, its result would not stay in cache.
 constexpr std::size_t kLeastRangeBytes = std::size_t{128} << 10;
 constexpr std::size_t kMostRangeBytes = std::size_t{512} << 10;
-/// Threads meet after this many ranges each, which bounds what waits behind a slow one.
-constexpr std::size_t kRangesPerWave = 32;
 /// After one part in this many, the result's buffers are sized for the whole range.
 constexpr std::size_t kPartsPerSample = 32;
 
@@ -78,17 +77,14 @@ ArrayData run_on_cpu(const Job& job, const columns::Source& source) {
   }
   OrderedResult result(job.result, ranges);
   Shelf<BatchWorker> workers;
-  const std::size_t wave = thread_count * kRangesPerWave;
-  for (std::size_t first = 0; first < ranges.size(); first += wave) {
-    run_tasks(std::min(wave, ranges.size() - first), thread_count, [&](std::size_t i) {
-      std::shared_ptr<BatchWorker> worker = workers.take();
-      if (!worker) worker = job.make_batch_worker();
-      OrderedResult::Part part = result.new_part();
-      run_range(*worker, source, ranges[first + i], *part);
-      result.add(first + i, std::move(part));
-      workers.put(std::move(worker));
-    });
-  }
+  run_ranges(ranges, thread_count, [&](std::size_t i) {
+    std::shared_ptr<BatchWorker> worker = workers.take();
+    if (!worker) worker = job.make_batch_worker();
+    OrderedResult::Part part = result.new_part();
+    run_range(*worker, source, ranges[i], *part);
+    result.add(i, std::move(part));
+    workers.put(std::move(worker));
+  });
   return std::move(result).whole();
 }
 

@@ -1,0 +1,55 @@
+#include "regex/dispatch/range_order.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "regex/dispatch/thread_pool.hpp"
+#include "regex/match/trouble.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// Threads meet after this many ranges each, which bounds the results that wait behind a slow one.
+constexpr std::size_t kRangesPerWave = 32;
+/// Only a giant row makes a range this large.
+constexpr std::size_t kGiantWork = std::size_t{4} << 20;
+
+void run_in_waves(std::size_t count, std::size_t threads,
+                  const std::function<void(std::size_t)>& task) {
+  const std::size_t wave = threads * kRangesPerWave;
+  for (std::size_t first = 0; first < count; first += wave)
+    run_tasks(std::min(wave, count - first), threads, [&](std::size_t i) { task(first + i); });
+}
+
+}  // namespace
+
+/// A giant row that cannot be cut keeps its thread for long. So it is begun first, and nobody
+/// waits.
+void run_ranges(std::span<const columns::RowRange> ranges, std::size_t threads,
+                const std::function<void(std::size_t)>& task) {
+  const auto is_giant = [&](std::size_t i) { return ranges[i].work >= kGiantWork; };
+  std::vector<std::size_t> order(ranges.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (std::ranges::none_of(order, is_giant)) return run_in_waves(ranges.size(), threads, task);
+  std::ranges::stable_partition(order, is_giant);
+  std::vector<std::optional<RowTrouble>> troubles(ranges.size());
+  std::atomic<std::size_t> end = ranges.size();
+  run_tasks(order.size(), threads, [&](std::size_t turn) {
+    const std::size_t i = order[turn];
+    try {
+      if (i < end) task(i);
+    } catch (const RowTrouble& trouble) {
+      troubles[i] = trouble;
+      // A race here can only keep later ranges at work.
+      if (i < end) end = i;
+    }
+  });
+  for (const std::optional<RowTrouble>& trouble : troubles) {
+    if (trouble) throw RowTrouble(*trouble);
+  }
+}
+
+}  // namespace harrow::regex
