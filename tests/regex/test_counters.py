@@ -101,6 +101,13 @@ def test_uneven_gaps_are_left_to_jumps_where_there_are_any():
     engines.check_against_re(re.compile(pattern), rows, COUNTERS)
 
 
+def test_the_backtracker_keeps_the_rows_that_cost_it_less():
+    pattern, rows = r"(?=(a))(a|aa){1,100}b", ["-" * 300 + "ab", "a" * 300 + "-aab"]
+    answered = engines.rows_answered(lambda: harrow.extract_all(rows, pattern))
+    assert answered == {"backtracker": 1, "counters": 1}
+    assert harrow.findall(rows, pattern) == [[{"1": "a", "2": "a"}]] * 2
+
+
 @pytest.mark.parametrize(("patterns", "rows"), sets.COUNTED_CASES)
 def test_members_of_a_set(patterns, rows):
     oracles = [re.compile(pattern) for pattern in patterns]

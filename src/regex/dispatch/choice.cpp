@@ -17,6 +17,12 @@ constexpr std::size_t kMostStreamOps = 400;
 constexpr std::size_t kFewStreamOps = 150;
 /// Up to this many, visiting each at every character is faster than jumping over a long count.
 constexpr std::size_t kFewCounterStates = 150;
+/// The backtracker's worst case is the pattern written out, and the counters' every case its
+/// states.
+constexpr std::size_t kLeastSavingByCounters = 16;
+/// With more, clearing the backtracker's log takes longer than the counters do.
+constexpr std::size_t kMostSavingForTrial = 256;
+constexpr double kMostDeferredByTrial = 0.5;
 constexpr double kMostDeferredBySteps = 0.5;
 constexpr double kMostDeferredByLiterals = 0.8;
 
@@ -98,10 +104,15 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
     case MatcherId::kStepProgram: return weigh_step_program(plan, query);
     case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
     case MatcherId::kDfa: return {true, "takes the rows that are left"};
-    case MatcherId::kCounters: return weigh_counters(plan);
+    case MatcherId::kCounters:
+      return weigh_counters(plan);
     case MatcherId::kBacktracker: break;
   }
   return {true, "takes any row that is still left, in linear time"};
+}
+
+bool is_worth_a_trial(const Plan& plan) {
+  return !plan.facts().has_count_without_jumps || plan.counters()->saving <= kMostSavingForTrial;
 }
 
 bool is_found_as_one_literal(const Choice& choice) {
@@ -175,6 +186,14 @@ Choice choose(const Plan& plan, const Query& query, Device device,
     } else {
       verdict = weigh(matcher, plan, choice.query);
     }
+    if (matcher == MatcherId::kCounters && verdict.use && preferred != matcher &&
+        is_worth_a_trial(plan)) {
+      choice.stages.push_back(
+          {.matcher = MatcherId::kBacktracker,
+           .reason = "takes the rows that it finishes sooner than the counters would",
+           .most_deferred = kMostDeferredByTrial,
+           .is_trial = true});
+    }
     choice.add(matcher, verdict);
     if (matcher == MatcherId::kCounters && plan.facts().has_long_count && !plan.steps() &&
         preferred != MatcherId::kBacktracker) {
@@ -187,12 +206,15 @@ Choice choose(const Plan& plan, const Query& query, Device device,
   return choice;
 }
 
+bool counters_beat_backtracker(const Plan& plan) {
+  return plan.facts().has_count_without_jumps && plan.counters() &&
+         plan.counters()->saving >= kLeastSavingByCounters;
+}
+
 bool member_uses_counters(const Plan& plan) {
   const std::optional<MatcherId> preferred = preferred_matcher();
-  const bool is_wanted =
-      preferred == MatcherId::kCounters ||
-      (plan.facts().has_count_without_jumps && preferred != MatcherId::kBacktracker);
-  return is_wanted && plan.counters();
+  if (preferred == MatcherId::kCounters) return static_cast<bool>(plan.counters());
+  return preferred != MatcherId::kBacktracker && counters_beat_backtracker(plan);
 }
 
 bool streams_beat_decoding(const Choice& choice, std::size_t characters, std::size_t bytes) {

@@ -20,6 +20,8 @@ struct Pick {
   /// While the rows that it defers cost more than this share of the batch, it is not worth running.
   double most_deferred = kAnyShare;
   StepBudget budget = StepBudget::kUsual;
+  /// For the backtracker, before the counters.
+  bool is_trial = false;
 };
 
 struct Verdict {
@@ -64,6 +66,9 @@ Choice choose(const Program& program, Anchoring anchoring, const Query& query, D
               std::optional<MatcherId> preferred);
 Choice choose(const Plan& plan, const Query& query, Device device,
               std::optional<MatcherId> preferred);
+
+/// Whether to prefer the counters where the backtracker cannot be tried first.
+bool counters_beat_backtracker(const Plan& plan);
 
 /// For a member of a set that is searched with no other matcher's help.
 bool member_uses_counters(const Plan& plan);

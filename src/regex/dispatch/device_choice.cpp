@@ -47,8 +47,11 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
       return {false, "no group is wanted, so the DFA answers alone"};
     return {true, "tries each row's first path"};
   }
-  if (matcher == MatcherId::kCounters)
+  if (matcher == MatcherId::kCounters) {
+    if (!counters_beat_backtracker(plan))
+      return {false, "the counts are a small part of the pattern"};
     return {true, "takes the rows that are left, at a cost that the counts do not change"};
+  }
   if (matcher == MatcherId::kBacktracker)
     return {true, "takes any row that is still left, in linear time"};
   if (!query.wants_spans()) return {true, "takes the rows that are left"};

@@ -59,7 +59,8 @@ bool Pipeline::is_ready(Station& station) const {
     station.pause = SIZE_MAX;
     return false;
   }
-  station.matcher = entry.make(plan, choice_.query);
+  station.matcher =
+      (station.pick.is_trial ? make_backtracker_trial : entry.make)(plan, choice_.query);
   return true;
 }
 

@@ -13,7 +13,11 @@ class GrowingScratch {
  public:
   static constexpr std::size_t kSpareMarkWords = 16;
 
-  explicit GrowingScratch(const Machine& machine) { reserve(Area::kSlots, 2 * machine.slot_count); }
+  /// `most_bytes` is for each array.
+  explicit GrowingScratch(const Machine& machine, std::size_t most_bytes = kMostScratchBytes)
+      : most_bytes_(most_bytes) {
+    of(Area::kSlots).resize(2 * machine.slot_count);
+  }
 
   bool reserve_frames(std::size_t count) { return count <= frames_.size() || grow(frames_, count); }
   bool reserve(Area area, std::size_t count) {
@@ -27,12 +31,13 @@ class GrowingScratch {
   columns::Buffer<std::uint32_t>& of(Area area) { return areas_[static_cast<std::size_t>(area)]; }
 
   template <class T>
-  [[gnu::noinline]] static bool grow(columns::Buffer<T>& buffer, std::size_t count) {
-    if (count > kMostScratchBytes / sizeof(T)) return false;
+  [[gnu::noinline]] bool grow(columns::Buffer<T>& buffer, std::size_t count) const {
+    if (count > most_bytes_ / sizeof(T)) return false;
     buffer.resize(count + 256);
     return true;
   }
 
+  std::size_t most_bytes_;
   columns::Buffer<Frame> frames_;
   std::array<columns::Buffer<std::uint32_t>, 5> areas_;
 };

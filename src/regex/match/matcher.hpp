@@ -63,5 +63,7 @@ std::unique_ptr<Matcher> make_counters(const Plan& plan, const Query& query);
 
 /// The backtracker takes every query and answers every row.
 std::unique_ptr<Matcher> make_backtracker(const Plan& plan, const Query& query);
+/// This one defers the rows on which the counters would be faster. It requires their plan.
+std::unique_ptr<Matcher> make_backtracker_trial(const Plan& plan, const Query& query);
 
 }  // namespace harrow::regex

@@ -30,6 +30,14 @@ class MatchRecorder {
     return trouble;
   }
 
+  template <class Search>
+  void search_or_defer(Search& search, RowList& deferred) {
+    for (std::uint32_t row = 0; row < batch_.rows; ++row) {
+      if (search_row(search, row) != Trouble::kNone) deferred.push_back(row);
+    }
+    finish();
+  }
+
   void finish() { table_.resize(matches_); }
 
  private:
@@ -78,6 +86,39 @@ class Backtracker final : public Matcher {
   PathSearch<PlainText, GrowingScratch> search_;
 };
 
+/// The counters visit every state at every character, where the backtracker mostly visits a few. So
+/// it may try a row first, for as many steps as they would take.
+class BacktrackerTrial final : public Matcher {
+ public:
+  BacktrackerTrial(const Plan& plan, const Query& query)
+      : machine_(plan.machine(kInPlace)),
+        query_(query),
+        steps_per_byte_(plan.counters()->states.size()),
+        scratch_(machine_, kMostBytes),
+        search_(machine_, scratch_) {}
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+    MatchRecorder(query_, batch, table).search_or_defer(*this, deferred);
+    return Outcome::kAnswered;
+  }
+
+  template <class Found>
+  Trouble search(const PlainText& text, Found&& found) {
+    search_.resume_row(text, {.steps_left = steps_per_byte_ * (text.size + 1)});
+    return find_matches(search_, text, machine_.is_anchored, found);
+  }
+  Span group(std::uint32_t number) const { return search_.group(number); }
+
+ private:
+  static constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+
+  Machine machine_;
+  const Query& query_;
+  std::int64_t steps_per_byte_;
+  GrowingScratch scratch_;
+  PathSearch<PlainText, GrowingScratch> search_;
+};
+
 class Counters final : public Matcher {
  public:
   Counters(const Plan& plan, const Query& query)
@@ -91,11 +132,7 @@ class Counters final : public Matcher {
   }
 
   Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
-    MatchRecorder recorder(query_, batch, table);
-    for (std::uint32_t row = 0; row < batch.rows; ++row) {
-      if (recorder.search_row(search_, row) != Trouble::kNone) deferred.push_back(row);
-    }
-    recorder.finish();
+    MatchRecorder(query_, batch, table).search_or_defer(search_, deferred);
     return Outcome::kAnswered;
   }
 
@@ -110,6 +147,10 @@ class Counters final : public Matcher {
 
 std::unique_ptr<Matcher> make_backtracker(const Plan& plan, const Query& query) {
   return std::make_unique<Backtracker>(plan, query);
+}
+
+std::unique_ptr<Matcher> make_backtracker_trial(const Plan& plan, const Query& query) {
+  return std::make_unique<BacktrackerTrial>(plan, query);
 }
 
 std::optional<Refusal> refuse_counters(const Plan& plan, const Query& /*query*/) {

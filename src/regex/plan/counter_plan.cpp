@@ -58,6 +58,7 @@ class CounterBuilder {
   Feasible<CounterPlan> finish() && {
     if (plan_.largest_count == 0) return Refusal{"the pattern has no repeat that it can count"};
     if (is_too_large_) return Refusal{"the pattern is too large, even with its counts left out"};
+    plan_.saving = root_.expanded_size / plan_.states.size();
     build_backtracker();
     return std::move(plan_);
   }

@@ -83,6 +83,8 @@ struct CounterPlan {
   std::vector<CounterLook> looks;
   std::uint32_t widest_part = 0;
   std::uint32_t largest_count = 0;
+  /// How many times larger the pattern is with its counts written out.
+  std::size_t saving = 0;
   Address verifier = kNoVerifier;
   Nfa backtrack_nfa;
   BacktrackTables backtrack_tables;
