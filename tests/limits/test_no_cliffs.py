@@ -69,6 +69,8 @@ def test_nor_is_that_of_an_ambiguous_body(pattern, unit, longest, last):
         (r"(?<!x(?:aa?){1,20000})a", SIZE // 4 - 40_000),
         (r"(?>(?:a|aa){20000})y", 0),
         (r"(?>(?:a|aa){2,20000}y?)$", 1),
+        (r"(?!(?>(?:a|aa){20000})y)a", SIZE // 4),
+        (r"(?:a?z?){1,20000}+$", 2),
         (r"(?:|a|x\b){20000}", SIZE // 2 + 3),
     ],
 )

@@ -30,7 +30,9 @@ def test_every_bound_on_every_short_text(body):
         engines.check_against_re(re.compile(f"(?:{repeat}b?)*a"), shortest, COUNTERS)
 
 
-@pytest.mark.parametrize("around", ["(?={}b)", "(?!{}b).", "(?=({}))a", "(?>{})b", "(?>{}b?)a"])
+@pytest.mark.parametrize(
+    "around", ["(?={}b)", "(?!{}b).", "(?=({}))a", "(?>{})b", "(?>{}b?)a", "(?!(?>{})a)"]
+)
 @pytest.mark.parametrize("body", ["a|aa", "aaa|b|a", "(a)|(b)|", "a*?"])
 def test_counts_inside_lookahead_and_atomic_groups(body, around):
     for bounds in BOUNDS:
@@ -61,6 +63,11 @@ def test_counts_inside_lookbehind(body):
         r"(?>(a|aa){2,70}?)ab",
         r"(?=((?:a|ab){1,70}))a",
         r"(?>(?:(a|aa){1,70}b?)+)$",
+        r"(?>(a?b?){70})(.?)",
+        r"(?>(?:(a)|(\b)|(b)){0,70})a?$",
+        r"(?>(a*?b?|a){1,70})a",
+        r"(?:(?>(a?){1,300})|b)*$",
+        r"((?>a?(b)?)){65,70}?b",
     ],
 )
 def test_a_long_count_that_ends_an_atomic_group(pattern):

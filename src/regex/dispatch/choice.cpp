@@ -104,8 +104,7 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
     case MatcherId::kStepProgram: return weigh_step_program(plan, query);
     case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
     case MatcherId::kDfa: return {true, "takes the rows that are left"};
-    case MatcherId::kCounters:
-      return weigh_counters(plan);
+    case MatcherId::kCounters: return weigh_counters(plan);
     case MatcherId::kBacktracker: break;
   }
   return {true, "takes any row that is still left, in linear time"};

@@ -125,15 +125,18 @@ class CountedSearch {
 
   HARROW_INLINE bool find_looks() {
     for (std::uint32_t i = 0; i < machine_.look_count; ++i) {
-      if (!(machine_.looks[i].body.size > 0 ? ahead_.count_look(i) : search_look(i))) return false;
+      if (machine_.looks[i].body.size > 0 && !ahead_.count_look(i)) return false;
+      if (machine_.looks[i].is_searched && !search_look(i)) return false;
     }
     return true;
   }
 
   HARROW_INLINE bool search_look(std::uint32_t index) {
+    const CounterLook& look = machine_.looks[index];
     backtracker_.begin_row(text_);
     for (std::uint32_t at = 0;; at += character_at(text_, at).length) {
-      if (backtrack(machine_.looks[index].entry, at) != kUnset) ahead_.note_look(index, at);
+      if (look.body.size == 0 || ahead_.look_holds(index, at) != look.look.is_negated)
+        ahead_.note_look(index, at, backtrack(look.entry, at) != kUnset);
       if (backtracker_.trouble() != Trouble::kNone) return false;
       if (at == text_.size) return true;
     }

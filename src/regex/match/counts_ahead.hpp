@@ -61,14 +61,18 @@ class CountsAhead {
   HARROW_INLINE CountPlace place() const { return place_; }
   HARROW_INLINE const CountStore<Scratch>& store() const { return store_; }
 
-  /// Makes room for the row, with no look holding anywhere. Returns false if there is none.
+  /// Makes room for the row. Returns false if there is none.
   HARROW_INLINE bool reserve() {
     if (!scratch_.reserve(Area::kCounts, layout_.words)) return false;
     for (std::size_t i = layout_.looks.first; i < layout_.lines; ++i) store_.word(i) = 0;
     return true;
   }
-  HARROW_INLINE void note_look(std::uint32_t index, std::uint32_t at) {
-    store_.word(layout_.looks.word_of(index, at)) |= 1U << at % 32;
+  HARROW_INLINE bool look_holds(std::uint32_t index, std::uint32_t at) const {
+    return (store_.word(layout_.looks.word_of(index, at)) >> at % 32 & 1) != 0;
+  }
+  HARROW_INLINE void note_look(std::uint32_t index, std::uint32_t at, bool holds) {
+    std::uint32_t& word = store_.word(layout_.looks.word_of(index, at));
+    word = (word & ~(1U << at % 32)) | (holds ? 1U << at % 32 : 0);
   }
 
   /// Notes where a look with a body of its own holds. Returns false if the outlines cannot tell.
@@ -78,8 +82,8 @@ class CountsAhead {
     const std::uint32_t last = look.look.is_behind ? text_.size : 0;
     LineStep step{layout_.line(0), text_.size - last};
     for (std::uint32_t line = 1; steps.compute(step); ++line) {
-      if (store_.is_empty(set_of(step.line, look.body.start)) == look.look.is_negated)
-        note_look(index, step.at);
+      note_look(index, step.at,
+                store_.is_empty(set_of(step.line, look.body.start)) == look.look.is_negated);
       if (step.at == last) return true;
       if (line % kLinesBetweenPauses == 0) scratch_.pause();
       const Character passed =

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "regex/plan/counter_states.hpp"
 #include "regex/plan/facts.hpp"
@@ -83,12 +84,6 @@ class CounterBuilder {
               return has_count(child);
             }));
   }
-  bool has_atomic_count(const Node& node) const {
-    if (node.kind == Node::Kind::kAtomic) return has_count(node);
-    return node.kind != Node::Kind::kLookaround &&
-           std::ranges::any_of(node.children,
-                               [&](const Node& child) { return has_atomic_count(child); });
-  }
   bool is_counted(const Node& node, Setting setting) const {
     return setting.may_count && is_count(node) && count_of(node) == largest_count(node);
   }
@@ -118,8 +113,11 @@ class CounterBuilder {
         node.look.is_behind && !reads_back(node) && has_any(node, {Node::Kind::kAtomic});
     const bool counts =
         counts_short_repeats_ ? has_count(node.body()) : has_count_without_jumps(node, classes_);
-    if (counts && !must_run_forwards && !has_atomic_count(node.body()))
+    if (counts && !must_run_forwards) {
+      const bool outer_only_filters = std::exchange(only_filters_, false);
       look.body = build_part(with_only_groups(node.body(), {}), node.look.is_behind);
+      look.is_searched = std::exchange(only_filters_, outer_only_filters);
+    }
     if (needs_backtracker(look)) searched_.push_back(node);
     plan_.looks.push_back(look);
     const auto index = static_cast<std::uint32_t>(plan_.looks.size() - 1);
@@ -128,7 +126,7 @@ class CounterBuilder {
 
   Node mark_atomic(const Node& node, Setting setting) {
     const Node& body = node.body();
-    if (is_counted(body, setting) && gives_back_only_iterations(body))
+    if (!setting.reads_back && is_counted(body, setting) && gives_back_only_iterations(body))
       return rewrite(make_possessive(body.body(), body.min, body.max), setting);
     // Its first path depends on a count inside it. As a plain group it has more matches, not fewer.
     if (has_count(body) && setting.may_count) {
@@ -167,7 +165,7 @@ class CounterBuilder {
   }
 
   static bool needs_backtracker(const CounterLook& look) {
-    return look.body.size == 0 || look.first_group != look.end_group;
+    return look.is_searched || look.first_group != look.end_group;
   }
 
   /// What the backtracker runs are the arms of one automaton, so that they share its scratch.
@@ -191,7 +189,7 @@ class CounterBuilder {
   std::size_t most_states_;
   bool is_too_large_ = false;
   CounterMarks marks_;
-  bool only_filters_ = false;
+  bool only_filters_ = false;  // of the part that is being built
   std::vector<Node> searched_;
   CounterPlan plan_;
 };

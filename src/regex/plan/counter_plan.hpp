@@ -52,7 +52,8 @@ inline constexpr Address kNoVerifier = UINT32_MAX;
 
 struct CounterLook {
   Look look;
-  /// If it has no states, the backtracker tells where the look holds.
+  /// Whether the backtracker tells where the look holds. A `body` then only rules out positions.
+  bool is_searched = true;
   CounterPart body;
   /// Where the backtracker starts, for that or for the groups that the look sets.
   Address entry = 0;

@@ -108,9 +108,11 @@ bool has_count_without_jumps(const Node& node, const RepeatSetting& setting) {
 Node make_iterations_atomic(const Node& node, const RepeatSetting& setting, bool is_last) {
   const RepeatSetting inner = setting_within(node, setting);
   const bool is_routine = node.kind == Kind::kAtomic || node.kind == Kind::kLookaround;
-  const bool is_settled =
-      is_last && node.min < node.max && !node.body().nullable() && lacks_jumps(node, setting);
-  if (node.kind == Kind::kRepeat) is_last = is_last && node.min <= 1;
+  const bool is_repeat = node.kind == Kind::kRepeat;
+  // These iterations may have to give way, so that the later required ones can match.
+  const std::uint32_t ambiguous = is_repeat && node.min > 1 && !is_optional(node) ? node.min : 0;
+  const bool is_settled = is_last && ambiguous < node.max && lacks_jumps(node, setting);
+  is_last = is_last && ambiguous == 0;
   is_last = (is_last || is_routine) && !inner.reads_back;
   std::vector<Node> children(node.children.size());
   for (std::size_t i = children.size(); i-- > 0;) {
@@ -118,7 +120,6 @@ Node make_iterations_atomic(const Node& node, const RepeatSetting& setting, bool
     if (node.kind == Kind::kSequence) is_last = is_last && is_optional(node.children[i]);
   }
   if (!is_settled) return with_children(node, std::move(children));
-  const std::uint32_t ambiguous = node.min > 1 ? node.min : 0;
   const std::uint32_t most = node.greed == Greed::kLazy ? node.min : node.max;
   return make_sequence({make_repeat(children[0], ambiguous, ambiguous, Greed::kGreedy),
                         make_repeat(make_atomic(children[0]), node.min - ambiguous,
@@ -146,7 +147,9 @@ Node with_atomic_iterations(const Node& root, const ClassTable& classes) {
 std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetting& setting) {
   if (!is_long_repeat(repeat)) return std::nullopt;
   const Node& body = repeat.body();
-  if (body.nullable() || body.height > kTallestOptimisedTree) return std::nullopt;
+  if (body.height > kTallestOptimisedTree) return std::nullopt;
+  // With one path, an empty iteration is followed only by more of the same, which change nothing.
+  if (body.nullable() && !has_one_path(body)) return std::nullopt;
   if (setting.pattern_reads_groups &&
       has_any(body, {Kind::kGroup, Kind::kBackreference, Kind::kConditional})) {
     return std::nullopt;

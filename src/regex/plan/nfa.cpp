@@ -167,7 +167,10 @@ class NfaBuilder {
   }
 
   Address build_repeat(const Node& node, Continuation then) {
-    if (const LongRepeat* repeat = long_repeat_for(node)) return build_jumps(node, *repeat, then);
+    // Jumps cannot tell an outer loop that they consumed nothing.
+    const bool may_jump = !node.body().nullable() || then.empty == then.consumed;
+    if (const LongRepeat* repeat = may_jump ? long_repeat_for(node) : nullptr)
+      return build_jumps(node, *repeat, then);
     std::uint32_t required = node.min;
     if (node.max > node.min) {
       const auto [again, first] = build_optional_iterations(node, then.consumed);
