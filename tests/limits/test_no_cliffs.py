@@ -71,12 +71,32 @@ def test_nor_is_that_of_an_ambiguous_body(pattern, unit, longest, last):
         (r"(?>(?:a|aa){2,20000}y?)$", 1),
         (r"(?!(?>(?:a|aa){20000})y)a", SIZE // 4),
         (r"(?:a?z?){1,20000}+$", 2),
+        (r"(?<=(?>aa|xa){20000})a", SIZE // 4 - 39_999),
+        (r"(?:(?>a?z?){1,20000}-?){0,2}$|" + "q" * 160, 2),
         (r"(?:|a|x\b){20000}", SIZE // 2 + 3),
     ],
 )
 @capped(GIB)
 def test_nor_in_a_lookbehind_an_atomic_group_or_empty_iterations(pattern, matches):
     assert harrow.count(["yx" + "a" * (SIZE // 4)], pattern) == [matches]
+
+
+@capped(GIB)
+def test_nor_for_the_groups_of_a_wide_lookbehind():
+    assert harrow.extract(["ab" * 500_000 + "ac"], r"(?<=(ab){50000})ac") == [{"1": "ab"}]
+
+
+@capped(GIB)
+def test_nor_beside_an_atomic_group_with_a_smaller_count():
+    rows = [("a" * 100_000 + "x") * 3]
+    assert harrow.count(rows, r"(?>b{300}c?)?(?:a|aa){1,50000}x") == [3]
+
+
+@capped(GIB)
+def test_uneven_gaps_in_one_count_take_no_memory_for_the_rest_of_the_pattern():
+    patterns = harrow.PatternSet([r"^(?:a|aaa|aaaa){100}b|x{100000}|" + "y" * 600 + "|a", "aa"])
+    rest = "b" + "-" * 100_000
+    assert patterns.replace(["a" * 101 + rest], ["1", "2"]) == ["1" * 101 + rest]
 
 
 @capped(GIB)

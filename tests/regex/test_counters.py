@@ -75,6 +75,17 @@ def test_a_long_count_that_ends_an_atomic_group(pattern):
     engines.check_against_re(re.compile(pattern), rows, [(None, None), ("backtracker", None)])
 
 
+@pytest.mark.parametrize(
+    "behind",
+    ["(?>ab|.b){150}", "(a.|(.)b){150}", r"(?:(?=(.)).){300}", r"(?:(a)|.){299}(?<=(..))."],
+)
+@pytest.mark.parametrize("opener", ["(?<=", "(?<!"])
+def test_a_wide_lookbehind_sets_its_groups_from_left_to_right(opener, behind):
+    rows = ["ab" * 149 + "éb" + "ab" * size + "-" for size in (0, 1, 151)] + ["ab" * 149 + "a-"]
+    chosen = [(None, None), ("backtracker", None)]
+    engines.check_against_re(re.compile(f"{opener}{behind})[a-]"), rows, chosen)
+
+
 @pytest.mark.parametrize("pattern", [r"(é+ ?){1,3}\b", r"(?<!é )(é| ){0,3}?", r"(.*?;){2}"])
 def test_rows_that_end_round_the_borders_of_blocks(pattern):
     text = "éé é ;é  ééé;" * 100
@@ -131,9 +142,10 @@ def test_members_of_a_set(patterns, rows):
         (r"(?=(?:a|aa){1,500}b)", "takes the rows that are left"),
         (r"(?=(?:ab){1,500}b)", "the pattern has no repeat that it can count"),
         (r"(a|aa){1,500}" + "b" * 4000, "the pattern is too large"),
+        ("(?=(?>b{3000}c?|)" * 9 + "(a|aa){1,300}" + ")" * 9, "the pattern is too large"),
         (r"(ab){500}" + "b" * 200, "the pattern is long enough"),
     ],
     ids=lambda text: text[:30],
 )
 def test_explain_says_whether_it_is_used(pattern, reason):
-    assert re.search(f"counters +{reason}", harrow.compile(pattern).explain("count"))
+    assert re.search(f"counters +{reason}", harrow.compile(pattern).explain("spans"))

@@ -178,7 +178,7 @@ std::optional<ScratchLaunch> LaunchPlanner::counters(
     Workload rows, const CounterMachine& machine,
     const std::optional<ScratchLaunch>& outgrown) const {
   // Twice the words, for longer rows and for the backtracker.
-  const std::uint64_t likely = 2 * CountLayout(machine, rows.mean_bytes, kOutlineWords).words;
+  const std::uint64_t likely = 2 * CountLayout(machine, rows.mean_bytes, false).words;
   return global_scratch(rows.items, 2 * machine.backtracker.slot_count + likely, outgrown);
 }
 

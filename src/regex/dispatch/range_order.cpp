@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
+#include <iterator>
 #include <optional>
+#include <ranges>
 #include <vector>
 
 #include "regex/dispatch/thread_pool.hpp"
@@ -31,10 +32,11 @@ void run_in_waves(std::size_t count, std::size_t threads,
 void run_ranges(std::span<const columns::RowRange> ranges, std::size_t threads,
                 const std::function<void(std::size_t)>& task) {
   const auto is_giant = [&](std::size_t i) { return ranges[i].work >= kGiantWork; };
-  std::vector<std::size_t> order(ranges.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (std::ranges::none_of(order, is_giant)) return run_in_waves(ranges.size(), threads, task);
-  std::ranges::stable_partition(order, is_giant);
+  const auto all = std::views::iota(std::size_t{0}, ranges.size());
+  std::vector<std::size_t> order;
+  std::ranges::copy_if(all, std::back_inserter(order), is_giant);
+  if (order.empty()) return run_in_waves(ranges.size(), threads, task);
+  std::ranges::remove_copy_if(all, std::back_inserter(order), is_giant);
   std::vector<std::optional<RowTrouble>> troubles(ranges.size());
   std::atomic<std::size_t> end = ranges.size();
   run_tasks(order.size(), threads, [&](std::size_t turn) {

@@ -33,23 +33,33 @@ struct LookBits {
   }
 };
 
+/// A line has the outlines of a part's states, and then their bits if it has any.
+struct LineShape {
+  const CounterState* states;
+  std::uint32_t size;
+  bool has_bits;
+
+  HARROW_INLINE CountSet set_of(std::size_t line, Address address) const {
+    const std::size_t outline = line + std::size_t{address} * kOutlineWords;
+    if (!has_bits) return {outline, 0, 0};
+    const CounterState& state = states[address];
+    return {outline, line + std::size_t{size} * kOutlineWords + state.first_bit_word,
+            state.bit_words};
+  }
+};
+
 template <class Text, class Scratch>
 class CountStep {
  public:
-  HARROW_INLINE CountStep(const CounterMachine& machine, const CounterPart& part,
-                          const CountStore<Scratch>& store, const Text& text, LookBits looks)
-      : states_(machine.states + part.first),
-        size_(part.size),
-        classes_(machine.backtracker.classes),
-        store_(store),
-        text_(text),
-        looks_(looks) {}
+  HARROW_INLINE CountStep(LineShape shape, const Classes& classes, const CountStore<Scratch>& store,
+                          const Text& text, LookBits looks)
+      : shape_(shape), classes_(classes), store_(store), text_(text), looks_(looks) {}
 
   /// Returns false if a state may have got a count that leads nowhere.
   [[gnu::noinline]] HARROW_HOST_DEVICE bool compute(const LineStep& step) const {
     bool is_sure = true;
-    for (Address address = 0; address < size_; ++address) {
-      if (states_[address].kind == Kind::kAgain) {
+    for (Address address = 0; address < shape_.size; ++address) {
+      if (shape_.states[address].kind == Kind::kAgain) {
         address = settle_loop(address, step);
       } else if (!compute_state(address, step)) {
         is_sure = false;
@@ -61,16 +71,12 @@ class CountStep {
  private:
   using Kind = CounterState::Kind;
 
-  HARROW_INLINE std::size_t set_of(std::size_t line, Address address) const {
-    return line + std::size_t{address} * store_.set_words();
-  }
-
   /// A required iteration that matches nothing makes the loop's counts depend on themselves. If
   /// they grow once that way, they can grow up to the last. Returns the loop's last state.
   HARROW_HOST_DEVICE Address settle_loop(Address again, const LineStep& step) const {
-    const Address head = states_[again].next;
-    const std::size_t own = set_of(step.line, again);
-    const std::size_t found = set_of(step.line, head);
+    const Address head = shape_.states[again].next;
+    const CountSet own = shape_.set_of(step.line, again);
+    const CountSet found = shape_.set_of(step.line, head);
     store_.clear(own);
     for (int round = 0;; ++round) {
       for (Address address = again + 1; address <= head; ++address) compute_state(address, step);
@@ -79,7 +85,7 @@ class CountStep {
       if (round == 0) {
         store_.copy(own, found);
       } else if (counts.most > store_.outline(own).most) {
-        store_.fill(own, counts.least, states_[again].max);
+        store_.fill(own, counts.least, shape_.states[again].max);
       } else {
         return head;
       }
@@ -87,20 +93,22 @@ class CountStep {
   }
 
   HARROW_INLINE bool compute_state(Address address, const LineStep& step) const {
-    const CounterState& state = states_[address];
-    const std::size_t own = set_of(step.line, address);
-    const std::size_t next = set_of(step.line, state.next);
+    const CounterState& state = shape_.states[address];
+    const CountSet own = shape_.set_of(step.line, address);
+    const CountSet next = shape_.set_of(step.line, state.next);
     Certainty follows = Certainty::kNo;
     if (state.kind == Kind::kClass) {
       const bool passes =
           step.line_beyond != LineStep::kNoLine && classes_.contains(state.index, step.between);
-      passes ? store_.copy(own, set_of(step.line_beyond, state.next)) : store_.clear(own);
+      passes ? store_.copy(own, shape_.set_of(step.line_beyond, state.next)) : store_.clear(own);
     } else if (state.kind == Kind::kSplit) {
-      choose(state, own, next, set_of(step.line, state.other));
+      choose(state, own, next, shape_.set_of(step.line, state.other));
     } else if (state.kind == Kind::kMatch || state.kind == Kind::kEnter) {
       if (state.kind == Kind::kEnter) follows = store_.has_one_of(next, state.min, state.max);
       const bool passes = state.kind == Kind::kEnter ? follows != Certainty::kNo : step.may_match;
       passes ? store_.fill(own, 0, 0) : store_.clear(own);
+    } else if (state.kind == Kind::kLeave) {
+      store_.is_empty(next) ? store_.clear(own) : store_.fill(own, 0, 0);
     } else if (state.kind == Kind::kIterate) {
       store_.raise(own, next, state.max);
     } else if (state.kind == Kind::kCommit && store_.is_empty(next)) {
@@ -112,8 +120,8 @@ class CountStep {
     return follows != Certainty::kPerhaps;
   }
 
-  HARROW_INLINE void choose(const CounterState& split, std::size_t own, std::size_t first,
-                            std::size_t second) const {
+  HARROW_INLINE void choose(const CounterState& split, CountSet own, CountSet first,
+                            CountSet second) const {
     if (split.depth == 0) return store_.unite(own, first, second);
     const CountOutline counts = store_.outline(first);
     store_.copy(own, !counts.empty() || counts.gap < split.depth ? first : second);
@@ -128,8 +136,7 @@ class CountStep {
     }
   }
 
-  const CounterState* states_;
-  std::uint32_t size_;
+  LineShape shape_;
   const Classes& classes_;
   CountStore<Scratch> store_;
   Text text_;

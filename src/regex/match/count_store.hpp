@@ -34,7 +34,8 @@ struct CountOutline {
         is_dense ? 1 : common_step(common_step(low.step, high.step), high.least - low.least);
     if (high.most <= low.most) return {low.least, low.most, step, low.gap};
     const std::uint32_t between = high.least - std::min(high.least, low.most);
-    return {low.least, high.most, step, std::max(std::max(low.gap, high.gap), between)};
+    const std::uint32_t within = std::max(low.gap, high.gap);
+    return {low.least, high.most, step, std::max(within, between)};
   }
 
  private:
@@ -52,26 +53,28 @@ inline constexpr std::uint32_t kOutlineWords = 4;
 
 enum class Certainty : std::uint8_t { kNo, kPerhaps, kYes };
 
-/// A set is its outline and, where that is too rough, a bit for each count. Only the words of bits
-/// within the outline are kept. A set is named by its first word.
+/// Where a set lies: its outline and, where that is too rough, a bit for each count.
+struct CountSet {
+  std::size_t outline;
+  std::size_t bits;
+  std::uint32_t bit_words;
+};
+
+/// Only the words of bits within a set's outline are kept. The sets of one operation have as many.
 template <class Scratch>
 class CountStore {
  public:
-  using Set = std::size_t;
+  using Set = CountSet;
 
   HARROW_INLINE explicit CountStore(Scratch& scratch) : scratch_(scratch) {}
-
-  /// Zero keeps only the outlines. It changes where the sets lie.
-  HARROW_INLINE void use_bit_words(std::uint32_t count) { bit_words_ = count; }
-  HARROW_INLINE std::uint32_t set_words() const { return kOutlineWords + bit_words_; }
 
   HARROW_INLINE std::uint32_t& word(std::size_t index) const {
     return scratch_.word(Area::kCounts, index);
   }
   HARROW_INLINE CountOutline outline(Set set) const {
-    return {word(set), word(set + 1), word(set + 2), word(set + 3)};
+    return {word(set.outline), word(set.outline + 1), word(set.outline + 2), word(set.outline + 3)};
   }
-  HARROW_INLINE bool is_empty(Set set) const { return word(set) > word(set + 1); }
+  HARROW_INLINE bool is_empty(Set set) const { return word(set.outline) > word(set.outline + 1); }
 
   HARROW_INLINE void clear(Set set, std::uint32_t depth = CountOutline::kUncommitted) const {
     store(set, {.gap = depth});
@@ -94,9 +97,9 @@ class CountStore {
   HARROW_INLINE void unite(Set to, Set a, Set b) const {
     if (is_empty(a) || is_empty(b)) return copy(to, is_empty(a) ? b : a);
     const Window window = store(to, CountOutline::of_both(outline(a), outline(b)));
-    if (bit_words_ == 0) return;
-    const Window first = window_of(outline(a));
-    const Window second = window_of(outline(b));
+    if (to.bit_words == 0) return;
+    const Window first = window_of(a, outline(a));
+    const Window second = window_of(b, outline(b));
     for (std::size_t i = window.first; i < std::min(first.first, window.end); ++i) bits(to, i) = 0;
     for (std::size_t i = first.first; i < first.end; ++i) bits(to, i) = bits(a, i);
     for (std::size_t i = first.end; i < window.end; ++i) bits(to, i) = 0;
@@ -108,7 +111,7 @@ class CountStore {
     const CountOutline lower = outline(from);
     if (lower.empty() || lower.least >= limit) return clear(to);
     const Window window = store(to, {lower.least + 1, lower.most + 1, lower.step, lower.gap});
-    const Window source = window_of(lower);
+    const Window source = window_of(from, lower);
     if (window.first >= window.end) return;
     bits(to, window.first) = bits(to, window.end - 1) = 0;
     for (std::size_t i = window.first; i < source.end; ++i) bits(to, i) = bits(from, i) << 1;
@@ -122,7 +125,7 @@ class CountStore {
     if (counts.empty() || high < counts.least) return -1;
     if (high >= counts.most) return counts.most;
     const auto from = static_cast<std::uint32_t>(high);
-    if (from / 32 >= bit_words_)
+    if (set.bit_words == 0)
       return counts.step == 1 ? from : from - (from - counts.least) % counts.step;
     std::uint32_t index = from / 32;
     std::uint32_t found = bits(set, index) & ~0U >> (31 - from % 32);
@@ -133,7 +136,7 @@ class CountStore {
   HARROW_INLINE Certainty has_one_of(Set set, std::int64_t low, std::int64_t high) const {
     if (last_up_to(set, high) < std::max<std::int64_t>(low, 0)) return Certainty::kNo;
     const CountOutline counts = outline(set);
-    const bool is_sure = bit_words_ > 0 || low <= counts.least || high >= counts.most ||
+    const bool is_sure = set.bit_words > 0 || low <= counts.least || high >= counts.most ||
                          counts.gap <= std::max<std::int64_t>(counts.step, high - low + 1);
     return is_sure ? Certainty::kYes : Certainty::kPerhaps;
   }
@@ -153,21 +156,20 @@ class CountStore {
   }
 
   HARROW_INLINE std::uint32_t& bits(Set set, std::size_t index) const {
-    return word(set + kOutlineWords + index);
+    return word(set.bits + index);
   }
-  HARROW_INLINE Window window_of(const CountOutline& counts) const {
-    return {counts.least / 32, std::min(counts.most / 32 + 1, bit_words_)};
+  HARROW_INLINE static Window window_of(Set set, const CountOutline& counts) {
+    return {counts.least / 32, std::min(counts.most / 32 + 1, set.bit_words)};
   }
   HARROW_INLINE Window store(Set set, const CountOutline& counts) const {
-    word(set) = counts.least;
-    word(set + 1) = counts.most;
-    word(set + 2) = counts.step;
-    word(set + 3) = counts.gap;
-    return window_of(counts);
+    word(set.outline) = counts.least;
+    word(set.outline + 1) = counts.most;
+    word(set.outline + 2) = counts.step;
+    word(set.outline + 3) = counts.gap;
+    return window_of(set, counts);
   }
 
   Scratch& scratch_;
-  std::uint32_t bit_words_ = 0;
 };
 
 }  // namespace harrow::regex

@@ -51,7 +51,7 @@ class CountedSearch {
     sets_ = recollection.sets;
     trouble_ = Trouble::kNone;
     backtracker_.resume_row(text, recollection.backtracker);
-    if (sets_ != Sets::kNotComputed) ahead_.resume(text, bit_words(), recollection.place);
+    if (sets_ != Sets::kNotComputed) ahead_.resume(text, sets_ == Sets::kBits, recollection.place);
   }
   HARROW_INLINE CountedRecollection recollection() const {
     return {backtracker_.recollection(), ahead_.place(), sets_};
@@ -98,9 +98,6 @@ class CountedSearch {
 
   HARROW_INLINE bool counts() const { return machine_.main.size > 0; }
   HARROW_INLINE bool walks() const { return counts() && machine_.verifier == kNoVerifier; }
-  HARROW_INLINE std::uint32_t bit_words() const {
-    return sets_ == Sets::kBits ? machine_.bit_words : 0;
-  }
   HARROW_INLINE std::uint32_t& slot(std::uint32_t index) const {
     return ahead_.store().word(index);
   }
@@ -111,7 +108,7 @@ class CountedSearch {
       const bool has_finer =
           sets_ == Sets::kNotComputed || (sets_ == Sets::kOutlines && machine_.bit_words > 0);
       sets_ = sets_ == Sets::kNotComputed ? Sets::kOutlines : Sets::kBits;
-      ahead_.resume(text_, bit_words(), {});
+      ahead_.resume(text_, sets_ == Sets::kBits, {});
       if (!has_finer || !ahead_.reserve()) {
         trouble_ = Trouble::kOutOfScratch;
       } else if (find_looks()) {
@@ -154,7 +151,8 @@ class CountedSearch {
         case Kind::kClass: ahead_.advance(); break;
         case Kind::kSplit:
           if (may_take(next, counter)) break;
-          if (!may_take(next = state.other, counter)) return false;
+          next = state.other;
+          if (!may_take(next, counter)) return false;
           break;
         case Kind::kSave: slot(state.index) = ahead_.position(); break;
         case Kind::kLook:

@@ -11,10 +11,10 @@ namespace harrow::regex {
 /// Where things lie among the words of `Area::kCounts`, for one row. The walk's slots come first.
 struct CountLayout {
   HARROW_INLINE CountLayout() = default;
-  HARROW_INLINE CountLayout(const CounterMachine& machine, std::uint32_t size,
-                            std::uint32_t set_words)
+  HARROW_INLINE CountLayout(const CounterMachine& machine, std::uint32_t size, bool has_bits)
       : looks{machine.backtracker.slot_count, size / 32 + 1},
-        line_words(1 + std::size_t{machine.widest_part} * set_words) {
+        line_words(1 + std::size_t{machine.widest_part} * kOutlineWords +
+                   (has_bits ? machine.bit_words : 0)) {
     // A row that is one block is computed only once.
     constexpr std::size_t kSmallBlockWords = 1 << 15;
     while (block_lines * block_lines < size || block_lines * line_words < kSmallBlockWords)
@@ -52,10 +52,10 @@ class CountsAhead {
   HARROW_INLINE CountsAhead(const CounterMachine& machine, Scratch& scratch)
       : machine_(machine), scratch_(scratch), store_(scratch) {}
 
-  HARROW_INLINE void resume(const Text& text, std::uint32_t bit_words, CountPlace place) {
+  HARROW_INLINE void resume(const Text& text, bool has_bits, CountPlace place) {
     text_ = text;
-    store_.use_bit_words(bit_words);
-    layout_ = CountLayout(machine_, text.size, store_.set_words());
+    has_bits_ = has_bits;
+    layout_ = CountLayout(machine_, text.size, has_bits);
     place_ = place;
   }
   HARROW_INLINE CountPlace place() const { return place_; }
@@ -83,7 +83,8 @@ class CountsAhead {
     LineStep step{layout_.line(0), text_.size - last};
     for (std::uint32_t line = 1; steps.compute(step); ++line) {
       note_look(index, step.at,
-                store_.is_empty(set_of(step.line, look.body.start)) == look.look.is_negated);
+                store_.is_empty(shape_of(look.body).set_of(step.line, look.body.start)) ==
+                    look.look.is_negated);
       if (step.at == last) return true;
       if (line % kLinesBetweenPauses == 0) scratch_.pause();
       const Character passed =
@@ -111,7 +112,7 @@ class CountsAhead {
     return store_.word(layout_.line(place_.line) - 1);
   }
   /// The state's set at the position.
-  HARROW_INLINE std::size_t operator[](Address state) const {
+  HARROW_INLINE CountSet operator[](Address state) const {
     return set_of(layout_.line(place_.line), state);
   }
 
@@ -134,10 +135,13 @@ class CountsAhead {
   static constexpr std::uint32_t kLinesBetweenPauses = 1024;
 
   HARROW_INLINE CountStep<Text, Scratch> steps_of(const CounterPart& part) const {
-    return {machine_, part, store_, text_, layout_.looks};
+    return {shape_of(part), machine_.backtracker.classes, store_, text_, layout_.looks};
   }
-  HARROW_INLINE std::size_t set_of(std::size_t line, Address state) const {
-    return line + std::size_t{state} * store_.set_words();
+  HARROW_INLINE LineShape shape_of(const CounterPart& part) const {
+    return {machine_.states + part.first, part.size, has_bits_};
+  }
+  HARROW_INLINE CountSet set_of(std::size_t line, Address state) const {
+    return shape_of(machine_.main).set_of(line, state);
   }
   HARROW_HOST_DEVICE void copy_line(std::size_t to, std::size_t from) const {
     store_.word(to - 1) = store_.word(from - 1);
@@ -162,6 +166,7 @@ class CountsAhead {
   Scratch& scratch_;
   CountStore<Scratch> store_;
   Text text_{};
+  bool has_bits_ = false;
   CountLayout layout_;
   CountPlace place_{};
 };

@@ -57,8 +57,8 @@ class CounterBuilder {
   }
 
   Feasible<CounterPlan> finish() && {
-    if (plan_.largest_count == 0) return Refusal{"the pattern has no repeat that it can count"};
     if (is_too_large_) return Refusal{"the pattern is too large, even with its counts left out"};
+    if (!has_counter_) return Refusal{"the pattern has no repeat that it can count"};
     plan_.saving = root_.expanded_size / plan_.states.size();
     build_backtracker();
     return std::move(plan_);
@@ -72,6 +72,7 @@ class CounterBuilder {
     const CounterPart part = marks_.build(tree, plan_.states);
     is_too_large_ = plan_.states.size() > most_states_;
     plan_.widest_part = std::max(plan_.widest_part, part.size);
+    plan_.bit_words = std::max(plan_.bit_words, part.bit_words);
     return part;
   }
 
@@ -108,17 +109,21 @@ class CounterBuilder {
   Node mark_look(const Node& node) {
     CounterLook look{.look = node.look};
     if (!node.look.is_negated) std::tie(look.first_group, look.end_group) = groups_within(node);
-    // Mirrored, an atomic group would take another first path than `re` does.
-    const bool must_run_forwards =
-        node.look.is_behind && !reads_back(node) && has_any(node, {Node::Kind::kAtomic});
     const bool counts =
         counts_short_repeats_ ? has_count(node.body()) : has_count_without_jumps(node, classes_);
-    if (counts && !must_run_forwards) {
+    if (counts) {
       const bool outer_only_filters = std::exchange(only_filters_, false);
       look.body = build_part(with_only_groups(node.body(), {}), node.look.is_behind);
       look.is_searched = std::exchange(only_filters_, outer_only_filters);
     }
-    if (needs_backtracker(look)) searched_.push_back(node);
+    if (needs_backtracker(look)) {
+      // Each is built with the looks that it holds, so nested ones could multiply the size.
+      searched_size_ += node.expanded_size;
+      is_too_large_ =
+          is_too_large_ || searched_size_ > kFewStates + 2 * std::size_t{root_.expanded_size};
+      if (is_too_large_) return {};
+      searched_.push_back(node);
+    }
     plan_.looks.push_back(look);
     const auto index = static_cast<std::uint32_t>(plan_.looks.size() - 1);
     return marks_.round({}, {.kind = Kind::kLook, .index = index});
@@ -129,10 +134,13 @@ class CounterBuilder {
     if (!setting.reads_back && is_counted(body, setting) && gives_back_only_iterations(body))
       return rewrite(make_possessive(body.body(), body.min, body.max), setting);
     // Its first path depends on a count inside it. As a plain group it has more matches, not fewer.
-    if (has_count(body) && setting.may_count) {
+    // A small part of the pattern is written out instead, for the sake of the other counts.
+    if (has_count(body) && setting.may_count &&
+        body.expanded_size > root_.expanded_size / kLeastSaving) {
       only_filters_ = true;
       return rewrite(body, setting);
     }
+    setting.may_count = false;
     return marks_.round(rewrite(body, setting), {.kind = Kind::kOpen}, {.kind = Kind::kCommit});
   }
 
@@ -157,7 +165,7 @@ class CounterBuilder {
 
   Node counted_loop(const Node& body, std::uint32_t min, std::uint32_t max, Greed greed,
                     Node ending = {}) {
-    plan_.largest_count = std::max({plan_.largest_count, 1U, max == kUnbounded ? min : max});
+    has_counter_ = true;
     Node iteration = make_sequence(
         {marks_.round(body, {.kind = Kind::kIterate, .max = max}), std::move(ending)});
     return marks_.round(make_repeat(std::move(iteration), std::min(min, 1U), kUnbounded, greed),
@@ -187,10 +195,12 @@ class CounterBuilder {
   const ClassTable& classes_;
   bool counts_short_repeats_;
   std::size_t most_states_;
+  bool has_counter_ = false;
   bool is_too_large_ = false;
   CounterMarks marks_;
   bool only_filters_ = false;  // of the part that is being built
   std::vector<Node> searched_;
+  std::size_t searched_size_ = 0;
   CounterPlan plan_;
 };
 

@@ -33,6 +33,9 @@ struct CounterState {
   std::uint32_t depth = 0;  // in atomic groups
   std::uint32_t min = 0;    // of the counter
   std::uint32_t max = 0;
+  /// In a counter with both bounds: a bit for each count, among the part's words of bits.
+  std::uint32_t first_bit_word = 0;
+  std::uint32_t bit_words = 0;
   Address next = 0;
   Address other = 0;  // a split's second choice
 };
@@ -46,6 +49,7 @@ struct CounterPart {
   std::uint32_t first = 0;  // among the states; addresses count from it
   std::uint32_t size = 0;
   Address start = 0;
+  std::uint32_t bit_words = 0;
 };
 
 inline constexpr Address kNoVerifier = UINT32_MAX;
@@ -71,7 +75,7 @@ struct CounterMachine {
   std::uint32_t look_count;
   CounterPart main;
   std::uint32_t widest_part;
-  /// What a bit for each count takes. If it is zero, a row that needs those is out of scratch.
+  /// The most that a part's bits take. If it is zero, a row that needs those is out of scratch.
   std::uint32_t bit_words;
   /// If it is set, `main` only rules out starts, and the backtracker tries the others from here.
   Address verifier;
@@ -83,7 +87,7 @@ struct CounterPlan {
   /// Each comes after those that its body has.
   std::vector<CounterLook> looks;
   std::uint32_t widest_part = 0;
-  std::uint32_t largest_count = 0;
+  std::uint32_t bit_words = 0;
   /// How many times larger the pattern is with its counts written out.
   std::size_t saving = 0;
   Address verifier = kNoVerifier;

@@ -1,6 +1,7 @@
 #include "regex/plan/counter_states.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace harrow::regex {
 namespace {
@@ -10,12 +11,12 @@ using Kind = CounterState::Kind;
 constexpr ClassId kAgainClass = std::numeric_limits<ClassId>::max();
 constexpr Address kUnplaced = UINT32_MAX;
 
-/// Gives each state that can be reached its depth, and each `kAgain` its loop's count.
+/// Gives each state that can be reached its depth and its counter's bits, and `kAgain` the count.
 void note_surroundings(std::vector<CounterState>& states, Address start) {
   struct Visit {
     Address address;
     std::uint32_t depth;
-    std::uint32_t count;
+    std::uint32_t count;  // of a counter with both bounds
   };
   std::vector<bool> is_seen(states.size());
   for (std::vector<Visit> pending{{start, 0, 0}}; !pending.empty();) {
@@ -27,7 +28,9 @@ void note_surroundings(std::vector<CounterState>& states, Address start) {
     state.depth = depth;
     if (state.kind == Kind::kOpen) ++depth;
     if (state.kind == Kind::kCommit) --depth;
-    if (state.kind == Kind::kEnter) count = state.max;
+    if (count > 0) state.bit_words = count / 32 + 1;
+    if (state.kind == Kind::kEnter && state.min > 1 && state.max != kUnbounded) count = state.max;
+    if (state.kind == Kind::kLeave) count = 0;
     if (state.kind == Kind::kAgain) state.max = count;
     pending.push_back({state.next, depth, count});
     pending.push_back({state.other, depth, count});
@@ -68,11 +71,13 @@ CounterPart append_in_order(const std::vector<CounterState>& states, Address sta
       (state.kind == Kind::kAgain ? stack : roots).push_back(state.next);
     }
   }
+  std::uint32_t bit_words = 0;
   for (std::size_t i = first; i < ordered.size(); ++i) {
+    ordered[i].first_bit_word = std::exchange(bit_words, bit_words + ordered[i].bit_words);
     ordered[i].next = places[ordered[i].next];
     ordered[i].other = places[ordered[i].other];
   }
-  return {first, static_cast<std::uint32_t>(ordered.size() - first), places[start]};
+  return {first, static_cast<std::uint32_t>(ordered.size() - first), places[start], bit_words};
 }
 
 }  // namespace

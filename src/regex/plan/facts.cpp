@@ -79,7 +79,7 @@ bool reads_back(const Node& lookaround) {
   if (!lookaround.look.is_behind) return false;
   return body.min_width != body.max_width ||
          (body.min_width > kMostStepsBack &&
-          !has_any(body, {Kind::kGroup, Kind::kAtomic, Kind::kBackreference, Kind::kConditional}));
+          !has_any(body, {Kind::kGroup, Kind::kBackreference, Kind::kConditional}));
 }
 
 Node with_children(const Node& node, std::vector<Node> children) {

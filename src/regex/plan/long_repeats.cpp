@@ -85,13 +85,18 @@ class PathAnalyser {
   const ClassTable& classes_;
 };
 
-RepeatSetting setting_within(const Node& node, const RepeatSetting& outer) {
-  return {outer.classes, node.kind == Kind::kLookaround ? reads_back(node) : outer.reads_back,
-          outer.pattern_reads_groups};
+RepeatSetting setting_within(const Node& node, RepeatSetting setting) {
+  if (node.kind == Kind::kLookaround) setting.reads_back = reads_back(node);
+  if (node.kind == Kind::kLookaround || node.kind == Kind::kAtomic)
+    setting.is_in_empty_loop = false;
+  if (node.kind == Kind::kRepeat && node.max > 1 && node.body().nullable())
+    setting.is_in_empty_loop = true;
+  return setting;
 }
 
 bool lacks_jumps(const Node& node, const RepeatSetting& setting) {
   if (!is_long_repeat(node)) return false;
+  if (setting.is_in_empty_loop && node.body().nullable()) return true;
   const std::optional<LongRepeat> repeat = find_long_repeat(node, setting);
   return !repeat ||
          (!repeat->jumps_optional && node.max != kUnbounded && is_long(node, node.max - node.min));

@@ -20,6 +20,7 @@ struct RepeatSetting {
   const ClassTable& classes;
   bool reads_back;
   bool pattern_reads_groups;
+  bool is_in_empty_loop = false;
 };
 
 /// Whether it is a repeat that is long enough to ask `find_long_repeat` about.

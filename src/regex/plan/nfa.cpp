@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
 #include <map>
 #include <tuple>
 
@@ -134,17 +135,27 @@ class NfaBuilder {
           std::min<std::uint64_t>(reach_back_ + std::uint64_t{4} * body.max_width, kUnbounded);
     const Address exit = emit({.op = Op::kReturn});
     const auto [first_group, end_group] = groups_within(body);
-    const Routine routine{.start = build(body, {exit, exit}),
-                          .is_atomic = is_atomic,
-                          .look = node.look,
-                          .reach_back = reach_back_,
-                          .steps_back = steps_back ? body.min_width : 0,
-                          .first_slot = 2 * first_group,
-                          .slot_count = 2 * (end_group - first_group)};
+    const bool jumps_back = steps_back && outer_reach == 0 && counting_ == Counting::kInJumps &&
+                            !reads_groups_ && has_long_count(body);
+    const Routine routine{
+        .start = jumps_back ? build_back_and_forth(body, exit) : build(body, {exit, exit}),
+        .is_atomic = is_atomic,
+        .look = node.look,
+        .reach_back = reach_back_,
+        .steps_back = steps_back && !jumps_back ? body.min_width : 0,
+        .first_slot = 2 * first_group,
+        .slot_count = 2 * (end_group - first_group)};
     reads_back_ = outer_reads_back;
     reach_back_ = outer_reach;
     nfa_.routines.push_back(routine);
     return routines_[&node] = nfa_.routines.size() - 1;
+  }
+
+  /// For a wide lookbehind with groups: it jumps back without them, and then looks ahead for them.
+  Address build_back_and_forth(const Node& body, Address exit) {
+    reads_back_ = true;
+    const Address ahead = build(made_.emplace_back(make_lookaround(body, {})), {exit, exit});
+    return build(made_.emplace_back(with_only_groups(body, {})), {ahead, ahead});
   }
 
   Address build_group(const Node& node, Continuation then) {
@@ -281,6 +292,7 @@ class NfaBuilder {
   bool shares_;  // without an empty loop, no node is built twice for one continuation
   const ClassTable& classes_;
   Nfa nfa_;
+  std::deque<Node> made_;    // the maps below go by a node's address
   bool reads_back_ = false;  // inside a lookbehind of several widths
   std::uint32_t reach_back_ = 0;
   std::map<const Node*, std::uint32_t> routines_;

@@ -70,7 +70,7 @@ class Plan {
             .look_count = static_cast<std::uint32_t>(plan.looks.size()),
             .main = plan.main,
             .widest_part = plan.widest_part,
-            .bit_words = plan.largest_count / 32 + 1,
+            .bit_words = plan.bit_words,
             .verifier = plan.verifier};
   }
   /// The states that earlier calls built.
