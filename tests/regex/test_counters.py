@@ -142,7 +142,7 @@ def test_members_of_a_set(patterns, rows):
         (r"(?=(?:a|aa){1,500}b)", "takes the rows that are left"),
         (r"(?=(?:ab){1,500}b)", "the pattern has no repeat that it can count"),
         (r"(a|aa){1,500}" + "b" * 4000, "the pattern is too large"),
-        ("(?=(?>b{3000}c?|)" * 9 + "(a|aa){1,300}" + ")" * 9, "the pattern is too large"),
+        ("(?=(?>b{3000}c?|)" * 9 + "(a|aa){1,300}x" + ")" * 9, "the pattern is too large"),
         (r"(ab){500}" + "b" * 200, "the pattern is long enough"),
     ],
     ids=lambda text: text[:30],
