@@ -125,6 +125,13 @@ def test_nested_counts_match_what_re_does(matcher, pattern):
         assert harrow.findall(rows, pattern) == [oracle.findall(row) for row in rows]
 
 
+@pytest.mark.parametrize("matcher", [None, "backtracker"])
+def test_a_row_that_is_too_short_takes_none_of_the_budget_of_steps(matcher):
+    pattern = harrow.compile(r"(a|a|aa)+\1\w{60}", max_steps=1000)
+    with engines.engine(matcher):
+        assert pattern.count(["a" * 60, "aa" + "b" * 60]) == [0, 1]
+
+
 @capped(GIB)
 def test_a_literal_that_hits_at_every_byte():
     rows = ["q" * SIZE, "q" * SIZE + "z7"]

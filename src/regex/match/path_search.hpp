@@ -110,7 +110,7 @@ class PathSearch {
   }
   HARROW_INLINE std::uint32_t match_from(Address entry, std::uint32_t start,
                                          std::uint32_t least_end) {
-    if (!is_plausible(entry, start)) return kUnset;
+    if (text_.size - start < machine_.least_bytes || !is_plausible(entry, start)) return kUnset;
     least_end_ = least_end;
     const std::uint32_t end = attempt(entry, start);
     if (end != kUnset) log_.forget_main_marks(end);

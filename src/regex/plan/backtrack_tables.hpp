@@ -51,6 +51,8 @@ struct Machine {
   MemoShape memo;
   std::uint32_t slot_count;
   bool is_anchored;
+  /// No match is shorter. This spares the budget of steps where `re` answers at once.
+  std::uint32_t least_bytes;
   /// The steps that one row may take beyond `kFreeStepsPerByte`.
   std::uint64_t step_budget;
 

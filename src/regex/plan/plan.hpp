@@ -59,12 +59,12 @@ class Plan {
   const std::vector<FlatStep>& flat_steps() const;
   /// `place` takes a vector and returns where the backtracker will find its values.
   Machine machine(auto&& place) const {
-    return machine_of(backtrack_nfa(), backtrack_tables(), place);
+    return machine_of(backtrack_nfa(), backtrack_tables(), root_.min_width, place);
   }
   /// Likewise. It requires `counters`.
   CounterMachine counter_machine(auto&& place) const {
     const CounterPlan& plan = *counters();
-    return {.backtracker = machine_of(plan.backtrack_nfa, plan.backtrack_tables, place),
+    return {.backtracker = machine_of(plan.backtrack_nfa, plan.backtrack_tables, 0, place),
             .states = place(plan.states),
             .looks = place(plan.looks),
             .look_count = static_cast<std::uint32_t>(plan.looks.size()),
@@ -78,7 +78,8 @@ class Plan {
 
  private:
   const Nfa& backtrack_nfa() const;
-  Machine machine_of(const Nfa& forward, const BacktrackTables& tables, auto&& place) const {
+  Machine machine_of(const Nfa& forward, const BacktrackTables& tables, std::uint32_t least_bytes,
+                     auto&& place) const {
     return {.instructions = place(forward.instructions),
             .outlooks = place(tables.outlooks),
             .routines = place(forward.routines),
@@ -89,6 +90,7 @@ class Plan {
             .memo = tables.memo,
             .slot_count = static_cast<std::uint32_t>(2 * (syntax_.group_names.size() + 1)),
             .is_anchored = facts_.anchored,
+            .least_bytes = least_bytes,
             .step_budget = tables.reads_groups ? std::min(limits_.steps_per_row, kNoStepBudget)
                                                : kNoStepBudget};
   }
