@@ -11,8 +11,20 @@ MATCHERS = [None, "literal", "steps", "dfa", "backtracker"]
 # Tiny sizes bring the edges of tiles, pieces, chunks and scratch into short rows.
 LAUNCH_TABLES = {
     "default": {},
-    "long rows": {"long_row_bytes": 9, "piece_bytes": 1, "guess_bytes": 2, "long_row_block": 32},
-    "pieces": {"long_row_bytes": 20, "piece_bytes": 3, "guess_bytes": 0, "first_scratch_class": 1},
+    "long rows": {
+        "long_row_bytes": 9,
+        "piece_bytes": 1,
+        "guess_bytes": 2,
+        "long_row_block": 32,
+        "stretch_bytes": 2,
+    },
+    "pieces": {
+        "long_row_bytes": 20,
+        "piece_bytes": 3,
+        "guess_bytes": 0,
+        "stretch_bytes": 7,
+        "first_scratch_class": 1,
+    },
     "small tiles": {"tile_bytes": 128, "literal_group_bytes": 4, "literal_block": 32, "waves": 1},
     "global memory": {
         "tile_bytes": 0,
@@ -21,7 +33,7 @@ LAUNCH_TABLES = {
         "global_scratch_words": 1,
         "literal_group_bytes": 100,
     },
-    "small chunks": {"chunk_bytes": 300, "row_block": 32, "plain_block": 32},
+    "small chunks": {"chunk_bytes": 300, "row_block": 32, "plain_block": 32, "gather_quads": 1},
 }
 
 

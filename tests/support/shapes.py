@@ -127,6 +127,36 @@ def counted_arms(generator):
     return _joined([before, repeat, generator.sequence(1, 0)])
 
 
+def looks_and_atomics(generator):
+    """Several that overlap, over few letters, and none inside another."""
+    rng = generator.rng
+    letters = rng.choice(["ab", "ab ", "aé中", "ab\n"])
+
+    def plain(least, has_one_width=False):
+        atoms = rng.choices([*letters, ".", "[^a]"], k=rng.randint(least, 3))
+        repeats = [""] if has_one_width else ["", "", "", "?", "*", "+", "+?", "{1,2}"]
+        edge = rng.choice([*[""] * 8, r"\b", "^", "$"])
+        parts = [atom + rng.choice(repeats) for atom in atoms]
+        parts.insert(rng.randint(0, len(parts)), edge)
+        return "".join(parts)
+
+    def item(depth):
+        opener = rng.choice(["(?=", "(?!", "(?<=", "(?<!", "(?>", "", "", "(", "(?:"])
+        if opener in ("(", "(?:") and depth:
+            body = "|".join(sequence(depth - 1) for _ in range(rng.randint(1, 2)))
+            return f"{opener}{body}){rng.choice(['', '', '?', '*', '+', '{2}'])}"
+        if not opener:
+            return plain(1)
+        if "<" in opener:
+            return f"{opener}{plain(2, has_one_width=True)})"
+        return f"{opener}{'|'.join(plain(1) for _ in range(rng.randint(1, 2)))})"
+
+    def sequence(depth):
+        return "".join(item(depth) for _ in range(rng.randint(1, 3)))
+
+    return Piece(sequence(1), lambda: "".join(rng.choices(letters, k=rng.randint(0, 40))))
+
+
 BY_MATCHER = {
     "literal": [words, words_with_context, words_and_then],
     "steps": [fields],

@@ -40,8 +40,13 @@ struct CudaBlock {
   }
 };
 
+/// Two of the largest blocks leave a thread 64 registers.
 template <class Kernel>
-__global__ void __launch_bounds__(kLargestBlock, 1) run(const __grid_constant__ Kernel kernel) {
+constexpr int kLeastBlocks = std::same_as<Kernel, DfaRows> ? 2 : 1;
+
+template <class Kernel>
+__global__ void __launch_bounds__(kLargestBlock, kLeastBlocks<Kernel>)
+    run(const __grid_constant__ Kernel kernel) {
   CudaBlock block;
   kernel(block);
 }

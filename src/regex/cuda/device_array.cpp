@@ -29,7 +29,7 @@ void download_bits(const Stream& stream, const Memory& bits, std::size_t count,
 void take_place(const Stream& stream, HasPlace has_place, const DeviceArray& items,
                 std::size_t rows, DeviceArray& to) {
   if (items.kind == ArrayKind::kText) {
-    const PieceList pieces(stream, rows);
+    const PieceList pieces(stream, rows, Source::of(items.rows()));
     stream.for_each(rows, CutPlace{has_place, items.rows(), pieces.view()});
     return pieces.gather_with_nulls(to);
   }
@@ -79,8 +79,10 @@ void PieceList::gather(DeviceArray& text) const {
     const std::size_t entries = offsets.total / kIndexedBytes + 2;
     const auto index = stream_.allocate<std::uint64_t>(entries);
     stream_.for_each(entries, IndexPieces{offsets.buffer.data(), count_, index.data()});
-    stream_.for_each(quads, GatherPieces{view(), offsets.buffer.data(), index.data(), offsets.total,
-                                         text.values.as<Quad>()});
+    stream_.launch(GatherPieces{view(), offsets.buffer.data(), index.data(), offsets.total,
+                                text.values.as<Quad>(), rows_, templates_,
+                                stream_.planner().table().gather_quads},
+                   stream_.planner().gather(quads));
   }
   text.size = count_;
   text.byte_count = offsets.total;

@@ -43,9 +43,12 @@ Memory pack_bits(const Stream& stream, std::size_t count, Test test) {
 /// The pieces of a text array, for a kernel to set.
 class PieceList {
  public:
-  PieceList(const Stream& stream, std::size_t count)
+  /// The sources only make it faster.
+  PieceList(const Stream& stream, std::size_t count, Source rows = {}, Source templates = {})
       : stream_(stream),
         count_(count),
+        rows_(rows),
+        templates_(templates),
         starts_(stream.allocate<const std::uint8_t*>(count)),
         lengths_(stream.allocate<std::uint32_t>(count)) {}
 
@@ -57,6 +60,8 @@ class PieceList {
  private:
   const Stream& stream_;
   std::size_t count_;
+  Source rows_;
+  Source templates_;
   DeviceBuffer<const std::uint8_t*> starts_;
   DeviceBuffer<std::uint32_t> lengths_;
 };

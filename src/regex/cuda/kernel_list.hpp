@@ -13,6 +13,7 @@
 #include "regex/cuda/kernels/pieces.hpp"
 #include "regex/cuda/kernels/positions.hpp"
 #include "regex/cuda/kernels/step_rows.hpp"
+#include "regex/cuda/kernels/stretches.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -56,12 +57,13 @@ using AllKernels =
     KernelList<SurveyRows, ScanLiterals, DfaRows, DfaLongRows, StepRows, StepLongRows,
                FinishMatches, CountRows, Backtrack, MatchSet<false>, MatchSet<true>,
                ForEach<CountMemberGroups>, ForEach<CutGroupLists>, ForEach<QueueCandidates>,
+               ForEach<CountStretches>, ForEach<CutStretches>, ForEach<SettleLongRows>,
                ForEach<QueueMatchingRows>, ForEach<LimitCounts>, ForEach<KeepMatches>,
                ForEach<CutGroup>, ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>,
                ForEach<CutPlace>, ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
-               ForEach<IndexPieces>, ForEach<GatherPieces>, ForEach<NarrowOffsets>,
-               ForEach<CountCharacters>, ForEach<MeasureStarts>, ForEach<WriteSpans>,
-               ForEach<PackBits<Bits>>, ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>,
-               ForEach<PackBits<HasPlace>>, ForEach<PackBits<NotNegative>>>;
+               ForEach<IndexPieces>, GatherPieces, ForEach<NarrowOffsets>, ForEach<CountCharacters>,
+               ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
+               ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
+               ForEach<PackBits<NotNegative>>>;
 
 }  // namespace harrow::regex::cuda

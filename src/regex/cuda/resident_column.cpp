@@ -75,7 +75,7 @@ SurveyedRows ResidentColumn::read_text(const Chunk& chunk) {
 
 template <class Cut>
 SurveyedRows ResidentColumn::gather(std::size_t count, const char* problem, Cut cut) {
-  const PieceList pieces(stream_, row_count(count));
+  const PieceList pieces(stream_, row_count(count), Source::of(rows_));
   const auto is_malformed = stream_.filled<std::uint32_t>(1);
   cut.pieces = pieces.view();
   cut.is_malformed = is_malformed.data();
@@ -88,7 +88,7 @@ SurveyedRows ResidentColumn::gather(std::size_t count, const char* problem, Cut 
 
 DeviceArray ResidentColumn::copy() const {
   DeviceArray text(columns::ArrayData::of_text(type_), stream_.backend());
-  const PieceList pieces(stream_, rows_.count);
+  const PieceList pieces(stream_, rows_.count, Source::of(rows_));
   stream_.for_each(rows_.count, CutWholeRows{rows_, pieces.view()});
   pieces.gather_with_nulls(text);
   return text;

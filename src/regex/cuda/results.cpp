@@ -96,7 +96,7 @@ class ResultWriter {
   /// `to` is one text, or a struct of them.
   void write_groups(DeviceArray& to) const {
     const std::uint32_t slots = to.size = matches_.view.slots;
-    const PieceList pieces(stream_, slots);
+    const PieceList pieces(stream_, slots, Source::of(rows_));
     for (std::size_t i = 0; i < recipe_.columns.size(); ++i) {
       stream_.for_each(slots, CutGroup{{rows_, matches_.view, pieces.view()}, recipe_.columns[i]});
       DeviceArray& text = to.kind == ArrayKind::kText ? to : to.children[i];
@@ -118,7 +118,7 @@ class ResultWriter {
   /// Gathers each row's gaps, with `parts` for each match, as one row each of `pieces`. Returns
   /// where each row's pieces begin.
   Offsets cut_rows(const std::vector<TemplatePart>& parts, std::uint32_t part_count,
-                   DeviceArray& text) const {
+                   DeviceArray& text, Source templates = {}) const {
     const auto counts = stream_.allocate<std::uint32_t>(rows_.count);
     const auto overflows = stream_.filled<std::uint32_t>(1);
     stream_.for_each(rows_.count, CountRowPieces{rows_.is_valid, matches_.view.counts, part_count,
@@ -128,7 +128,7 @@ class ResultWriter {
         (2 * std::uint64_t{rows_.longest} + 2) * (part_count + 1) > UINT32_MAX;
     if (may_overflow && stream_.read(overflows.data()) != 0)
       throw LimitError("a row would be cut into more than 4,294,967,295 pieces");
-    const PieceList pieces(stream_, first_pieces.total);
+    const PieceList pieces(stream_, first_pieces.total, Source::of(rows_), templates);
     const auto uploaded = stream_.upload(parts.data(), parts.size());
     stream_.for_each(std::size_t{matches_.view.slots} + rows_.count,
                      CutRows{{rows_, matches_.view, pieces.view()},
@@ -141,14 +141,17 @@ class ResultWriter {
 
   void write_replaced() {
     std::size_t part_count = 0;
-    std::string texts;
+    // With room around them, to be read in whole quads.
+    const std::string margin(2 * sizeof(Quad), '\0');
+    std::string texts = margin;
     for (const Replacement& replacement : recipe_.templates) {
       part_count = std::max(part_count, replacement.groups.size() + replacement.texts.size() -
                                             std::ranges::count(replacement.texts, ""));
       for (const std::string& text : replacement.texts) texts += text;
     }
+    texts += margin;
     const auto uploaded = stream_.upload(bytes_of(texts), texts.size());
-    const std::uint8_t* text = uploaded.data();
+    const std::uint8_t* text = uploaded.data() + margin.size();
     std::vector<TemplatePart> parts;
     for (const auto& [own_texts, columns] : recipe_.templates) {
       const std::size_t end = parts.size() + part_count;
@@ -159,7 +162,8 @@ class ResultWriter {
       }
       parts.resize(end, {text, 0});
     }
-    const Offsets first_pieces = cut_rows(parts, part_count, result_);
+    const Offsets first_pieces =
+        cut_rows(parts, part_count, result_, {uploaded.data(), texts.size()});
     auto offsets = stream_.allocate<std::uint64_t>(std::size_t{rows_.count} + 1);
     stream_.for_each(std::size_t{rows_.count} + 1,
                      PickOffsets{result_.offsets.as<std::uint64_t>(), first_pieces.buffer.data(),

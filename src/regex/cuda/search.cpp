@@ -1,5 +1,6 @@
 #include "regex/cuda/search.hpp"
 
+#include "regex/cuda/long_rows.hpp"
 #include "regex/dispatch/device_choice.hpp"
 #include "regex/dispatch/settings.hpp"
 #include "regex/dispatch/thread_pool.hpp"
@@ -52,6 +53,8 @@ void with_growing_scratch(const Stream& stream, Search search, bool items_are_sl
     launch = plan(search.items, launch);
     if (!launch) {
       const std::uint32_t item = stream.read(search.items.list);
+      if (search.stretches.list != nullptr)
+        throw RowTrouble(Trouble::kOutOfScratch, stream.read(search.stretches.list + item).row);
       const bool is_row = !items_are_slots || search.matches.row_of == nullptr;
       throw RowTrouble(Trouble::kOutOfScratch,
                        is_row ? item : stream.read(search.matches.row_of + item));
@@ -119,11 +122,7 @@ void DeviceSearch::run_pass(Search search) {
       case MatcherId::kLiteralScan: may_defer = run_literal_scan(search); break;
       case MatcherId::kStepProgram: run_steps(search); break;
       case MatcherId::kDfa: run_dfa(search); break;
-      case MatcherId::kCounters:
-        run_counters(search);
-        may_defer = false;
-        break;
-      default: run_backtracker(search, false); may_defer = false;
+      default: run_last_resort(search, pick.matcher); may_defer = false;
     }
     search.items = may_defer ? deferred.items(stream_) : Items{};
     pending = std::move(deferred);
@@ -166,13 +165,13 @@ void DeviceSearch::run_short_and_long(const Search& search, Launch launch, Launc
 }
 
 void DeviceSearch::run_steps(const Search& search) {
-  StepSearch steps{search, step_program(), plan_.facts().anchored, 0};
+  StepSearch steps{search, step_program(), plan_.facts().anchored};
   const std::uint32_t shared = shared_bytes(steps.program);
   run_short_and_long(
       search,
       [&](Queue long_rows) {
         const TileLaunch launch = planner_.thread_per_row(workload(search.items), shared);
-        steps.tile_bytes = launch.tile_bytes;
+        steps.tile_shape = launch.tile;
         stream_.launch(StepRows{steps, planner_.table().long_row_bytes, long_rows}, launch.shape);
       },
       [&](Items items, Workload rows) {
@@ -182,22 +181,23 @@ void DeviceSearch::run_steps(const Search& search) {
 }
 
 void DeviceSearch::run_dfa(const Search& search) {
-  const bool only_filters = search.wants_spans() && !table_dfa_finds_starts(plan_);
-  has_unfinished_matches_ |= search.wants_spans() && !only_filters;
-  DfaSearch common{search, dfa(Direction::kForward), only_filters, 0};
+  const TableKind kind = table_for(plan_, choice_.query);
+  DfaSearch common{search, dfa(kind), kind, starts()};
+  has_unfinished_matches_ |=
+      common.records() && (!knows_starts(plan_) || search.matches.columns > 1);
   const std::uint32_t shared = shared_bytes(common.dfa);
   const LaunchTable& table = planner_.table();
   run_short_and_long(
       search,
       [&](Queue long_rows) {
         const TileLaunch launch = planner_.thread_per_row(workload(search.items), shared);
-        common.tile_bytes = launch.tile_bytes;
+        common.tile_shape = launch.tile;
         stream_.launch(DfaRows{common, table.long_row_bytes, long_rows}, launch.shape);
       },
       [&](Items items, Workload rows) {
         const TileLaunch launch = planner_.block_per_row(rows, shared);
         common.items = items;
-        common.tile_bytes = launch.tile_bytes;
+        common.tile_shape = launch.tile;
         stream_.launch(DfaLongRows{common, table.piece_bytes, table.guess_bytes}, launch.shape);
       });
 }
@@ -209,28 +209,40 @@ void DeviceSearch::finish_matches(const Search& search) {
   const ItemList deferred(stream_, has_groups ? slots : 0);
   FinishMatches finish{.rows = rows_,
                        .matches = search.matches,
-                       .is_anchored = plan_.facts().anchored,
+                       .starts = starts(),
+                       .has_routines = plan_.facts().has_routines,
                        .deferred = deferred.queue()};
-  if (!finish.is_anchored) finish.backward = dfa(Direction::kBackward);
+  if (!knows_starts(plan_)) finish.backward = dfa(TableKind::kStarts);
   if (has_groups && steps_find_groups(plan_)) finish.program = step_program();
+  const std::uint32_t shared = planner_.shared_part(finish.backward.bytes + finish.program.bytes);
+  finish.fits_in_shared = shared > 0;
   const TileLaunch launch =
-      planner_.thread_per_match({slots, rows_.text_bytes() / slots, true},
-                                shared_bytes(finish.backward) + shared_bytes(finish.program));
-  finish.tile_bytes = launch.tile_bytes;
+      planner_.thread_per_match({slots, rows_.text_bytes() / slots, true}, shared);
+  finish.tile_shape = launch.tile;
   stream_.launch(finish, launch.shape);
   if (!has_groups) return;
   Search retrace = search;
   retrace.items = deferred.items(stream_);
-  if (retrace.items.count > 0) run_backtracker(retrace, true);
+  if (retrace.items.count > 0) run_backtracker(retrace, rows_.mean_bytes(), true);
 }
 
-void DeviceSearch::run_counters(const Search& search) {
+void DeviceSearch::run_last_resort(const Search& search, MatcherId matcher) {
+  const auto run = [&](const Search& part, std::uint64_t mean_bytes) {
+    matcher == MatcherId::kCounters ? run_counters(part, mean_bytes)
+                                    : run_backtracker(part, mean_bytes, false);
+  };
+  if (rows_.longest < planner_.table().long_row_bytes || !plan_.cuts())
+    return run(search, rows_.mean_bytes());
+  search_in_stretches(stream_, search, *plan_.cuts(), run);
+}
+
+void DeviceSearch::run_counters(const Search& search, std::uint64_t mean_bytes) {
   if (!counter_machine_) counter_machine_ = plan_.counter_machine(uploads_);
   const CounterMachine& machine = *counter_machine_;
   with_growing_scratch(
       stream_, search, false,
       [&](Items items, const std::optional<ScratchLaunch>& outgrown) {
-        return planner_.counters(workload(items), machine, outgrown);
+        return planner_.counters({items.count, mean_bytes}, machine, outgrown);
       },
       [&](const Search& part, const ScratchLaunch& launch, std::uint32_t* scratch, std::uint32_t*) {
         stream_.launch(CountRows{part, machine, groups(), divide_scratch(launch.words, machine),
@@ -239,48 +251,47 @@ void DeviceSearch::run_counters(const Search& search) {
       });
 }
 
-void DeviceSearch::run_backtracker(const Search& search, bool retraces) {
+void DeviceSearch::run_backtracker(const Search& search, std::uint64_t mean_bytes, bool retraces) {
   if (!machine_) machine_ = plan_.machine(uploads_);
   const Machine& machine = *machine_;
   with_growing_scratch(
       stream_, search, retraces,
       [&](Items items, const std::optional<ScratchLaunch>& outgrown) {
-        return planner_.backtracker(workload(items), machine, outgrown);
+        return planner_.backtracker({items.count, mean_bytes}, machine, outgrown);
       },
       [&](const Search& part, const ScratchLaunch& launch, std::uint32_t* scratch,
           std::uint32_t* out_of_steps) {
-        stream_.launch(
-            Backtrack{part, machine, groups(), retraces, launch.scratch_class,
-                      divide_scratch(launch.words, machine), scratch, launch.threads, out_of_steps},
-            launch.shape);
+        stream_.launch(Backtrack{part, machine, groups(), retraces, plan_.facts().has_routines,
+                                 launch.scratch_class, divide_scratch(launch.words, machine),
+                                 scratch, launch.threads, out_of_steps},
+                       launch.shape);
         tally_launch(std::string("backtrack_") + name_of(launch.scratch_class));
       });
 }
 
-const Dfa& DeviceSearch::dfa(Direction direction) {
+KnownStarts DeviceSearch::starts() const { return {plan_.facts().anchored, plan_.match_bytes()}; }
+
+const Dfa& DeviceSearch::dfa(TableKind kind) {
   if (!symbols_) {
-    const Alphabet& alphabet = *plan_.alphabet();
-    const auto tells_something = [](const Alphabet::Meaning& meaning) {
-      return meaning.context != 0;
-    };
+    const Alphabet& alphabet = *plan_.table_alphabet();
     std::vector<Symbol> direct = alphabet.direct;
     while (direct.size() < Symbols::kLeastDirect)
       direct.push_back(alphabet.symbol_of(direct.size()));
-    symbols_ = {.direct = uploads_(direct),
+    std::ranges::transform(direct, direct.begin(), TableDfa::column_of);
+    symbols_ = {.direct_columns = uploads_(direct),
                 .direct_count = static_cast<std::uint32_t>(direct.size()),
                 .interval_starts = uploads_(alphabet.interval_starts),
                 .interval_symbols = uploads_(alphabet.interval_symbols),
                 .interval_count = static_cast<std::uint32_t>(alphabet.interval_starts.size()),
                 .edge = alphabet.edge,
                 .sees_closing_break = alphabet.sees_closing_break,
-                .looks_behind = std::ranges::any_of(alphabet.meanings, tells_something),
                 .newlines = plan_.syntax().newlines};
   }
-  std::optional<Dfa>& dfa = dfas_[static_cast<int>(direction)];
+  std::optional<Dfa>& dfa = dfas_[static_cast<int>(kind)];
   if (dfa) return *dfa;
-  const TableDfa& table = *plan_.table_dfa(direction);
-  return dfa.emplace(Dfa{uploads_(table.entries), table.bytes(), table.symbols,
-                         planner_.shared_part(table.bytes()) > 0, *symbols_});
+  const TableDfa& table = *plan_.table_dfa(kind);
+  return dfa.emplace(Dfa{uploads_(table.entries), table.bytes(), table.row_bytes, table.first_state,
+                         table.lead, planner_.shared_part(table.bytes()) > 0, *symbols_});
 }
 
 const std::uint32_t* DeviceSearch::groups() {
@@ -293,10 +304,12 @@ const StepProgram& DeviceSearch::step_program() {
   std::vector<std::uint32_t> column_of(plan_.syntax().group_names.size() + 1);
   for (std::uint32_t column = 1; const std::uint32_t group : choice_.query.groups)
     column_of[group] = column++;
-  const std::uint32_t bytes = plan_.flat_steps().size() * sizeof(FlatStep);
-  return step_program_.emplace(
-      StepProgram{uploads_(plan_.flat_steps()), bytes, planner_.shared_part(bytes) > 0,
-                  plan_.class_tables().view(uploads_), uploads_(column_of)});
+  const FlatProgram& flat = plan_.flat_steps();
+  return step_program_.emplace(StepProgram{uploads_(flat.steps), uploads_(flat.stop_tables),
+                                           static_cast<std::uint32_t>(flat.steps.size()),
+                                           flat.bytes(), planner_.shared_part(flat.bytes()) > 0,
+                                           plan_.class_tables().view(uploads_),
+                                           uploads_(column_of)});
 }
 
 }  // namespace harrow::regex::cuda

@@ -78,13 +78,16 @@ class DeviceSearch {
   void run_steps(const Search& search);
   void run_dfa(const Search& search);
   void finish_matches(const Search& search);
-  void run_counters(const Search& search);
-  void run_backtracker(const Search& search, bool retraces);
+  /// The counters or the backtracker, which leave no row.
+  void run_last_resort(const Search& search, MatcherId matcher);
+  void run_counters(const Search& search, std::uint64_t mean_bytes);
+  void run_backtracker(const Search& search, std::uint64_t mean_bytes, bool retraces);
   template <class Launch, class LaunchLong>
   void run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long);
 
   Workload workload(Items items) const;
-  const Dfa& dfa(Direction direction);
+  KnownStarts starts() const;
+  const Dfa& dfa(TableKind kind);
   const StepProgram& step_program();
   const std::uint32_t* groups();
 
@@ -97,7 +100,7 @@ class DeviceSearch {
   bool has_unfinished_matches_ = false;
   const WindowNeedle* needles_ = nullptr;
   std::optional<Symbols> symbols_;
-  std::array<std::optional<Dfa>, 2> dfas_;
+  std::array<std::optional<Dfa>, 3> dfas_;
   std::optional<StepProgram> step_program_;
   std::optional<CounterMachine> counter_machine_;
   std::optional<Machine> machine_;

@@ -131,7 +131,7 @@ class SetSearch {
     const auto counts = stream_.allocate<std::uint32_t>(rows.count);
     stream_.for_each(rows.count, CountMemberGroups{matches.view, kernel_.machines, counts.data()});
     Offsets offsets = stream_.offsets_of(counts.data(), rows.count);
-    const PieceList pieces(stream_, offsets.total);
+    const PieceList pieces(stream_, offsets.total, Source::of(rows));
     stream_.for_each(rows.count,
                      CutGroupLists{{rows, matches.view, pieces.view()}, offsets.buffer.data()});
     pieces.gather_with_nulls(lists.children[0]);

@@ -19,11 +19,17 @@ std::optional<Refusal> refusal_of(MatcherId matcher, const Plan& plan, const Que
     case MatcherId::kBitStreams: return Refusal{"it runs on the CPU only"};
     case MatcherId::kCounters: return refuse_counters(plan, query);
     case MatcherId::kDfa:
-      if (const auto& table = plan.table_dfa(Direction::kForward); !table) return table.refusal();
+      if (const auto& table = plan.table_dfa(table_for(plan, query)); !table)
+        return table.refusal();
       break;
     case MatcherId::kBacktracker: break;
   }
   return std::nullopt;
+}
+
+bool dfa_answers(const Plan& plan, const Query& query) {
+  return query.asks_only_presence() ? !refusal_of(MatcherId::kDfa, plan, query)
+                                    : table_for(plan, query) == TableKind::kEnds;
 }
 
 Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
@@ -33,7 +39,7 @@ Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
       literals.needle_count <= kMostNeedlesBeforeDfa) {
     return {true, "the pattern is only literals"};
   }
-  if (plan.table_dfa(Direction::kForward))
+  if (!refusal_of(MatcherId::kDfa, plan, query))
     return {false, "the DFA reads whole tiles faster than the rows that a scan leaves"};
   return {true, "every match contains a literal, so only rows with one go on"};
 }
@@ -41,9 +47,9 @@ Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
 Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
   if (matcher == MatcherId::kLiteralScan) return weigh_literal_scan(plan, query);
   if (matcher == MatcherId::kStepProgram) {
-    if (!plan.facts().anchored && plan.table_dfa(Direction::kForward))
+    if (!plan.facts().anchored && dfa_answers(plan, query))
       return {false, "the first start would often be the wrong one"};
-    if (query.groups.empty() && plan.table_dfa(Direction::kForward))
+    if (query.groups.empty() && dfa_answers(plan, query))
       return {false, "no group is wanted, so the DFA answers alone"};
     return {true, "tries each row's first path"};
   }
@@ -54,10 +60,9 @@ Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
   }
   if (matcher == MatcherId::kBacktracker)
     return {true, "takes any row that is still left, in linear time"};
-  if (!query.wants_spans()) return {true, "takes the rows that are left"};
-  return {true, table_dfa_finds_starts(plan)
-                    ? "finds each match's end, from which a thread completes it"
-                    : "drops the rows that are left and do not match"};
+  if (!dfa_answers(plan, query)) return {true, "drops the rows that are left and do not match"};
+  return {true, query.wants_spans() ? "finds each match's end, from which a thread completes it"
+                                    : "takes the rows that are left"};
 }
 
 std::string describe(std::string name, LaunchShape shape, const std::string& more = "") {
@@ -68,7 +73,7 @@ std::string describe(std::string name, LaunchShape shape, const std::string& mor
 }
 
 std::string describe(const char* name, const TileLaunch& launch) {
-  return describe(name, launch.shape, ", tile " + std::to_string(launch.tile_bytes));
+  return describe(name, launch.shape, ", tile " + std::to_string(launch.tile.capacity));
 }
 
 std::string describe(const char* name, const ScratchLaunch& launch) {
@@ -79,8 +84,15 @@ std::string describe(const char* name, const ScratchLaunch& launch) {
 
 }  // namespace
 
-bool table_dfa_finds_starts(const Plan& plan) {
-  return plan.facts().anchored || static_cast<bool>(plan.table_dfa(Direction::kBackward));
+bool knows_starts(const Plan& plan) { return plan.facts().anchored || plan.match_bytes() > 0; }
+
+TableKind table_for(const Plan& plan, const Query& query) {
+  const bool finds_ends =
+      !query.asks_only_presence() &&
+      (query.groups.empty() || plan.facts().anchored || plan.has_only_short_looks()) &&
+      (!query.wants_spans() || knows_starts(plan) || plan.table_dfa(TableKind::kStarts)) &&
+      plan.table_dfa(TableKind::kEnds);
+  return finds_ends ? TableKind::kEnds : TableKind::kPresence;
 }
 
 bool steps_find_groups(const Plan& plan) { return !refuse_step_program(plan, {}); }
@@ -108,11 +120,9 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
   const Plan& plan = *choice.plan;
   const LaunchPlanner planner(launch_table(), device);
   const bool has_steps = !choice.query.groups.empty() && steps_find_groups(plan);
-  const auto steps_bytes = [&] {
-    return planner.shared_part(plan.flat_steps().size() * sizeof(FlatStep));
-  };
-  const auto table_bytes = [&](Direction direction) {
-    return planner.shared_part(plan.table_dfa(direction)->bytes());
+  const auto steps_bytes = [&] { return planner.shared_part(plan.flat_steps().bytes()); };
+  const auto table_bytes = [&](TableKind kind) {
+    return planner.shared_part(plan.table_dfa(kind)->bytes());
   };
   std::string text = "launches, for 1 GiB in rows of 128 bytes, or of 128 KiB for long rows:\n";
   for (const Pick& pick : choice.stages) {
@@ -125,13 +135,14 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
       text += describe(cuda::StepRows::kName, planner.thread_per_row(rows, steps_bytes()));
       text += describe(cuda::StepLongRows::kName, planner.warp_per_row(kLongRows, steps_bytes()));
     } else if (pick.matcher == MatcherId::kDfa) {
-      text += describe(cuda::DfaRows::kName,
-                       planner.thread_per_row(rows, table_bytes(Direction::kForward)));
-      text += describe(cuda::DfaLongRows::kName,
-                       planner.block_per_row(kLongRows, table_bytes(Direction::kForward)));
-      if (!choice.query.wants_spans() || !table_dfa_finds_starts(plan)) continue;
+      const TableKind kind = table_for(plan, choice.query);
+      text += describe(cuda::DfaRows::kName, planner.thread_per_row(rows, table_bytes(kind)));
+      text +=
+          describe(cuda::DfaLongRows::kName, planner.block_per_row(kLongRows, table_bytes(kind)));
+      if (!choice.query.wants_spans() || kind != TableKind::kEnds) continue;
+      if (choice.query.groups.empty() && knows_starts(plan)) continue;
       const std::uint32_t shared = (has_steps ? steps_bytes() : 0) +
-                                   (plan.facts().anchored ? 0 : table_bytes(Direction::kBackward));
+                                   (knows_starts(plan) ? 0 : table_bytes(TableKind::kStarts));
       text += describe(cuda::FinishMatches::kName, planner.thread_per_match(kShortRows, shared));
     } else if (pick.matcher == MatcherId::kCounters) {
       text += describe(cuda::CountRows::kName,
@@ -139,6 +150,10 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
     } else if (const auto launch = planner.backtracker(rows, plan.machine(kInPlace), {})) {
       text += describe(cuda::Backtrack::kName, *launch);
     }
+  }
+  if (!plan.cuts()) {
+    text += "  in the counters and the backtracker a long row has one thread, since " +
+            std::string(plan.cuts().refusal().reason) + "\n";
   }
   return text + "launch parameters:\n" + describe(planner.table()) + "\n";
 }

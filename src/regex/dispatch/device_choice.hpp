@@ -12,8 +12,11 @@ namespace harrow::regex {
 /// Fills in the stages of a choice whose plan and query are set.
 void choose_kernels(Choice& choice, std::optional<MatcherId> preferred);
 
-/// Whether the table DFA can give spans, rather than only drop the rows without a match.
-bool table_dfa_finds_starts(const Plan& plan);
+/// Whether a match's start follows from its end without a backward table.
+bool knows_starts(const Plan& plan);
+
+/// The table that the DFA runs first. One for presence only filters the rows for other queries.
+TableKind table_for(const Plan& plan, const Query& query);
 /// Whether the step program can find the groups of a known match.
 bool steps_find_groups(const Plan& plan);
 

@@ -1,6 +1,7 @@
 #include "regex/dispatch/launch_planner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "regex/cuda/kernels/dfa_long_rows.hpp"
 #include "regex/cuda/kernels/literal_scan.hpp"
@@ -52,6 +53,12 @@ LaunchShape LaunchPlanner::survey(std::size_t rows) const {
   return for_each(std::min(divide_up(rows, kLeastRowsPerThread), resident_threads()));
 }
 
+LaunchShape LaunchPlanner::gather(std::size_t quads) const {
+  LaunchShape launch = for_each(divide_up(quads, table_.gather_quads));
+  launch.shared_bytes = launch.block * table_.gather_quads * sizeof(cuda::Quad);
+  return launch;
+}
+
 LiteralLaunch LaunchPlanner::literal_scan(Workload rows, std::uint32_t longest) const {
   const std::uint64_t mean = std::max<std::uint64_t>(rows.mean_bytes, 1);
   // A group counts its quads in 32 bits.
@@ -77,7 +84,7 @@ std::uint32_t LaunchPlanner::shared_part(std::uint32_t table_bytes) const {
 
 std::uint32_t LaunchPlanner::tile_for(std::uint64_t bytes) const {
   const std::uint64_t most = std::min(table_.tile_bytes, device_.shared_bytes_per_block / 2);
-  return std::min(bytes + cuda::kTileGranule + sizeof(cuda::Quad), most) / cuda::kTileGranule *
+  return std::min(bytes + cuda::kTileGranule + 2 * sizeof(cuda::Quad), most) / cuda::kTileGranule *
          cuda::kTileGranule;
 }
 
@@ -91,8 +98,11 @@ TileLaunch LaunchPlanner::thread_per_row(Workload rows, std::uint32_t shared_tab
   if (is_staged)
     warps = std::clamp<std::uint64_t>(table_.tile_bytes / (row_bytes * kWarp), 1, warps);
   const std::uint32_t block = warps * kWarp;
-  const std::uint32_t tile_bytes = is_staged ? tile_for(block * row_bytes) : 0;
-  return {shape(divide_up(rows.items, block), block, tile_bytes + shared_table_bytes), tile_bytes};
+  // The ranks then reach from two to four times the mean.
+  const cuda::TileShape tile{shared_table_bytes, is_staged ? tile_for(block * row_bytes) : 0,
+                             static_cast<std::uint32_t>(std::bit_width(row_bytes / (kWarp / 2)))};
+  return {shape(divide_up(rows.items, block), block, tile.end() + cuda::sorting_bytes(block)),
+          tile};
 }
 
 TileLaunch LaunchPlanner::thread_per_match(Workload matches,
@@ -113,12 +123,11 @@ TileLaunch LaunchPlanner::block_per_row(Workload rows, std::uint32_t shared_tabl
   const std::uint32_t tile_bytes =
       table_.tile_bytes == 0
           ? 0
-          : std::min<std::uint64_t>(divide_up(window + sizeof(cuda::Quad), cuda::kTileGranule),
+          : std::min<std::uint64_t>(divide_up(window + 2 * sizeof(cuda::Quad), cuda::kTileGranule),
                                     device_.shared_bytes_per_block / 2 / cuda::kTileGranule) *
                 cuda::kTileGranule;
-  const std::uint32_t shared_bytes =
-      tile_bytes + cuda::DfaLongRows::exchange_bytes(block) + shared_table_bytes;
-  return {shape(rows.items, block, shared_bytes), tile_bytes};
+  const cuda::TileShape tile{shared_table_bytes, tile_bytes};
+  return {shape(rows.items, block, tile.end() + cuda::DfaLongRows::exchange_bytes(block)), tile};
 }
 
 LaunchShape LaunchPlanner::warp_per_row(Workload rows, std::uint32_t shared_table_bytes) const {

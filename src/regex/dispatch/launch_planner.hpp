@@ -6,6 +6,7 @@
 
 #include "regex/cuda/backend.hpp"
 #include "regex/cuda/kernels/backtrack.hpp"
+#include "regex/cuda/kernels/tile.hpp"
 #include "regex/dispatch/launch_table.hpp"
 
 namespace harrow::regex {
@@ -27,7 +28,7 @@ struct LiteralLaunch {
 
 struct TileLaunch {
   LaunchShape shape;
-  std::uint32_t tile_bytes;
+  cuda::TileShape tile;
 };
 
 struct ScratchLaunch {
@@ -46,6 +47,7 @@ class LaunchPlanner {
 
   LaunchShape for_each(std::size_t count) const;
   LaunchShape survey(std::size_t rows) const;
+  LaunchShape gather(std::size_t quads) const;
   LiteralLaunch literal_scan(Workload rows, std::uint32_t longest) const;
 
   /// How much of a table or program goes into shared memory: all or nothing.

@@ -28,6 +28,7 @@ constexpr std::uint32_t kGibibyte = 1U << 30;
 constexpr Parameter kParameters[] = {
     {"plain_block", &LaunchTable::plain_block, 32, kLargestBlock, 32},
     {"waves", &LaunchTable::waves, 1, 4096},
+    {"gather_quads", &LaunchTable::gather_quads, 1, 8},
     {"literal_block", &LaunchTable::literal_block, 32, kLargestBlock, 32},
     {"literal_group_bytes", &LaunchTable::literal_group_bytes, 1, kGibibyte},
     {"row_block", &LaunchTable::row_block, 32, kLargestBlock, 32},
@@ -38,6 +39,7 @@ constexpr Parameter kParameters[] = {
     {"long_row_block", &LaunchTable::long_row_block, 32, kLargestBlock, 32},
     {"piece_bytes", &LaunchTable::piece_bytes, 1, 64 << 10},
     {"guess_bytes", &LaunchTable::guess_bytes, 0, 64 << 10},
+    {"stretch_bytes", &LaunchTable::stretch_bytes, 1, kGibibyte},
     {"backtrack_block", &LaunchTable::backtrack_block, 32, kLargestBlock, 32},
     {"first_scratch_class", &LaunchTable::first_scratch_class, 0, 2},
     {"shared_scratch_words", &LaunchTable::shared_scratch_words, 1, 2048},

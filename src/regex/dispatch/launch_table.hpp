@@ -9,7 +9,8 @@ namespace harrow::regex {
 struct LaunchTable {
   std::uint32_t plain_block = 256;
   std::uint32_t waves = 4;
-  std::uint32_t literal_block = 256;
+  std::uint32_t gather_quads = 4;
+  std::uint32_t literal_block = 128;
   std::uint32_t literal_group_bytes = 64 << 10;
   std::uint32_t row_block = 128;
   std::uint32_t tile_bytes = 32 << 10;
@@ -19,6 +20,7 @@ struct LaunchTable {
   std::uint32_t long_row_block = 64;
   std::uint32_t piece_bytes = 132;
   std::uint32_t guess_bytes = 16;
+  std::uint32_t stretch_bytes = 256;
   std::uint32_t backtrack_block = 64;
   std::uint32_t first_scratch_class = 0;
   std::uint32_t shared_scratch_words = 384;

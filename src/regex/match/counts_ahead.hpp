@@ -10,7 +10,7 @@ namespace harrow::regex {
 
 /// Where things lie among the words of `Area::kCounts`, for one row. The walk's slots come first.
 struct CountLayout {
-  HARROW_INLINE CountLayout() = default;
+  CountLayout() = default;
   HARROW_INLINE CountLayout(const CounterMachine& machine, std::uint32_t size, bool has_bits)
       : looks{machine.backtracker.slot_count, size / 32 + 1},
         line_words(1 + std::size_t{machine.widest_part} * kOutlineWords +

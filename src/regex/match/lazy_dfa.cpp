@@ -12,7 +12,6 @@ constexpr std::size_t kBytesPerMapEntry = 80;
 constexpr char32_t kContextBits = 0xFFFF;
 constexpr char32_t kAfterMatch = 0x10000;
 constexpr char32_t kIgnoresMatch = 0x20000;
-constexpr char32_t kAfterEmptyMatch = 0x40000;
 
 }  // namespace
 
@@ -33,10 +32,6 @@ void LazyDfa::clear() {
   states_.clear();
   keys_.clear();
   memory_bytes_ = 0;
-}
-
-bool LazyDfa::follows_empty_match(State state) const {
-  return (keys_[(state & ~kFlags) / stride_]->front() & kAfterEmptyMatch) != 0;
 }
 
 LazyDfa::State LazyDfa::build_start(Symbol behind, EmptyMatch empty_match, Search search) {
@@ -75,13 +70,7 @@ bool LazyDfa::follow(Address thread, char32_t header, const Alphabet::Meaning& a
         exits_.push_back(address);
         break;
       case Op::kSplit: pending_.push_back({instruction.other, address}); [[fallthrough]];
-      case Op::kSave: goes_on = true; break;
-      case Op::kAssert: goes_on = holds(instruction.assertion, left, right); break;
-      case Op::kPeek:
-        goes_on = alphabet_.is_in(instruction.look.is_behind ? left : right, instruction.index) !=
-                  instruction.look.is_negated;
-        break;
-      default: break;  // the alphabet refuses the others
+      default: goes_on = alphabet_.passes(instruction, left, right);
     }
     if (goes_on) pending_.push_back({instruction.next, address});
   }
@@ -120,9 +109,7 @@ LazyDfa::State LazyDfa::build_next(State state, Symbol symbol) {
   for (const Address thread : std::span(from).subspan(1)) {
     if (!follow(thread, from[0], ahead, next)) continue;
     next[0] |= kAfterMatch;
-    if (direction_ == Direction::kBackward) continue;
-    if (thread == nfa_.search_start) next[0] |= kAfterEmptyMatch;
-    break;
+    if (direction_ == Direction::kForward) break;
   }
   ++transition_;
   const auto is_repeated = [&](Address thread) {

@@ -42,8 +42,6 @@ class LazyDfa {
     return known != kMissing ? known : build_next(state, symbol);
   }
 
-  bool follows_empty_match(State state) const;
-
   struct Origin {
     Address thread;
     std::span<const std::uint32_t> slots;  // saved on the way; valid until the next call

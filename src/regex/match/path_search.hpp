@@ -80,10 +80,10 @@ class PathSearch {
     return find_matches(*this, text, machine_.is_anchored, found);
   }
 
-  /// Finds the groups of a known match, of a pattern that has no routine.
-  HARROW_INLINE Trouble retrace(const Text& text, Span match) {
+  /// Finds the groups of a known match. A routine may read past its end.
+  HARROW_INLINE Trouble retrace(const Text& text, Span match, bool has_routines) {
     begin_row(text);
-    limit_ = match.end;
+    if (!has_routines) limit_ = match.end;
     match_at(match.start, match.end);
     return trouble_;
   }

@@ -82,10 +82,6 @@ Feasible<Alphabet> build_alphabet(const Nfa& nfa, const Syntax& syntax) {
   Alphabet alphabet;
   Neighbour parts = 0;
   for (const Instruction& instruction : nfa.instructions) {
-    if (instruction.op > Instruction::Op::kPeek) {
-      return Refusal{
-          "the pattern looks at more than one character, has an atomic group or refers to a group"};
-    }
     if (instruction.op == Instruction::Op::kAssert) parts |= neighbour_parts(instruction.assertion);
     if (instruction.op == Instruction::Op::kPeek &&
         std::ranges::count(alphabet.peeked, instruction.index) == 0) {

@@ -42,6 +42,14 @@ struct Alphabet {
     return (context >> (kFirstPeekBit + (std::ranges::find(peeked, set) - peeked.begin())) & 1) !=
            0;
   }
+  /// Whether a path goes on to the instruction's `next` between two characters, consuming neither.
+  bool passes(const Instruction& instruction, Context left, Context right) const {
+    using enum Instruction::Op;
+    if (instruction.op == kAssert) return holds(instruction.assertion, left, right);
+    if (instruction.op != kPeek) return instruction.op == kSplit || instruction.op == kSave;
+    return is_in(instruction.look.is_behind ? left : right, instruction.index) !=
+           instruction.look.is_negated;
+  }
   Symbol closing_symbol_of(char32_t line_break) const {
     return edge + 1 + extended_break_index(line_break);
   }

@@ -18,7 +18,8 @@ struct CutPlan {
   std::uint32_t margin = 0;
 
   /// The first cut in `[from, limit)`, or `limit`. `from` is not zero.
-  std::uint32_t next_cut(const std::uint8_t* text, std::uint32_t from, std::uint32_t limit) const {
+  constexpr std::uint32_t next_cut(const std::uint8_t* text, std::uint32_t from,
+                                   std::uint32_t limit) const {
     while (from < limit && (is_continuation(text[from]) ||
                             followers[std::min<unsigned>(text[from - 1], 128)].has(text[from]))) {
       ++from;

@@ -60,6 +60,22 @@ bool has_any(const Node& node, std::initializer_list<Kind> kinds) {
                              [&](const Node& child) { return has_any(child, kinds); });
 }
 
+std::uint32_t widest_look(const Node& node, Side side) {
+  const bool counts =
+      node.kind == Kind::kLookaround && node.look.is_behind == (side == Side::kFront);
+  std::uint32_t widest = counts ? node.body().max_width : 0;
+  for (const Node& child : node.children) widest = std::max(widest, widest_look(child, side));
+  return widest;
+}
+
+bool consumes_only_ascii(const Node& node, const ClassTable& classes) {
+  if (node.kind == Kind::kClass) return classes[node.index].set().is_ascii();
+  if (node.kind == Kind::kLookaround) return true;
+  return node.kind != Kind::kBackreference &&
+         std::ranges::all_of(
+             node.children, [&](const Node& child) { return consumes_only_ascii(child, classes); });
+}
+
 std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node) {
   std::pair<std::uint32_t, std::uint32_t> groups;
   if (node.kind == Kind::kGroup) groups = {node.index, node.index + 1};

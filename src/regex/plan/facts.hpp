@@ -23,6 +23,8 @@ bool prefers_non_empty(const Node& node);
 /// Whether it or a node inside it is of one of these kinds.
 bool has_any(const Node& node, std::initializer_list<Node::Kind> kinds);
 
+bool consumes_only_ascii(const Node& node, const ClassTable& classes);
+
 /// The first group inside it and the one after the last, or two equal numbers.
 std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node);
 
@@ -36,6 +38,9 @@ Node with_children(const Node& node, std::vector<Node> children);
 Node with_only_groups(const Node& node, const std::vector<bool>& is_kept);
 
 enum class Side : std::uint8_t { kFront, kBack };
+
+/// The most characters that a lookaround reads: a lookbehind for the front, else a lookahead.
+std::uint32_t widest_look(const Node& node, Side side);
 
 /// A tree without groups that finds a match in the same rows, with nothing at one side that a
 /// match can do without: `.*a+b` at its front becomes `ab`.

@@ -13,11 +13,11 @@ class Flattener {
  public:
   explicit Flattener(const ClassTable& classes) : classes_(classes) {}
 
-  std::vector<FlatStep> flatten(const StepPlan& plan) && {
-    flat_.push_back({.guard = plan.start});
+  FlatProgram flatten(const StepPlan& plan) && {
+    flat_.push_back({.stop_table = stop_table(FirstBytes::all(), plan.start), .guard = plan.start});
     append(plan.steps);
     flat_.push_back({.op = Op::kMatch});
-    return std::move(flat_);
+    return {std::move(flat_), std::move(stop_tables_)};
   }
 
  private:
@@ -82,15 +82,35 @@ class Flattener {
     }
   }
 
+  std::uint32_t stop_table(const FirstBytes& passed, const Guard& follow) {
+    StopTable table{};
+    for (unsigned byte = 0; byte < table.flags.size(); ++byte) {
+      const auto fits = [&](unsigned place) {
+        return ((follow.prefix >> 8 * place ^ byte) & follow.prefix_mask >> 8 * place & 0xFF) == 0;
+      };
+      const bool is_first = follow.prefix_mask != 0 ? fits(0) : follow.bytes.has(byte);
+      table.flags[byte] = (passed.has(byte) ? 0 : StopTable::kOutside) |
+                          (is_first ? StopTable::kFirst : 0) | (fits(1) ? StopTable::kSecond : 0);
+    }
+    const auto found = std::ranges::find(stop_tables_, table);
+    if (found != stop_tables_.end()) return found - stop_tables_.begin();
+    stop_tables_.push_back(table);
+    return stop_tables_.size() - 1;
+  }
+
   void append_run(const Step& run) {
     const CharClass& set = classes_[run.set];
     const auto add = [&](Op op, std::uint32_t min, std::uint32_t max) {
+      // A scan passes characters beyond ASCII where all are members and their number does not
+      // matter.
+      const FirstBytes passed{set.ascii(),
+                              set.has_all_non_ascii() && min <= 1 && max == kUnbounded};
       flat_.push_back({.op = op,
                        .may_retry = atomic_depth_ == 0,
                        .index = run.set,
                        .min = min,
                        .max = max,
-                       .members = {set.ascii(), set.has_all_non_ascii()},
+                       .stop_table = stop_table(passed, run.follow),
                        .guard = run.follow});
     };
     if (run.possessive) return add(Op::kLongest, run.min, run.max);
@@ -121,12 +141,13 @@ class Flattener {
 
   const ClassTable& classes_;
   std::vector<FlatStep> flat_;
+  std::vector<StopTable> stop_tables_;
   std::size_t atomic_depth_ = 0;
 };
 
 }  // namespace
 
-std::vector<FlatStep> flatten_steps(const StepPlan& plan, const ClassTable& classes) {
+FlatProgram flatten_steps(const StepPlan& plan, const ClassTable& classes) {
   return Flattener(classes).flatten(plan);
 }
 

@@ -1,12 +1,24 @@
 // The step program as a flat list with jumps, for a thread that has no stack to recurse on.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "regex/plan/steps.hpp"
 
 namespace harrow::regex {
+
+/// By byte: why a scan may have to stop there.
+struct alignas(16) StopTable {
+  static constexpr std::uint8_t kOutside = 1;  // it may not be one more member of the run
+  static constexpr std::uint8_t kFirst = 2;    // what follows may begin with it
+  static constexpr std::uint8_t kSecond = 4;   // and have it as its second byte
+
+  std::array<std::uint8_t, 256> flags;
+
+  bool operator==(const StopTable&) const = default;
+};
 
 struct alignas(16) FlatStep {
   enum class Op : std::uint8_t {
@@ -32,12 +44,21 @@ struct alignas(16) FlatStep {
   std::uint32_t min = 0;
   std::uint32_t max = 0;
   std::uint32_t target = 0;
-  FirstBytes members;  // those beyond ASCII only if the class has them all
+  std::uint32_t stop_table = 0;  // for a run, and for the first step
   Guard guard;
   Guard later_arms;
 };
 
-/// The first step is not run: its guard is that of a match's start.
-std::vector<FlatStep> flatten_steps(const StepPlan& plan, const ClassTable& classes);
+struct FlatProgram {
+  /// The first step is not run: its guard is that of a match's start.
+  std::vector<FlatStep> steps;
+  std::vector<StopTable> stop_tables;
+
+  std::uint32_t bytes() const {
+    return steps.size() * sizeof(FlatStep) + stop_tables.size() * sizeof(StopTable);
+  }
+};
+
+FlatProgram flatten_steps(const StepPlan& plan, const ClassTable& classes);
 
 }  // namespace harrow::regex

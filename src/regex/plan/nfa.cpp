@@ -15,6 +15,7 @@
 #include <bit>
 #include <deque>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "regex/plan/facts.hpp"
@@ -35,9 +36,11 @@ struct Continuation {
 
 class NfaBuilder {
  public:
-  NfaBuilder(const Node& root, Direction direction, const ClassTable& classes, Counting counting)
+  NfaBuilder(const Node& root, Direction direction, const ClassTable& classes, Counting counting,
+             bool is_for_table)
       : direction_(direction),
         counting_(counting),
+        is_for_table_(is_for_table),
         reads_groups_(has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional})),
         shares_(has_empty_loop(root)),
         classes_(classes) {
@@ -88,8 +91,10 @@ class NfaBuilder {
                      .next = then.consumed});
       case Node::Kind::kPeek:
         return emit({.op = Op::kPeek, .look = node.look, .index = node.index, .next = then.empty});
-      case Node::Kind::kLookaround:
       case Node::Kind::kAtomic:
+        if (is_for_table_) return build_exclusive(node.body(), then);
+        [[fallthrough]];
+      case Node::Kind::kLookaround:
         return emit({.op = Op::kCall,
                      .index = routine_for(node),
                      .next = then.consumed,
@@ -121,6 +126,16 @@ class NfaBuilder {
     return then.empty;
   }
 
+  Address build_exclusive(const Node& body, Continuation then) {
+    const Address consumed = emit({.op = Op::kReturn, .next = then.consumed});
+    const Address empty =
+        then.empty == then.consumed ? consumed : emit({.op = Op::kReturn, .next = then.empty});
+    const Address entry = build(body, {consumed, empty});
+    for (Instruction& own : std::span(nfa_.instructions).subspan(consumed))
+      own.is_exclusive = own.op == Op::kSplit;
+    return entry;
+  }
+
   /// Copies of a repeat share one routine, and so what is remembered of it.
   std::uint32_t routine_for(const Node& node) {
     if (const auto found = routines_.find(&node); found != routines_.end()) return found->second;
@@ -129,7 +144,7 @@ class NfaBuilder {
     const bool steps_back = node.look.is_behind && !reads_back(node);
     const bool outer_reads_back = reads_back_;
     const std::uint32_t outer_reach = reach_back_;
-    if (!is_atomic) reads_back_ = node.look.is_behind && !steps_back;
+    if (!is_atomic) reads_back_ = !is_for_table_ && node.look.is_behind && !steps_back;
     if (node.look.is_behind)
       reach_back_ =
           std::min<std::uint64_t>(reach_back_ + std::uint64_t{4} * body.max_width, kUnbounded);
@@ -288,6 +303,7 @@ class NfaBuilder {
 
   Direction direction_;
   Counting counting_;
+  bool is_for_table_;
   bool reads_groups_;
   bool shares_;  // without an empty loop, no node is built twice for one continuation
   const ClassTable& classes_;
@@ -306,7 +322,11 @@ class NfaBuilder {
 }  // namespace
 
 Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes, Counting counting) {
-  return NfaBuilder(root, direction, classes, counting).finish();
+  return NfaBuilder(root, direction, classes, counting, false).finish();
+}
+
+Nfa build_nfa_for_table(const Node& root, Direction direction, const ClassTable& classes) {
+  return NfaBuilder(root, direction, classes, Counting::kWrittenOut, true).finish();
 }
 
 }  // namespace harrow::regex

@@ -30,6 +30,7 @@ struct Instruction {
   Assertion assertion{};
   Look look;
   Folding folding{};
+  bool is_exclusive = false;  // see `build_nfa_for_table`
   std::uint32_t index =
       0;  // the class, routine or group; for a save, twice the group plus one for its end
   Address next = 0;
@@ -64,5 +65,10 @@ enum class Counting : std::uint8_t { kWrittenOut, kInJumps };
 /// The parser has bounded its size: `compiled_size` must count what this builds.
 Nfa build_nfa(const Node& root, Direction direction, const ClassTable& classes,
               Counting counting = Counting::kWrittenOut);
+
+/// The same, but that the body of every lookaround is read in the automaton's own direction, and an
+/// atomic group is built in place. Its splits are exclusive: a path takes `other` only if none
+/// leads from `next` to a return. Its returns go on at their `next`.
+Nfa build_nfa_for_table(const Node& root, Direction direction, const ClassTable& classes);
 
 }  // namespace harrow::regex

@@ -41,7 +41,8 @@ Plan::Plan(Node root, const Syntax& syntax, const Limits& limits, StepBudget bud
              .has_empty_loop = has_empty_loop(root_),
              .prefers_non_empty = prefers_non_empty(root_),
              .has_long_count = has_long_count(root_),
-             .has_count_without_jumps = has_count_without_jumps(root_, syntax.classes)} {}
+             .has_count_without_jumps = has_count_without_jumps(root_, syntax.classes),
+             .has_routines = has_any(root_, {Node::Kind::kLookaround, Node::Kind::kAtomic})} {}
 
 const Feasible<LiteralPlan>& Plan::literals() const {
   return literals_.get([&] { return build_literal_plan(root_, syntax_.classes); });
@@ -90,7 +91,17 @@ const Nfa& Plan::backtrack_nfa() const {
 }
 
 const Feasible<Alphabet>& Plan::alphabet() const {
-  return alphabet_.get([&] { return build_alphabet(nfa(Direction::kForward), syntax_); });
+  return alphabet_.get([&]() -> Feasible<Alphabet> {
+    const Nfa& forward = nfa(Direction::kForward);
+    const auto needs_backtracker = [](const Instruction& instruction) {
+      return instruction.op > Instruction::Op::kPeek;
+    };
+    if (std::ranges::any_of(forward.instructions, needs_backtracker)) {
+      return Refusal{
+          "the pattern looks at more than one character, has an atomic group or refers to a group"};
+    }
+    return build_alphabet(forward, syntax_);
+  });
 }
 
 const BacktrackTables& Plan::backtrack_tables() const {
@@ -102,16 +113,32 @@ const ClassTables& Plan::class_tables() const {
   return class_tables_.get([&] { return ClassTables(syntax_); });
 }
 
-const Feasible<TableDfa>& Plan::table_dfa(Direction direction) const {
-  return table_dfas_[static_cast<int>(direction)].get(
-      [&] { return build_table_dfa(*this, direction); });
+const Feasible<Alphabet>& Plan::table_alphabet() const {
+  return table_alphabet_.get([&] { return build_table_alphabet(root_, syntax_); });
+}
+
+const Feasible<TableDfa>& Plan::table_dfa(TableKind kind) const {
+  return table_dfas_[static_cast<int>(kind)].get([&]() -> Feasible<TableDfa> {
+    if (!table_alphabet()) return table_alphabet().refusal();
+    return build_table_dfa(root_, syntax_.classes, *table_alphabet(), kind);
+  });
+}
+
+bool Plan::has_only_short_looks() const {
+  return std::max(widest_look(root_, Side::kFront), widest_look(root_, Side::kBack)) <=
+         TableDfa::kLongestLook;
+}
+
+std::uint32_t Plan::match_bytes() const {
+  const bool is_fixed = root_.min_width == root_.max_width && root_.max_width != kUnbounded;
+  return is_fixed && consumes_only_ascii(root_, syntax_.classes) ? root_.min_width : 0;
 }
 
 const std::vector<WindowNeedle>& Plan::window_needles() const {
   return window_needles_.get([&] { return build_window_needles(*literals()); });
 }
 
-const std::vector<FlatStep>& Plan::flat_steps() const {
+const FlatProgram& Plan::flat_steps() const {
   return flat_steps_.get([&] { return flatten_steps(*steps(), syntax_.classes); });
 }
 

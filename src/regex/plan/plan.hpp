@@ -29,6 +29,7 @@ struct Facts {
   bool prefers_non_empty = false;
   bool has_long_count = false;
   bool has_count_without_jumps = false;
+  bool has_routines = false;  // a lookaround at more than one character, or an atomic group
 };
 
 /// One tree, and what each matcher runs for it. The parts are built when first asked for.
@@ -53,10 +54,14 @@ class Plan {
   const Feasible<Alphabet>& alphabet() const;
   const BacktrackTables& backtrack_tables() const;
   const ClassTables& class_tables() const;
-  const Feasible<TableDfa>& table_dfa(Direction direction) const;
+  const Feasible<Alphabet>& table_alphabet() const;
+  const Feasible<TableDfa>& table_dfa(TableKind kind) const;
+  bool has_only_short_looks() const;
+  /// The bytes of every match, or zero if they may differ.
+  std::uint32_t match_bytes() const;
   /// These two require `literals` and `steps`.
   const std::vector<WindowNeedle>& window_needles() const;
-  const std::vector<FlatStep>& flat_steps() const;
+  const FlatProgram& flat_steps() const;
   /// `place` takes a vector and returns where the backtracker will find its values.
   Machine machine(auto&& place) const {
     return machine_of(backtrack_nfa(), backtrack_tables(), root_.min_width, place);
@@ -109,9 +114,10 @@ class Plan {
   std::array<Lazy<Nfa>, 2> nfas_;
   Lazy<Nfa> jumping_nfa_;
   Lazy<Feasible<Alphabet>> alphabet_;
-  std::array<Lazy<Feasible<TableDfa>>, 2> table_dfas_;
+  Lazy<Feasible<Alphabet>> table_alphabet_;
+  std::array<Lazy<Feasible<TableDfa>>, 3> table_dfas_;
   Lazy<std::vector<WindowNeedle>> window_needles_;
-  Lazy<std::vector<FlatStep>> flat_steps_;
+  Lazy<FlatProgram> flat_steps_;
   Lazy<ClassTables> class_tables_;
   Lazy<BacktrackTables> backtrack_tables_;
   mutable std::array<Shelf<LazyDfa>, 2> dfas_;

@@ -1,91 +1,108 @@
 #include "regex/plan/table_dfa.hpp"
 
-#include <unordered_map>
-
-#include "regex/match/lazy_dfa.hpp"
+#include "regex/plan/facts.hpp"
+#include "regex/plan/table_states.hpp"
 
 namespace harrow::regex {
 namespace {
 
-/// Bounds the time to build the table, as well as its size.
+using Kind = Node::Kind;
+
 constexpr std::size_t kMostEntries = std::size_t{1} << 18;
+
+bool has_nested_routines(const Node& node) {
+  return node.kind == Kind::kLookaround || node.kind == Kind::kAtomic
+             ? has_any(node.body(), {Kind::kLookaround, Kind::kAtomic})
+             : std::ranges::any_of(node.children, has_nested_routines);
+}
 
 class TableBuilder {
  public:
-  TableBuilder(const Plan& plan, Direction direction)
-      : alphabet_(*plan.alphabet()),
-        direction_(direction),
-        lazy_(plan, direction),
-        table_{.symbols = static_cast<std::uint32_t>(alphabet_.meanings.size())} {}
+  TableBuilder(const Nfa& nfa, const ClassTable& classes, const Alphabet& alphabet, TableKind kind)
+      : alphabet_(alphabet), kind_(kind), states_(nfa, classes, alphabet, kind) {}
 
-  Feasible<TableDfa> build() && {
-    std::vector<TableDfa::Entry>& entries = table_.entries;
+  Feasible<TableDfa> build(std::uint32_t lead) && {
+    const std::uint32_t symbols = alphabet_.meanings.size();
+    TableDfa table{.row_bytes = TableDfa::column_of(symbols) + 4,
+                   .first_state = states_.first(),
+                   .lead = lead};
+    std::vector<TableDfa::Entry>& entries = table.entries;
     for (char32_t point = 0; point < 128; point += 2) {
-      entries.push_back(alphabet_.symbol_of(point) | alphabet_.symbol_of(point + 1) << 8);
+      entries.push_back(TableDfa::column_of(alphabet_.symbol_of(point)) |
+                        TableDfa::column_of(alphabet_.symbol_of(point + 1)) << 8);
     }
-    for (std::uint32_t behind = 0; behind < table_.symbols; ++behind) {
-      entries.push_back(entry_for(lazy_.start(behind, LazyDfa::EmptyMatch::kAllowed), behind));
-      entries.push_back(entry_for(lazy_.start(behind, LazyDfa::EmptyMatch::kForbidden), behind));
-    }
-    entries.resize(entries.size() + table_.symbols, TableDfa::kDead);
-    // The list grows on the way.
-    for (std::size_t number = 1; number < states_.size() && !is_full_; ++number) {
-      for (std::uint32_t symbol = 0; symbol < table_.symbols && !is_full_; ++symbol) {
-        entries.push_back(step(states_[number], symbol));
+    entries.resize(TableDfa::kFirstRow / sizeof(TableDfa::Entry), TableDfa::kStay);
+    // The states grow on the way.
+    for (TableStates::Id state = 0; state < states_.count(); ++state) {
+      entries.push_back(entry_for({state, false}));
+      for (Symbol symbol = 0; symbol < symbols; ++symbol) {
+        entries.push_back(step(state, symbol));
+        if (states_.is_exhausted()) return kTooLarge;
       }
+      entries.push_back(states_.age(state));
+      entries.push_back(entry_for({states_.sequel(state), false}));
+      if (states_.count() > TableDfa::kMostStates || states_.count() * symbols > kMostEntries)
+        return kTooLarge;
     }
-    if (is_full_) return Refusal{"its table would have too many states"};
     entries.resize((entries.size() + 7) / 8 * 8);
-    return std::move(table_);
+    return table;
   }
 
  private:
-  struct Known {
-    LazyDfa::State state;
-    Symbol behind;
-  };
+  static constexpr Refusal kTooLarge{"its table would have too many states"};
 
-  TableDfa::Entry step(Known from, Symbol symbol) {
-    const LazyDfa::State next = lazy_.next(from.state, symbol);
-    if (direction_ == Direction::kForward && next != LazyDfa::kMissing &&
-        (next & LazyDfa::kFlags) == LazyDfa::kFlags) {
-      const auto empty_match = lazy_.follows_empty_match(next) ? LazyDfa::EmptyMatch::kForbidden
-                                                               : LazyDfa::EmptyMatch::kAllowed;
-      const LazyDfa::State again = lazy_.next(lazy_.start(from.behind, empty_match), symbol);
-      if ((again & LazyDfa::kFlags) == 0) return entry_for(again, symbol) | TableDfa::kRestarted;
+  TableDfa::Entry step(TableStates::Id state, Symbol symbol) {
+    const TableStates::Step next = states_.step(state, symbol);
+    if (kind_ == TableKind::kEnds && next.has_matched && states_.is_dead(next.state) &&
+        states_.age(next.state) == 0) {
+      const TableStates::Step again = states_.step(states_.sequel(next.state), symbol);
+      if (!again.has_matched && !states_.is_dead(again.state))
+        return entry_for(again) | TableDfa::kRestarted;
     }
-    return entry_for(next, symbol);
+    return entry_for(next);
   }
 
-  TableDfa::Entry entry_for(LazyDfa::State state, Symbol behind) {
-    is_full_ |= state == LazyDfa::kMissing;
-    if (is_full_) return 0;
-    TableDfa::Entry entry = TableDfa::kDead;
-    if ((state & LazyDfa::kDead) == 0) {
-      const auto [known, is_new] = numbers_.try_emplace(state, states_.size());
-      if (is_new) states_.push_back({state, behind});
-      entry = known->second;
-    }
-    if ((state & LazyDfa::kMatched) != 0) entry |= TableDfa::kMatched;
-    if (lazy_.follows_empty_match(state)) entry |= TableDfa::kEmpty;
-    is_full_ = states_.size() > TableDfa::kState || states_.size() * table_.symbols > kMostEntries;
-    return entry;
+  TableDfa::Entry entry_for(TableStates::Step step) const {
+    const bool has_matched =
+        kind_ == TableKind::kPresence ? states_.has_match(step.state) : step.has_matched;
+    return step.state << TableDfa::kFlagBits | (has_matched ? TableDfa::kMatched : 0) |
+           (states_.is_dead(step.state) ? TableDfa::kDead : 0);
   }
 
   const Alphabet& alphabet_;
-  Direction direction_;
-  LazyDfa lazy_;
-  TableDfa table_;
-  std::vector<Known> states_ = {{}};
-  std::unordered_map<LazyDfa::State, TableDfa::Entry> numbers_;
-  bool is_full_ = false;
+  TableKind kind_;
+  TableStates states_;
 };
 
 }  // namespace
 
-Feasible<TableDfa> build_table_dfa(const Plan& plan, Direction direction) {
-  if (!plan.alphabet()) return plan.alphabet().refusal();
-  return TableBuilder(plan, direction).build();
+Feasible<Alphabet> build_table_alphabet(const Node& root, const Syntax& syntax) {
+  if (has_any(root, {Kind::kBackreference, Kind::kConditional}))
+    return Refusal{"the pattern refers to a group"};
+  if (has_nested_routines(root))
+    return Refusal{"a lookaround or an atomic group has another inside it"};
+  // Each such loop would copy the group once more, past the pattern's compiled size.
+  if (has_any(root, {Kind::kAtomic}) && has_empty_loop(root))
+    return Refusal{"the pattern has an atomic group and a loop whose body can be empty"};
+  Feasible<Alphabet> alphabet =
+      build_alphabet(build_nfa_for_table(root, Direction::kForward, syntax.classes), syntax);
+  for (char32_t point = 0; alphabet && point < 128; ++point) {
+    if (TableDfa::column_of(alphabet->symbol_of(point)) > UINT8_MAX)
+      return Refusal{"the pattern tells all ASCII characters apart"};
+  }
+  return alphabet;
+}
+
+Feasible<TableDfa> build_table_dfa(const Node& root, const ClassTable& classes,
+                                   const Alphabet& alphabet, TableKind kind) {
+  const bool is_backward = kind == TableKind::kStarts;
+  const std::uint32_t lead = is_backward ? widest_look(root, Side::kBack) : 0;
+  if (lead > TableDfa::kLongestLook) return Refusal{"a lookahead has no short bound"};
+  if (is_backward && has_any(root, {Kind::kAtomic}))
+    return Refusal{"an atomic group cannot be read backwards"};
+  const Nfa nfa =
+      build_nfa_for_table(root, is_backward ? Direction::kBackward : Direction::kForward, classes);
+  return TableBuilder(nfa, classes, alphabet, kind).build(lead);
 }
 
 }  // namespace harrow::regex

@@ -14,6 +14,7 @@ from support import devices, engines, reference
 MATCHING = {
     *["scan_literals", "dfa_rows", "dfa_long_rows", "step_rows", "step_long_rows"],
     *["finish_matches", "count_rows", "backtrack_local", "backtrack_shared", "backtrack_global"],
+    "cut_stretches",
 }
 SHORT = ["key=12 abc", "none", None, ""]
 LONG = [*SHORT, "a" * 3000 + "=7 abc"]
@@ -30,7 +31,12 @@ LONG = [*SHORT, "a" * 3000 + "=7 abc"]
         ("extract", r"^(\w+)=(\d+)", LONG, {"step_rows", "step_long_rows"}),
         ("findall", r"(\w+)=(\d+)", SHORT, {"dfa_rows", "finish_matches"}),
         ("findall", r"(a|ab)(c|bd)", SHORT, {"dfa_rows", "finish_matches", "backtrack_local"}),
-        ("findall", r"(?<!y=)(\w+=?){1,90}", SHORT, {"count_rows"}),
+        ("findall", r"(?<!y=)(\w+=?){1,90}", SHORT, {"dfa_rows", "count_rows"}),
+        ("contains", r"^(?=.*abc)(?!.*none).*=", LONG, {"dfa_rows", "dfa_long_rows"}),
+        ("findall", r"(?<=y=)\d+(?= a)", SHORT, {"dfa_rows", "finish_matches"}),
+        ("count", r"(?>ke|key)=|(?>ab|a)c", SHORT, {"dfa_rows"}),
+        ("findall", "[a-z]=", SHORT, {"dfa_rows"}),
+        ("count", r"\d(?= (?!b)a(?!cd))", LONG, {"cut_stretches", "backtrack_local"}),
         ("count", r"(\w)\1", SHORT, {"backtrack_local"}),
         ("count", r"(\w)\1 abc", SHORT, {"scan_literals", "backtrack_local"}),
         ("count", r"(\w)\w*\1", ["ab" * 50], {"backtrack_local", "backtrack_shared"}),

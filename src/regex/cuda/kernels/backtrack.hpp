@@ -95,30 +95,51 @@ class FixedScratch {
   layout::View<Frame, layout::SoA> frames_;
 };
 
-/// `groups` goes by column, from 1 on.
+/// `groups` goes by column, from 1 on. `shift` is where the searched text begins in the row.
 template <class Searcher>
 HARROW_INLINE void record_groups(const Matches& matches, const Searcher& searcher,
-                                 const std::uint32_t* groups, std::uint32_t slot) {
-  for (std::uint32_t column = 1; column < matches.columns; ++column)
-    matches.span(column, slot) = searcher.group(groups[column - 1]);
+                                 const std::uint32_t* groups, std::uint32_t slot,
+                                 std::uint32_t shift = 0) {
+  for (std::uint32_t column = 1; column < matches.columns; ++column) {
+    const Span span = searcher.group(groups[column - 1]);
+    matches.span(column, slot) =
+        span.end == kUnset ? span : Span{span.start + shift, span.end + shift};
+  }
 }
 
+/// The item is a row, or a stretch of one.
 template <class Searcher>
-HARROW_INLINE Trouble search_row(const Search& search, Searcher& searcher,
-                                 const std::uint32_t* groups, std::uint32_t row) {
-  const std::uint32_t most = search.wanted(row);
-  if (most == 0) return Trouble::kNone;
+HARROW_INLINE Trouble search_item(const Search& search, Searcher& searcher,
+                                  const std::uint32_t* groups, std::uint32_t item) {
+  const Stretches& stretches = search.stretches;
+  const bool is_row = stretches.list == nullptr;
+  const Stretch stretch = is_row ? Stretch{item, 0, {0, INT32_MAX}} : stretches.list[item];
+  const std::uint32_t row = stretch.row;
+  const Span starts = stretch.starts;
+  const bool is_counted = stretches.matches_before != nullptr;
+  std::uint32_t most = search.wanted(row);
   std::uint32_t count = 0;
-  const Trouble trouble =
-      searcher.search(search.rows.text(row), [&](std::uint32_t start, std::uint32_t end) {
-        if (search.wants_spans()) {
-          const std::uint32_t slot = search.matches.first_slot(row) + count;
-          search.record(row, slot, {start, end});
-          record_groups(search.matches, searcher, groups, slot);
-        }
-        return ++count < most;
-      });
-  if (trouble == Trouble::kNone) search.settle(row, count);
+  if (is_counted) {
+    count = stretches.matches_before[item] - stretches.matches_before[stretch.first_of_row];
+    most = std::min(most, count + stretches.match_counts[item]);
+  }
+  if (count >= most || starts.start >= starts.end) return Trouble::kNone;
+  const PlainText whole = search.rows.text(row);
+  const std::uint32_t shift = starts.start - std::min(starts.start, stretches.margin);
+  const PlainText text{whole.bytes + shift,
+                       std::min(whole.size, starts.end + stretches.margin) - shift};
+  const Trouble trouble = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
+    if (start + shift < starts.start) return true;
+    if (start + shift >= starts.end) return false;
+    if (search.wants_spans() && (is_row || is_counted)) {
+      const std::uint32_t slot = search.matches.first_slot(row) + count;
+      search.record(row, slot, {start + shift, end + shift});
+      record_groups(search.matches, searcher, groups, slot, shift);
+    }
+    return ++count < most;
+  });
+  if (trouble == Trouble::kNone && !is_counted)
+    is_row ? search.settle(row, count) : void(stretches.match_counts[item] = count);
   return trouble;
 }
 
@@ -130,6 +151,7 @@ struct Backtrack : Search {
   const std::uint32_t* groups;  // by column, from 1 on
   /// Whether the items are the slots of known matches, rather than rows.
   bool retraces;
+  bool has_routines;
   ScratchClass scratch_class;
   ScratchShape shape;
   std::uint32_t* global_scratch;
@@ -156,14 +178,15 @@ struct Backtrack : Search {
       if (!retraces && item > *static_cast<volatile std::uint32_t*>(first_row_out_of_steps))
         continue;
       const Trouble trouble =
-          retraces ? retrace(searcher, item) : search_row(*this, searcher, groups, item);
+          retraces ? retrace(searcher, item) : search_item(*this, searcher, groups, item);
       if (trouble == Trouble::kOutOfScratch) deferred.push(item);
       if (trouble == Trouble::kOutOfSteps) atomic_min(first_row_out_of_steps, item);
     }
   }
 
   HARROW_INLINE Trouble retrace(Searcher& searcher, std::uint32_t slot) const {
-    const Trouble trouble = searcher.retrace(rows.text(matches.row(slot)), matches.whole(slot));
+    const Trouble trouble =
+        searcher.retrace(rows.text(matches.row(slot)), matches.whole(slot), has_routines);
     record_groups(matches, searcher, groups, slot);
     return trouble;
   }

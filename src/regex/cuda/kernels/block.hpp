@@ -14,11 +14,15 @@
 #include <cstring>
 
 #include "harrow/layout/portability.hpp"
+#include "regex/cuda/kernels/words.hpp"
 
 #ifdef __CUDA_ARCH__
 #define HARROW_UNROLL _Pragma("unroll")
 #define HARROW_KEEP_LOOP _Pragma("unroll 1")
+// For one that is called twice, for two kinds of memory: out of line it would lose both.
+#define HARROW_INLINE_LAMBDA __attribute__((always_inline))
 #else
+#define HARROW_INLINE_LAMBDA
 #define HARROW_UNROLL
 #define HARROW_KEEP_LOOP
 #endif
@@ -69,15 +73,6 @@ HARROW_INLINE void atomic_max(std::uint32_t* at, std::uint32_t value) {
 
 // NOLINTEND(readability-non-const-parameter)
 
-/// Requires a bit that is set.
-HARROW_INLINE std::uint32_t lowest_bit(std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(bits) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
-
 /// Requires an address that is aligned for `T`.
 template <class T>
 HARROW_INLINE T load_aligned(const void* from) {
@@ -90,6 +85,15 @@ HARROW_INLINE T load_aligned(const void* from) {
 #endif
 }
 
+/// Loads them one by one, with zeros for those that are not available.
+HARROW_INLINE std::uint64_t eight_bytes(const std::uint8_t* from, std::uint32_t available) {
+  std::uint64_t bytes = 0;
+  HARROW_UNROLL
+  for (std::uint32_t i = 0; i < 8; ++i)
+    bytes |= std::uint64_t{i < available ? from[i] : std::uint8_t{0}} << 8 * i;
+  return bytes;
+}
+
 /// The last index in `[low, high]` whose value is at most `value`. Requires that `low`'s is.
 template <class Index>
 HARROW_INLINE Index last_not_above(const std::uint64_t* values, Index low, Index high,
@@ -99,6 +103,18 @@ HARROW_INLINE Index last_not_above(const std::uint64_t* values, Index low, Index
     values[middle] <= value ? low = middle : high = middle - 1;
   }
   return low;
+}
+
+/// The sum of the values of a warp's lanes up to this one.
+template <class Block>
+HARROW_INLINE std::uint32_t sum_through_lane(Block& block, std::uint32_t value) {
+  const std::uint32_t lane = block.thread() % kWarp;
+  HARROW_UNROLL
+  for (std::uint32_t distance = 1; distance < kWarp; distance *= 2) {
+    const std::uint32_t other = block.shuffle(value, (lane - distance) % kWarp);
+    if (lane >= distance) value += other;
+  }
+  return value;
 }
 
 /// Copies a table, which is padded to whole quads, into shared memory. A barrier must follow.

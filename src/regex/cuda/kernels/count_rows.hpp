@@ -1,5 +1,5 @@
-// The counters on a device, with a thread for each row. Their scratch is always global, and a row
-// that outgrows it is deferred to a launch with more.
+// The counters on a device, with a thread for each row or stretch. Their scratch is always global,
+// and a row that outgrows it is deferred to a launch with more.
 #pragma once
 
 #include "regex/cuda/kernels/backtrack.hpp"
@@ -23,7 +23,7 @@ struct CountRows : Search {
     FixedScratch scratch(shape, global_scratch, thread, threads);
     CountedSearch<PlainText, FixedScratch> searcher(machine, scratch);
     for (std::size_t i = thread; i < items.count; i += threads) {
-      if (search_row(*this, searcher, groups, items[i]) != Trouble::kNone) deferred.push(items[i]);
+      if (search_item(*this, searcher, groups, items[i]) != Trouble::kNone) deferred.push(items[i]);
     }
   }
 };

@@ -18,7 +18,7 @@ struct DfaLongRows : DfaSearch {
   std::uint32_t piece_bytes;  // at most
   std::uint32_t guess_bytes;
 
-  /// After the tile, and before the table.
+  /// After the tile.
   static constexpr std::uint32_t exchange_bytes(std::uint32_t threads) {
     return threads * sizeof(Progress) + (kWarp + 4) * sizeof(std::uint32_t);
   }
@@ -37,22 +37,22 @@ struct DfaLongRows : DfaSearch {
 
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
-    auto* ends = reinterpret_cast<Progress*>(block.shared() + tile_bytes);
+    auto* ends = reinterpret_cast<Progress*>(block.shared() + tile_shape.end());
     auto* words = reinterpret_cast<std::uint32_t*>(ends + block.size());
-    std::uint8_t* table = block.shared() + tile_bytes + exchange_bytes(block.size());
-    dfa.with_entries(block, table, [&](const TableDfa::Entry* entries) {
-      for (std::size_t item = block.index(); item < items.count; item += block.count()) {
-        search_row(block, entries, {ends, words, words + kWarp}, items[item]);
-      }
-    });
+    dfa.with_entries(
+        block, block.shared(), [&](const TableDfa::Entry* entries) HARROW_INLINE_LAMBDA {
+          for (std::size_t item = block.index(); item < items.count; item += block.count()) {
+            search_row(block, entries, {ends, words, words + kWarp}, items[item]);
+          }
+        });
   }
 
   template <class Block>
   HARROW_INLINE void search_row(Block& block, const TableDfa::Entry* entries, Exchange exchange,
                                 std::uint32_t row) const {
-    const std::uint32_t most = only_filters ? 1 : wanted(row);
+    const std::uint32_t most = only_filters() ? 1 : wanted(row);
     const std::int64_t offset = rows.offset(row);
-    Tile tile(block.shared());
+    Tile tile(block.shared(), tile_shape);
     const std::uint32_t size = tile.text(rows, row).size;
     const std::uint32_t windows = size / (piece_bytes * block.size()) + 1;
     const std::uint32_t piece = size / (windows * block.size()) + 1;
@@ -62,8 +62,9 @@ struct DfaLongRows : DfaSearch {
     std::uint32_t count = 0;
     for (std::uint32_t window = 0; !progress.is_over() && count < most;
          window += piece * block.size()) {
-      tile.stage(block, rows, offset + window,
-                 offset + std::min(size, window + piece * block.size()), tile_bytes);
+      tile.start(block, rows, offset + window,
+                 offset + std::min(size, window + piece * block.size()));
+      tile.await(block);
       const DfaRun run(dfa, entries, tile.text(rows, row));
       const std::uint32_t begin = std::min(window + piece * block.thread(), size + 1);
       const std::uint32_t limit = std::min(begin + piece, size + 1);
@@ -81,8 +82,9 @@ struct DfaLongRows : DfaSearch {
       if (!records() || own.count == 0 || before >= most) continue;
       std::int64_t unlimited = INT64_MAX;
       std::uint32_t recorded = 0;
-      record_ends(run, own.start, limit, unlimited, row, matches.first_slot(row) + before,
-                  std::min(own.count, most - before), recorded);
+      run.advance(own.start, limit, unlimited,
+                  Recorder{*this, row, matches.first_slot(row) + before,
+                           std::min(own.count, most - before), recorded});
     }
     if (block.thread() == 0) conclude(row, progress, std::min(count, most));
   }
@@ -147,13 +149,8 @@ struct DfaLongRows : DfaSearch {
   template <class Block>
   HARROW_INLINE std::uint32_t count_before(Block& block, Exchange exchange, std::uint32_t count,
                                            std::uint32_t& total) const {
-    const std::uint32_t lane = block.thread() % kWarp;
-    std::uint32_t sum = count;
-    for (std::uint32_t distance = 1; distance < kWarp; distance *= 2) {
-      const std::uint32_t other = block.shuffle(sum, (lane - distance) % kWarp);
-      if (lane >= distance) sum += other;
-    }
-    if (lane == kWarp - 1) exchange.warp_counts[block.thread() / kWarp] = sum;
+    std::uint32_t sum = sum_through_lane(block, count);
+    if (block.thread() % kWarp == kWarp - 1) exchange.warp_counts[block.thread() / kWarp] = sum;
     block.barrier();
     for (std::uint32_t warp = 0; warp < block.size() / kWarp; ++warp) {
       if (warp < block.thread() / kWarp) sum += exchange.warp_counts[warp];

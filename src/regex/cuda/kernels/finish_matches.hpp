@@ -2,7 +2,7 @@
 // match's start, and the step program its groups. Where that fails, the backtracker retraces it.
 #pragma once
 
-#include "regex/cuda/kernels/dfa.hpp"
+#include "regex/cuda/kernels/dfa_backward.hpp"
 #include "regex/cuda/kernels/first_path.hpp"
 
 namespace harrow::regex::cuda {
@@ -12,27 +12,35 @@ struct FinishMatches {
 
   Rows rows;
   Matches matches;
-  bool is_anchored;  // and then there is no backward table
-  Dfa backward;
+  KnownStarts starts;
+  bool has_routines;  // then a path must not be cut short at the match's end
+  Dfa backward;       // if those are not known
   StepProgram program;
   Queue deferred;
-  std::uint32_t tile_bytes;
+  TileShape tile_shape;
+  bool fits_in_shared;  // both the table and the program
 
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
-    std::uint8_t* shared = block.shared() + tile_bytes;
-    const FlatStep* steps = program.stage(block, shared);
-    if (program.fits_in_shared) shared += program.bytes;
+    if (!fits_in_shared) return finish_all(block, backward.entries, program.in_global_memory());
+    std::uint8_t* shared = block.shared();
+    const StepTables steps = program.copy_to(block, shared);
     const TableDfa::Entry* entries =
-        backward.fits_in_shared ? copy_to_shared(block, shared, backward.entries, backward.bytes)
-                                : backward.entries;
+        copy_to_shared(block, shared + program.bytes, backward.entries, backward.bytes);
     block.barrier();
+    finish_all(block, entries, steps);
+  }
+
+  template <class Block>
+  HARROW_INLINE void finish_all(Block& block, const TableDfa::Entry* entries,
+                                StepTables steps) const {
     const std::size_t stride = std::size_t{block.count()} * block.size();
     for (std::size_t first = std::size_t{block.index()} * block.size(); first < matches.slots;
          first += stride) {
       const std::size_t last = std::min<std::size_t>(first + block.size(), matches.slots) - 1;
-      Tile tile(block.shared());
-      tile.stage(block, rows, text_before(first), text_after(last), tile_bytes);
+      Tile tile(block.shared(), tile_shape);
+      tile.start(block, rows, text_before(first), text_after(last));
+      tile.await(block);
       const std::size_t slot = first + block.thread();
       if (slot <= last && matches.is_used(slot) && matches.span(0, slot).start == kUnset) {
         finish(entries, steps, slot, tile.text(rows, matches.row(slot)));
@@ -48,17 +56,19 @@ struct FinishMatches {
     return rows.offset(matches.row(slot)) + matches.span(0, slot).end;
   }
 
-  HARROW_INLINE void finish(const TableDfa::Entry* entries, const FlatStep* steps,
-                            std::uint32_t slot, const TiledText& text) const {
+  HARROW_INLINE void finish(const TableDfa::Entry* entries, StepTables steps, std::uint32_t slot,
+                            const TiledText& text) const {
     const std::uint32_t end = matches.span(0, slot).end;
-    const std::uint32_t start =
-        is_anchored ? 0
-                    : DfaRun(backward, entries, text)
-                          .find_start(matches.gap_start(matches.row(slot), slot), end);
+    std::uint32_t start = starts.of(end);
+    if (start == kUnset) {
+      start = BackwardRun(backward, entries, text)
+                  .find_start(matches.gap_start(matches.row(slot), slot), end);
+    }
     matches.span(0, slot).start = start;
     if (matches.columns == 1) return;
-    if (steps == nullptr ||
-        FirstPath(program, steps, Alone(), text, end).follow(start, matches, slot) != end) {
+    if (program.steps == nullptr ||
+        FirstPath(program, steps, Alone(), text, has_routines ? text.size : end)
+                .follow(start, matches, slot) != end) {
       deferred.push(slot);
     }
   }

@@ -4,55 +4,41 @@
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
-#include "regex/cuda/kernels/tile.hpp"
+#include "regex/cuda/kernels/run_scan.hpp"
 #include "regex/plan/class_tables.hpp"
 #include "regex/plan/flat_steps.hpp"
 
 namespace harrow::regex::cuda {
 
+struct StepTables {
+  const FlatStep* steps;
+  const StopTable* stops;
+};
+
 struct StepProgram {
   const FlatStep* steps;  // absent if the pattern has no step program
+  const StopTable* stops;
+  std::uint32_t step_count;
   std::uint32_t bytes;
   bool fits_in_shared;
   Classes classes;
   const std::uint32_t* column_of;  // by group; zero for those that are not wanted
 
+  HARROW_INLINE StepTables in_global_memory() const { return {steps, stops}; }
   /// A barrier must follow.
   template <class Block>
-  HARROW_INLINE const FlatStep* stage(Block& block, std::uint8_t* shared) const {
-    return fits_in_shared ? copy_to_shared(block, shared, steps, bytes) : steps;
+  HARROW_INLINE StepTables copy_to(Block& block, std::uint8_t* shared) const {
+    const std::uint32_t step_bytes = step_count * sizeof(FlatStep);
+    return {copy_to_shared(block, shared, steps, step_bytes),
+            copy_to_shared(block, shared + step_bytes, stops, bytes - step_bytes)};
   }
-};
-
-/// One thread scans a row's runs.
-struct Alone {
-  /// The first position in `[from, limit)` that `stops`, or `limit`.
-  template <class Stops>
-  HARROW_INLINE std::uint32_t first(std::uint32_t from, std::uint32_t limit, Stops stops) const {
-    HARROW_KEEP_LOOP
-    while (from < limit && !stops(from)) ++from;
-    return from;
-  }
-};
-
-/// A warp's threads follow the same path, and scan its runs together.
-template <class Block>
-struct Together {
-  static constexpr std::uint32_t kBytesPerLane = 8;
-
-  Block& block;
-
-  template <class Stops>
-  HARROW_INLINE std::uint32_t first(std::uint32_t from, std::uint32_t limit, Stops stops) const {
-    for (; from < limit; from += kWarp * kBytesPerLane) {
-      const std::uint32_t begin = std::min(from + block.thread() % kWarp * kBytesPerLane, limit);
-      const std::uint32_t end = std::min(begin + kBytesPerLane, limit);
-      const std::uint32_t stop = Alone().first(begin, end, stops);
-      if (const std::uint32_t lanes = block.ballot(stop < end); lanes != 0) {
-        return block.shuffle(stop, lowest_bit(lanes));
-      }
-    }
-    return limit;
+  /// As `Dfa::with_entries`.
+  template <class Block, class Use>
+  HARROW_INLINE void with_tables(Block& block, std::uint8_t* shared, Use&& use) const {
+    if (!fits_in_shared) return use(in_global_memory());
+    const StepTables copy = copy_to(block, shared);
+    block.barrier();
+    use(copy);
   }
 };
 
@@ -63,20 +49,27 @@ class FirstPath {
   static constexpr std::uint32_t kMostRetries = 4;
 
   /// The path consumes nothing beyond `limit`.
-  HARROW_INLINE FirstPath(const StepProgram& program, const FlatStep* steps, Team team,
+  HARROW_INLINE FirstPath(const StepProgram& program, StepTables tables, Team team,
                           const TiledText& text, std::uint32_t limit)
-      : program_(program), steps_(steps), team_(team), text_(text), limit_(limit) {}
+      : program_(program),
+        steps_(tables.steps),
+        stops_(tables.stops),
+        team_(team),
+        text_(text),
+        limit_(limit) {}
 
   /// Whether a failure leaves it open that there is a match.
   HARROW_INLINE bool is_in_doubt() const { return is_in_doubt_; }
 
   /// The first position at which a match may start, or `kFailed`.
   HARROW_INLINE std::uint32_t likely_start() {
-    const Guard& guard = steps_[0].guard;
-    const std::uint32_t start =
-        team_.first(0, limit_ + 1, [&](std::uint32_t at) { return admits_boundary(guard, at); });
-    is_in_doubt_ = start <= limit_;
-    return is_in_doubt_ ? start : kFailed;
+    const FlatStep& opening = steps_[0];
+    for (std::uint32_t at = 0; at <= limit_; ++at) {
+      at = first_stop<Stop::kFollow>(opening, at, limit_);
+      is_in_doubt_ = admits_boundary(opening.guard, at);
+      if (is_in_doubt_) return at;
+    }
+    return kFailed;
   }
 
   /// Returns where the path from `at` ends, or `kFailed`. Writes its groups to a slot.
@@ -162,32 +155,29 @@ class FirstPath {
 
   HARROW_INLINE bool admits(const Guard& guard, std::uint32_t at) const {
     if (at == text_.size) return guard.at_end;
-    std::uint64_t mask = guard.prefix_mask;
-    if (mask == 0) return guard.bytes.has(text_[at]);
-    HARROW_KEEP_LOOP
-    for (std::uint64_t prefix = guard.prefix; mask != 0; mask >>= 8, prefix >>= 8, ++at) {
-      if (at == text_.size || text_[at] != (prefix & 0xFF)) return false;
-    }
-    return true;
+    const std::uint64_t window = text_.window(at);
+    if (guard.prefix_mask == 0) return guard.bytes.has(window & 0xFF);
+    const std::uint32_t left = text_.size - at;
+    return (window & guard.prefix_mask) == guard.prefix &&
+           (left >= 8 || guard.prefix_mask >> 8 * left == 0);
   }
   HARROW_INLINE bool admits_boundary(const Guard& guard, std::uint32_t at) const {
     return admits(guard, at) && is_boundary(text_, at);
   }
 
-  /// Bytes stand for characters up to the first that is not ASCII, and beyond where all such are
-  /// members and their number does not matter.
+  template <Stop kStop>
+  HARROW_INLINE std::uint32_t first_stop(const FlatStep& step, std::uint32_t from,
+                                         std::uint32_t limit) const {
+    return team_.first(from, limit, StopFinder<kStop>{stops_[step.stop_table], text_});
+  }
+
+  /// Bytes stand for characters up to the first that the step's table stops at.
   HARROW_INLINE std::uint32_t longest(const FlatStep& step, std::uint32_t at) const {
-    const std::uint64_t low = step.members.ascii[0];
-    const std::uint64_t high = step.members.ascii[1];
     const std::uint32_t most = step.max;
-    const bool skips_others = step.members.non_ascii && step.min <= 1 && most == kUnbounded;
-    const auto stops = [&](std::uint32_t i) {
-      const std::uint32_t byte = text_[i];
-      return byte >= 0x80 ? !skips_others : ((byte < 64 ? low : high) >> (byte % 64) & 1) == 0;
-    };
     std::uint32_t taken = 0;
     while (true) {
-      const std::uint32_t stop = team_.first(at, at + std::min(most - taken, limit_ - at), stops);
+      const std::uint32_t stop =
+          first_stop<Stop::kOutside>(step, at, at + std::min(most - taken, limit_ - at));
       taken += stop - at;
       at = stop;
       for (; at < limit_ && taken < most && text_[at] >= 0x80; ++taken) {
@@ -202,24 +192,20 @@ class FirstPath {
 
   /// The last position from the run's start to its end that the guard admits.
   HARROW_INLINE std::uint32_t give_back(const FlatStep& step, Span run) const {
-    const std::uint32_t length = run.end - run.start;
-    const std::uint32_t given = team_.first(0, length + 1, [&](std::uint32_t count) {
-      return admits_boundary(step.guard, run.end - count);
-    });
-    return given <= length ? run.end - given : kFailed;
+    const StopFinder<Stop::kFollow> finder{stops_[step.stop_table], text_};
+    std::uint32_t at = run.end;
+    while (at != kNoStop && !admits_boundary(step.guard, at))
+      at = team_.last(run.start, at, finder);
+    return at == kNoStop ? kFailed : at;
   }
 
   HARROW_INLINE std::uint32_t up_to_first(const FlatStep& step, std::uint32_t at) {
     is_in_doubt_ = true;
-    const auto stops = [&](std::uint32_t i) {
-      const std::uint8_t byte = text_[i];
-      return byte >= 0x80 || !step.members.has(byte) || step.guard.bytes.has(byte);
-    };
     for (std::uint32_t taken = 0;; ++taken) {
       const std::uint32_t stop =
-          team_.first(at, at + std::min(step.max - taken, limit_ - at), stops);
+          first_stop<Stop::kEither>(step, at, at + std::min(step.max - taken, limit_ - at));
       taken += stop - at;
-      if (admits(step.guard, stop)) return stop;
+      if (admits_boundary(step.guard, stop)) return stop;
       if (stop == limit_ || taken == step.max) return kFailed;
       const Character next = character_at(text_, stop);
       if (!program_.classes.contains(step.index, next.point)) return kFailed;
@@ -229,6 +215,7 @@ class FirstPath {
 
   const StepProgram& program_;
   const FlatStep* steps_;
+  const StopTable* stops_;
   Team team_;
   TiledText text_;
   std::uint32_t limit_;

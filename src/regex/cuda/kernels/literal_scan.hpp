@@ -18,6 +18,7 @@ struct ScanLiterals {
   /// So many loads are in flight for each thread.
   static constexpr std::uint32_t kQuadsAtOnce = 2;
   static constexpr std::uint32_t kMostListed = 1023;
+  static constexpr std::int64_t kWindowBytes = 20;
 
   Rows rows;
   std::uint32_t* counts;
@@ -41,27 +42,17 @@ struct ScanLiterals {
     auto* listed = reinterpret_cast<std::uint32_t*>(offsets + rows_per_group + 1);
     std::uint32_t* listed_count = listed + kMostListed;
     if (block.thread() == 0) *listed_count = 0;
-    block.barrier();
     const std::int64_t begin = rows.aligned(rows.offset(first_row));
     const auto quads =
         static_cast<std::uint32_t>((rows.offset(first_row + count) - begin + 15) / 16);
     const std::uint32_t stride = block.size() * blocks_per_group;
     const std::uint32_t first_quad =
         block.index() % blocks_per_group * block.size() + block.thread();
-    for (std::uint32_t quad = first_quad; quad < quads; quad += kQuadsAtOnce * stride) {
-      Window windows[kQuadsAtOnce] = {};
-      HARROW_UNROLL
-      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) {
-        if (quad + i * stride < quads)
-          windows[i] = load(begin + std::int64_t{16} * (quad + i * stride));
-      }
-      HARROW_UNROLL
-      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i) {
-        if (!has_hit(windows[i]) || quad + i * stride >= quads) continue;
-        if (const std::uint32_t place = atomic_add(listed_count, 1); place < kMostListed)
-          listed[place] = quad + i * stride;
-      }
-    }
+    block.barrier();
+    scan(begin, first_quad, quads, stride, [&](std::uint32_t quad) {
+      if (const std::uint32_t place = atomic_add(listed_count, 1); place < kMostListed)
+        listed[place] = quad;
+    });
     block.barrier();
     const std::uint32_t hits = *listed_count;
     if (hits == 0) return;
@@ -87,30 +78,66 @@ struct ScanLiterals {
     Quad quad;
     std::uint32_t next;
 
-    HARROW_INLINE bool passes(std::uint32_t position, std::uint32_t mask,
-                              std::uint32_t value) const {
-      const std::uint64_t high = position < 12 ? quad.words[position / 4 + 1] : next;
-      const std::uint64_t pair = high << 32 | quad.words[position / 4];
-      return ((static_cast<std::uint32_t>(pair >> (position % 4 * 8)) & mask) ^ value) == 0;
+    /// Zero for a hit.
+    HARROW_INLINE std::uint32_t difference(std::uint32_t position, std::uint32_t mask,
+                                           std::uint32_t value) const {
+      const std::uint32_t high = position < 12 ? quad.words[position / 4 + 1] : next;
+      return (funnel(quad.words[position / 4], high, 8 * position) & mask) ^ value;
     }
   };
 
+  HARROW_INLINE static Window load_inner(const std::uint8_t* at) {
+    return {load_aligned<Quad>(at), load_aligned<std::uint32_t>(at + 16)};
+  }
   HARROW_INLINE Window load(std::int64_t at) const {
-    if (at < rows.begin || at + 20 > rows.end)
-      return {rows.quad_at_edge(at), rows.word_at_edge(at + 16)};
-    return {load_aligned<Quad>(rows.bytes + at), load_aligned<std::uint32_t>(rows.bytes + at + 16)};
+    if (at >= rows.begin && at + kWindowBytes <= rows.end) return load_inner(rows.bytes + at);
+    return {rows.quad_at_edge(at), rows.word_at_edge(at + 16)};
   }
 
-  HARROW_INLINE bool has_hit(const Window& window) const {
-    bool any = false;
-    HARROW_KEEP_LOOP
-    for (const WindowNeedle* each = needles; each != needles + needle_count; ++each) {
-      const std::uint32_t mask = each->mask;
-      const std::uint32_t value = each->value;
-      HARROW_UNROLL
-      for (std::uint32_t i = 0; i < 16; ++i) any |= window.passes(i, mask, value);
+  /// Lists those of a thread's quads that have a hit. The few at the column's edges are listed
+  /// unread, which keeps their checks out of the loop.
+  template <class List>
+  HARROW_INLINE void scan(std::int64_t begin, std::uint32_t quad, std::uint32_t quads,
+                          std::uint32_t stride, List list) const {
+    const auto inner = static_cast<std::uint32_t>(
+        std::clamp<std::int64_t>((rows.end - begin - (kWindowBytes - 16)) / 16, 0, quads));
+    if (quad == 0 && quads > 0 && begin < rows.begin) {
+      list(quad);
+      quad += stride;
     }
-    return any;
+    const std::uint8_t* bytes = rows.bytes + begin;
+    std::uint32_t rest = quad;
+    for (; quad < inner; quad += kQuadsAtOnce * stride) {
+      Window windows[kQuadsAtOnce];
+      HARROW_UNROLL
+      for (std::uint32_t i = 0; i < kQuadsAtOnce; ++i)
+        windows[i] = load_inner(bytes + std::size_t{16} * std::min(quad + i * stride, inner - 1));
+      for (std::uint32_t hits = with_hits(windows); hits != 0; hits &= hits - 1) {
+        if (const std::uint32_t hit = quad + lowest_bit(hits) * stride; hit < inner) list(hit);
+      }
+    }
+    for (; inner < quads && rest < quads; rest += stride) {
+      if (rest >= inner) list(rest);
+    }
+  }
+
+  /// A bit for each window.
+  HARROW_INLINE std::uint32_t with_hits(const Window (&windows)[kQuadsAtOnce]) const {
+    std::uint32_t hits = 0;
+    HARROW_KEEP_LOOP
+    for (std::uint32_t needle = 0; needle < needle_count; ++needle) {
+      const std::uint32_t mask = needles[needle].mask;
+      const std::uint32_t value = needles[needle].value;
+      HARROW_UNROLL
+      for (std::uint32_t window = 0; window < kQuadsAtOnce; ++window) {
+        std::uint32_t least = UINT32_MAX;
+        HARROW_UNROLL
+        for (std::uint32_t i = 0; i < 16; ++i)
+          least = std::min(least, windows[window].difference(i, mask, value));
+        if (least == 0) hits |= 1U << window;
+      }
+    }
+    return hits;
   }
 
   HARROW_INLINE void examine(std::int64_t at, const Group& group) const {
@@ -120,7 +147,7 @@ struct ScanLiterals {
       std::uint32_t hits = 0;
       HARROW_UNROLL
       for (std::uint32_t i = 0; i < 16; ++i)
-        hits |= window.passes(i, each->mask, each->value) ? 1U << i : 0;
+        hits |= window.difference(i, each->mask, each->value) == 0 ? 1U << i : 0;
       for (; hits != 0; hits &= hits - 1) verify(each->needle, at + lowest_bit(hits), group);
     }
   }
@@ -132,8 +159,9 @@ struct ScanLiterals {
       return;
     }
     HARROW_KEEP_LOOP
-    for (std::uint32_t i = 0; i < needle.length; ++i) {
-      if (!needle.test(i).accepts(rows.bytes[start + i])) return;
+    for (std::uint32_t i = 0; i < needle.length; i += 8) {
+      const std::uint64_t seen = eight_bytes(rows.bytes + start + i, needle.length - i);
+      if ((seen & needle.masks[i / 8]) != needle.values[i / 8]) return;
     }
     const std::uint32_t row = last_not_above(group.offsets, 0U, group.count - 1, start);
     if (start + needle.length > static_cast<std::int64_t>(group.offsets[row + 1])) return;

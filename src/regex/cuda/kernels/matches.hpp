@@ -36,8 +36,33 @@ struct Matches {
   }
 };
 
+/// For patterns whose matches need no search for their starts.
+struct KnownStarts {
+  bool is_anchored;
+  std::uint32_t match_bytes;  // zero if they may differ
+
+  /// `kUnset` for other patterns.
+  HARROW_INLINE std::uint32_t of(std::uint32_t end) const {
+    return is_anchored ? 0 : match_bytes > 0 ? end - match_bytes : kUnset;
+  }
+};
+
 /// All spans take two passes, as their number is not known beforehand: `kCount`, then `kAllSpans`.
 enum class Pass : std::uint8_t { kPresence, kCount, kFirstSpan, kAllSpans };
+
+/// A part of a long row. See stretches.hpp.
+struct Stretch {
+  std::uint32_t row;
+  std::uint32_t first_of_row;
+  Span starts;  // of its matches. The row's last stretch takes in its end
+};
+
+struct Stretches {
+  const Stretch* list;  // absent if the items are rows
+  std::uint32_t margin;
+  std::uint32_t* match_counts;
+  const std::uint64_t* matches_before;  // absent while they are counted
+};
 
 /// What each matcher's kernel is given.
 struct Search {
@@ -46,6 +71,7 @@ struct Search {
   Pass pass;
   Matches matches;
   Queue deferred;
+  Stretches stretches;
 
   HARROW_INLINE bool wants_spans() const { return pass >= Pass::kFirstSpan; }
   /// How many of a row's matches to look for.

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "regex/cuda/kernels/first_path.hpp"
+#include "regex/cuda/kernels/row_tiles.hpp"
 
 namespace harrow::regex::cuda {
 
 struct StepSearch : Search {
   StepProgram program;
   bool is_anchored;
-  std::uint32_t tile_bytes;
+  TileShape tile_shape;
 
   template <class Team>
-  HARROW_INLINE void search_row(const FlatStep* steps, Team team, bool is_leader, std::uint32_t row,
+  HARROW_INLINE void search_row(StepTables steps, Team team, bool is_leader, std::uint32_t row,
                                 const TiledText& text) const {
     FirstPath path(program, steps, team, text, text.size);
     const std::uint32_t start = is_anchored ? 0 : path.likely_start();
@@ -34,12 +35,11 @@ struct StepRows : StepSearch {
 
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
-    const FlatStep* steps = program.stage(block, block.shared() + tile_bytes);
-    block.barrier();
-    for_each_row(block, rows, items, tile_bytes, [&](std::uint32_t row, const TiledText& text) {
-      if (wanted(row) == 0) return;
-      text.size >= long_row_bytes ? long_rows.push(row)
-                                  : search_row(steps, Alone(), true, row, text);
+    program.with_tables(block, block.shared(), [&](StepTables steps) HARROW_INLINE_LAMBDA {
+      for_each_row(block, *this, tile_shape, [&](std::uint32_t row, const TiledText& text) {
+        text.size >= long_row_bytes ? long_rows.push(row)
+                                    : search_row(steps, Alone(), true, row, text);
+      });
     });
   }
 };
@@ -49,14 +49,14 @@ struct StepLongRows : StepSearch {
 
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
-    const FlatStep* steps = program.stage(block, block.shared());
-    block.barrier();
-    const std::size_t warps = block.size() / kWarp;
-    for (std::size_t item = block.index() * warps + block.thread() / kWarp; item < items.count;
-         item += block.count() * warps) {
-      search_row(steps, Together<Block>{block}, block.thread() % kWarp == 0, items[item],
-                 Tile(block.shared()).text(rows, items[item]));
-    }
+    program.with_tables(block, block.shared(), [&](StepTables steps) HARROW_INLINE_LAMBDA {
+      const std::size_t warps = block.size() / kWarp;
+      for (std::size_t item = block.index() * warps + block.thread() / kWarp; item < items.count;
+           item += block.count() * warps) {
+        search_row(steps, Together<Block>{block}, block.thread() % kWarp == 0, items[item],
+                   Tile(block.shared(), {}).text(rows, items[item]));
+      }
+    });
   }
 };
 

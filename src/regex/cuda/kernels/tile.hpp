@@ -1,5 +1,5 @@
 // A stretch of the column, staged in shared memory by coalesced 16-byte copies. Threads then read
-// their own rows from it a byte at a time, and from global memory where a row reaches outside.
+// their own rows from it, and from global memory where a row reaches outside.
 #pragma once
 
 #include "regex/cuda/kernels/rows.hpp"
@@ -18,81 +18,98 @@ struct TiledText {
   const std::uint8_t* tile;
   std::uint32_t shift;  // where the row starts in the tile; it wraps around if that is before it
   std::uint32_t staged;
-  std::uint32_t staged_words;  // the places at which four staged bytes start
+  bool is_inner;  // whether the column has a quad before the row and one after it
 
   HARROW_INLINE std::uint8_t operator[](std::uint32_t at) const {
     return at + shift < staged ? tile[swizzle(at + shift)] : bytes[at];
   }
-  /// Requires four bytes of the row.
-  HARROW_INLINE std::uint32_t word(std::uint32_t at) const {
-    const std::uint32_t place = at + shift;
-    if (place >= staged_words)
-      return bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 |
-             std::uint32_t{bytes[at + 3]} << 24;
-    const auto low = load_aligned<std::uint32_t>(tile + swizzle(place & ~3U));
-    const auto high = load_aligned<std::uint32_t>(tile + swizzle((place + 3) & ~3U));
-    return (std::uint64_t{high} << 32 | low) >> (place % 4 * 8);
+  /// Eight bytes from a position up to the row's end. Those past the end may be anything.
+  HARROW_INLINE std::uint64_t window(std::uint32_t at) const {
+    std::uint32_t place = at + shift;
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    if (place < staged) {
+      low = load_aligned<std::uint64_t>(tile + swizzle(place & ~7U));
+      high = load_aligned<std::uint64_t>(tile + swizzle((place & ~7U) + 8));
+    } else if (is_inner) {
+      place = reinterpret_cast<std::uintptr_t>(bytes + at) % 8;
+      low = load_aligned<std::uint64_t>(bytes + at - place);
+      high = load_aligned<std::uint64_t>(bytes + at - place + 8);
+    } else {
+      place = 0;
+      HARROW_KEEP_LOOP
+      for (std::uint32_t i = std::min(size - at, 8U); i-- > 0;) low = low << 8 | bytes[at + i];
+    }
+    const bool is_late = (place & 4) != 0;
+    const std::uint32_t first = is_late ? low >> 32 : low;
+    const std::uint32_t second = is_late ? high : low >> 32;
+    const std::uint32_t third = is_late ? high >> 32 : high;
+    return std::uint64_t{funnel(second, third, 8 * place)} << 32 | funnel(first, second, 8 * place);
   }
+};
+
+/// A tile lies in shared memory after the kernel's tables, whose addresses then need no offset.
+struct TileShape {
+  std::uint32_t start = 0;
+  std::uint32_t capacity = 0;
+  std::uint32_t rank_shift = 0;  // rows whose lengths differ only in these low bits count as equal
+
+  constexpr std::uint32_t end() const { return start + capacity; }
 };
 
 class Tile {
  public:
-  /// It takes the start of the block's shared memory.
-  HARROW_INLINE Tile(const std::uint8_t* shared) : shared_(shared) {}
+  HARROW_INLINE Tile(std::uint8_t* shared, TileShape shape)
+      : shared_(shared + shape.start), capacity_(shape.capacity) {}
 
-  /// Stages as much of the offsets `[begin, end)` as fits. It has a barrier before and after.
+  /// After a barrier, begins to stage as much of the offsets `[begin, end)` as fits.
   template <class Block>
-  HARROW_INLINE void stage(Block& block, const Rows& rows, std::int64_t begin, std::int64_t end,
-                           std::uint32_t capacity) {
-    if (capacity == 0) return;
+  HARROW_INLINE void start(Block& block, const Rows& rows, std::int64_t begin, std::int64_t end) {
+    if (capacity_ == 0) return;
     begin_ = rows.aligned(begin);
-    size_ = end - begin_ < capacity ? end - begin_ : capacity;
+    // A window reads up to a quad past the position that it is for.
+    const auto copied =
+        static_cast<std::uint32_t>(std::min<std::int64_t>(end - begin_ + 16, capacity_));
+    size_ = copied - 16;
+    const std::uint32_t first_inner = begin_ < rows.begin ? 16 : 0;
+    const auto inner = static_cast<std::uint32_t>(
+        std::clamp<std::int64_t>(rows.end - begin_ - 15 - first_inner, 0, copied));
     block.barrier();
-    for (std::uint32_t at = 16 * block.thread(); at < size_; at += 16 * block.size()) {
-      std::uint8_t* to = block.shared() + swizzle(at);
-      if (begin_ + at >= rows.begin && begin_ + at + 16 <= rows.end) {
+    HARROW_KEEP_LOOP
+    for (std::uint32_t at = 16 * block.thread(); at < copied; at += 16 * block.size()) {
+      std::uint8_t* to = shared_ + swizzle(at);
+      if (at - first_inner < inner) {
         block.start_copy(to, rows.bytes + begin_ + at);
       } else {
         *reinterpret_cast<Quad*>(to) = rows.quad_at_edge(begin_ + at);
       }
     }
+  }
+  template <class Block>
+  HARROW_INLINE void await(Block& block) const {
+    if (capacity_ == 0) return;
     block.end_copies();
     block.barrier();
   }
 
   HARROW_INLINE TiledText text(const Rows& rows, std::uint32_t row) const {
     const PlainText plain = rows.text(row);
-    const std::int64_t shift = plain.bytes - rows.bytes - begin_;
+    const std::int64_t offset = plain.bytes - rows.bytes;
+    const std::int64_t shift = offset - begin_;
     const bool overlaps = shift < size_ && shift + plain.size > 0;
     return {plain.bytes,
             plain.size,
             shared_,
             static_cast<std::uint32_t>(shift),
             overlaps ? size_ : 0,
-            overlaps && size_ > 3 ? size_ - 3 : 0};
+            offset >= rows.begin + 16 && offset + plain.size + 16 <= rows.end};
   }
 
  private:
-  const std::uint8_t* shared_;
+  std::uint8_t* shared_;
+  std::uint32_t capacity_;
   std::int64_t begin_ = 0;
   std::uint32_t size_ = 0;
 };
-
-/// Calls `visit(row, text)` with a thread for each row. Only consecutive rows are staged.
-template <class Block, class Visit>
-HARROW_INLINE void for_each_row(Block& block, const Rows& rows, Items items,
-                                std::uint32_t tile_bytes, Visit&& visit) {
-  const std::size_t stride = std::size_t{block.count()} * block.size();
-  for (std::size_t first = std::size_t{block.index()} * block.size(); first < items.count;
-       first += stride) {
-    const std::size_t end = std::min<std::size_t>(first + block.size(), items.count);
-    Tile tile(block.shared());
-    if (items.list == nullptr)
-      tile.stage(block, rows, rows.offset(first), rows.offset(end), tile_bytes);
-    if (first + block.thread() >= end) continue;
-    const std::uint32_t row = items[first + block.thread()];
-    visit(row, tile.text(rows, row));
-  }
-}
 
 }  // namespace harrow::regex::cuda

@@ -1,0 +1,82 @@
+// One thread's search for the start of a match whose end is known.
+#pragma once
+
+#include "regex/cuda/kernels/dfa.hpp"
+
+namespace harrow::regex::cuda {
+
+class BackwardRun : DfaReader {
+ public:
+  using DfaReader::DfaReader;
+
+  /// The start is at `least` or later, although a lookbehind may read what is before that.
+  HARROW_INLINE std::uint32_t find_start(std::uint32_t least, std::uint32_t end) const {
+    Place place{end, begin_at(end), end};
+    bool is_dead = false;
+    while (!is_dead && place.at > least)
+      is_dead = step_window(place, std::min(place.at - least, 8U));
+    if (!is_dead && !step(place)) {
+      const std::uint32_t waiting = sequel(place.state);
+      place.state = state_of(waiting);
+      for (is_dead = (waiting & TableDfa::kDead) != 0; !is_dead;) is_dead = step(place);
+    }
+    return characters_on(place.matched_at, age(place.state));
+  }
+
+ private:
+  struct Place {
+    std::uint32_t at;
+    std::uint32_t state;
+    std::uint32_t matched_at;
+  };
+
+  HARROW_INLINE std::uint32_t characters_on(std::uint32_t at, std::uint32_t count) const {
+    HARROW_KEEP_LOOP
+    for (; count > 0 && at < text_.size; --count) at += character_at(text_, at).length;
+    return at;
+  }
+
+  HARROW_INLINE std::uint32_t begin_at(std::uint32_t end) const {
+    Place place{characters_on(end, dfa_.lead)};
+    place.state = state_of(entry(dfa_.first_state, read_after(place.at).column));
+    HARROW_KEEP_LOOP
+    while (place.at > end) step(place);
+    return state_of(sequel(place.state));
+  }
+
+  /// This and the next return whether the state is dead.
+  HARROW_INLINE bool step(Place& place) const {
+    const Read read = read_before(place.at);
+    const std::uint32_t next = entry(place.state, read.column);
+    if ((next & TableDfa::kMatched) != 0) place.matched_at = place.at;
+    place.at -= read.length;
+    place.state = state_of(next);
+    return (next & TableDfa::kDead) != 0;
+  }
+
+  HARROW_INLINE bool step_window(Place& place, std::uint32_t length) const {
+    std::uint64_t window = text_.window(place.at - length) & ~padding(length);
+    if (length > 1 && is_continuation(window & 0xFF)) {
+      window >>= 8;
+      --length;
+    }
+    const std::uint32_t begin = place.at - length;
+    const bool is_ascii = (window & kHighBits) == 0;
+    if (place.at > closing_ || (!is_ascii && !has_short_characters(window))) {
+      HARROW_KEEP_LOOP
+      while (place.at > begin) {
+        if (step(place)) return true;
+      }
+      return false;
+    }
+    const std::uint32_t flags =
+        is_ascii ? step_ascii<Direction::kBackward>(place.state, window, length)
+                 : step_short_characters<Direction::kBackward>(place.state, window, length);
+    if (const std::uint32_t matches = flags & TableDfa::kMatched * kEachStep; matches != 0)
+      place.matched_at = begin + 8 - highest_bit(matches) / TableDfa::kFlagBits;
+    place.at = begin;
+    return (flags & TableDfa::kDead * kEachStep) != 0;
+  }
+};
+
+}  // namespace harrow::regex::cuda

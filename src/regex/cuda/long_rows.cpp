@@ -1,0 +1,40 @@
+#include "regex/cuda/long_rows.hpp"
+
+#include "regex/cuda/search.hpp"
+
+namespace harrow::regex::cuda {
+
+void search_in_stretches(const Stream& stream, const Search& search, const CutPlan& cuts,
+                         const SearchItems& run) {
+  const LaunchTable& table = stream.planner().table();
+  const std::uint64_t text_bytes = search.rows.end - search.rows.begin;
+  // Stretches are numbered in 32 bits, and each row may have one more than its bytes tell.
+  const auto stretch_bytes = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+      text_bytes / (UINT32_MAX - search.items.count) + 1, table.stretch_bytes, INT32_MAX));
+  const auto counts = stream.allocate<std::uint32_t>(search.items.count);
+  const ItemList short_rows(stream, search.items.count);
+  stream.for_each(search.items.count, CountStretches{search, table.long_row_bytes, stretch_bytes,
+                                                     counts.data(), short_rows.queue()});
+  const Offsets first = stream.offsets_of(counts.data(), search.items.count);
+  Search part = search;
+  part.items = short_rows.items(stream);
+  run(part, std::min<std::uint64_t>(text_bytes / search.rows.count, table.long_row_bytes));
+  if (first.total == 0) return;
+
+  const auto stretches = stream.allocate<Stretch>(first.total);
+  const auto match_counts = stream.filled<std::uint32_t>(first.total);
+  const auto plan = stream.upload(&cuts, 1);
+  stream.for_each(first.total, CutStretches{search.rows, search.items, first.buffer.data(),
+                                            plan.data(), stretch_bytes, stretches.data()});
+  part.items = {nullptr, static_cast<std::uint32_t>(first.total)};
+  part.stretches = {stretches.data(), cuts.margin, match_counts.data()};
+  const std::uint64_t mean_bytes = stretch_bytes + 2 * cuts.margin;
+  run(part, mean_bytes);
+  const Offsets before = stream.offsets_of(match_counts.data(), first.total);
+  stream.for_each(search.items.count,
+                  SettleLongRows{search, first.buffer.data(), before.buffer.data()});
+  part.stretches.matches_before = before.buffer.data();
+  if (search.wants_spans() && before.total > 0) run(part, mean_bytes);
+}
+
+}  // namespace harrow::regex::cuda

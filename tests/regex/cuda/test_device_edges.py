@@ -1,0 +1,67 @@
+"""Where kernels divide their work: windows of text, stretches of rows and quads of the result."""
+
+import random
+import re
+
+import pytest
+
+import harrow
+from support import devices, differential, engines, generate, reference, shapes
+
+ODD_CHARACTERS = ["é", "ж", "\x85", "中", "😀", *generate.INVALID, "\udcc1\udc81", "\udcc3"]
+
+
+@pytest.mark.parametrize("character", ODD_CHARACTERS, ids=ascii)
+@pytest.mark.parametrize("pattern", [r"\w+", r"[^a]+a?", r"^(.*?)([^aж]+)(.*)$"])
+def test_a_character_at_each_place_in_a_window(pattern, character):
+    rows = [
+        generate.as_decoded(filler * before + character + filler * after)
+        for filler in "aж"
+        for before in range(10)
+        for after in (0, 1, 5, 8)
+    ]
+    oracle = re.compile(pattern)
+    wanted = {("spans",): reference.expected(oracle, "spans", rows)}
+    chosen = [(None, table) for table in ("default", "pieces", "global memory", "small tiles")]
+    engines.check_calls(harrow.compile(oracle), rows, wanted, chosen)
+
+
+@pytest.mark.parametrize("seed", range(differential.FIRST_SEED, differential.END_SEED, 4))
+@pytest.mark.parametrize(
+    ("matcher", "shape"),
+    [("backtracker", generate.Generator.pattern), ("counters", shapes.counted_arms)],
+)
+def test_generated_stretches(matcher, shape, seed):
+    def joined_rows(generator, piece):
+        short = [row for row in generator.rows(piece, 20) if row]
+        long = (" ".join(generator.rng.choices(short, k=k)) for k in (2, 5, 20))
+        return [*map(generate.as_decoded, long), None, "", short[0]]
+
+    def compare_shapes():
+        for i in range(6):
+            rng = random.Random(f"stretches {seed} {i}")
+            chosen = [(matcher, rng.choice(["long rows", "pieces"]))]
+            differential.compare(rng, joined_rows, 0.2, lambda _, c=chosen: c, shape)
+
+    assert "cut_stretches" in devices.kernels_launched(compare_shapes)
+
+
+def test_explain_tells_when_a_long_row_has_one_thread():
+    def says_so(pattern):
+        return "has one thread" in harrow.compile(pattern).explain("count", device=devices.DEVICE)
+
+    assert says_so(r"(\w)\1")
+    assert not says_so(r"(?>\w(?=..))")
+
+
+@pytest.mark.parametrize("table", ["default", "small chunks"])
+@pytest.mark.parametrize("empty_pieces", [0, 3, 5000])
+def test_pieces_of_every_length_with_empty_ones_between(empty_pieces, table):
+    text = "".join(map(chr, range(48, 123)))
+    rows = [
+        ("," * (1 + empty_pieces * (size % 9 == 0))).join([text[:size]] * 2) for size in range(50)
+    ]
+    oracle = re.compile(",")
+    calls = [("split",), ("replace", ""), ("replace", text[:21].replace("\\", ""))]
+    wanted = {call: reference.expected(oracle, call[0], rows, *call[1:]) for call in calls}
+    engines.check_calls(harrow.compile(oracle), rows, wanted, [(None, table)])
