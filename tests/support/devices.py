@@ -17,6 +17,7 @@ LAUNCH_TABLES = {
         "guess_bytes": 2,
         "long_row_block": 32,
         "stretch_bytes": 2,
+        "middling_row_bytes": 1000,
     },
     "pieces": {
         "long_row_bytes": 20,
@@ -32,6 +33,12 @@ LAUNCH_TABLES = {
         "first_scratch_class": 2,
         "global_scratch_words": 1,
         "literal_group_bytes": 100,
+    },
+    "grouped pieces": {
+        "middling_row_bytes": 0,
+        "piece_bytes": 3,
+        "guess_bytes": 1,
+        "long_row_block": 64,
     },
     "small chunks": {"chunk_bytes": 300, "row_block": 32, "plain_block": 32, "gather_quads": 1},
 }

@@ -5,7 +5,7 @@
 
 #include "regex/cuda/kernels/backtrack.hpp"
 #include "regex/cuda/kernels/count_rows.hpp"
-#include "regex/cuda/kernels/dfa_long_rows.hpp"
+#include "regex/cuda/kernels/dfa_pieces.hpp"
 #include "regex/cuda/kernels/finish_matches.hpp"
 #include "regex/cuda/kernels/import.hpp"
 #include "regex/cuda/kernels/literal_scan.hpp"
@@ -54,13 +54,13 @@ struct KernelList {
 };
 
 using AllKernels =
-    KernelList<SurveyRows, ScanLiterals, DfaRows, DfaLongRows, StepRows, StepLongRows,
-               FinishMatches, CountRows, Backtrack, MatchSet<false>, MatchSet<true>,
-               ForEach<CountMemberGroups>, ForEach<CutGroupLists>, ForEach<QueueCandidates>,
-               ForEach<CountStretches>, ForEach<CutStretches>, ForEach<SettleLongRows>,
-               ForEach<QueueMatchingRows>, ForEach<LimitCounts>, ForEach<KeepMatches>,
-               ForEach<CutGroup>, ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>,
-               ForEach<CutPlace>, ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
+    KernelList<SurveyRows, ScanLiterals, DfaRows, DfaPieces, StepRows, StepLongRows, FinishMatches,
+               CountRows, Backtrack, MatchSet<false>, MatchSet<true>, ForEach<CountMemberGroups>,
+               ForEach<CutGroupLists>, ForEach<QueueCandidates>, ForEach<CountStretches>,
+               ForEach<CutStretches>, ForEach<SettleLongRows>, ForEach<QueueMatchingRows>,
+               ForEach<LimitCounts>, ForEach<KeepMatches>, ForEach<CutGroup>,
+               ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>, ForEach<CutPlace>,
+               ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
                ForEach<IndexPieces>, GatherPieces, ForEach<NarrowOffsets>, ForEach<CountCharacters>,
                ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
                ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,

@@ -151,8 +151,8 @@ bool DeviceSearch::run_literal_scan(const Search& search) {
 
 /// The first launch sets the long rows aside for the second.
 template <class Launch, class LaunchLong>
-void DeviceSearch::run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long) {
-  const std::uint32_t threshold = planner_.table().long_row_bytes;
+void DeviceSearch::run_short_and_long(const Search& search, std::uint32_t threshold, Launch launch,
+                                      LaunchLong launch_long) {
   if (rows_.longest < threshold) return launch(Queue{});
   const ItemList long_rows(stream_, search.items.count);
   launch(long_rows.queue());
@@ -168,7 +168,7 @@ void DeviceSearch::run_steps(const Search& search) {
   StepSearch steps{search, step_program(), plan_.facts().anchored};
   const std::uint32_t shared = shared_bytes(steps.program);
   run_short_and_long(
-      search,
+      search, planner_.table().long_row_bytes,
       [&](Queue long_rows) {
         const TileLaunch launch = planner_.thread_per_row(workload(search.items), shared);
         steps.tile_shape = launch.tile;
@@ -187,18 +187,27 @@ void DeviceSearch::run_dfa(const Search& search) {
       common.records() && (!knows_starts(plan_) || search.matches.columns > 1);
   const std::uint32_t shared = shared_bytes(common.dfa);
   const LaunchTable& table = planner_.table();
+  const auto launch_pieces = [&](const PieceLaunch& launch, Queue long_rows) {
+    common.tile_shape = launch.tile;
+    stream_.launch(DfaPieces{common, launch.rows_per_group, table.piece_bytes, table.guess_bytes,
+                             launch.long_row_bytes, long_rows},
+                   launch.shape);
+  };
+  // An anchored pattern often ends early, and its pieces cannot guess their starts.
+  const std::optional<PieceLaunch> grouped =
+      plan_.facts().anchored ? std::nullopt
+                             : planner_.rows_in_pieces(workload(search.items), shared);
   run_short_and_long(
-      search,
+      search, grouped ? grouped->long_row_bytes : table.long_row_bytes,
       [&](Queue long_rows) {
+        if (grouped) return launch_pieces(*grouped, long_rows);
         const TileLaunch launch = planner_.thread_per_row(workload(search.items), shared);
         common.tile_shape = launch.tile;
         stream_.launch(DfaRows{common, table.long_row_bytes, long_rows}, launch.shape);
       },
       [&](Items items, Workload rows) {
-        const TileLaunch launch = planner_.block_per_row(rows, shared);
         common.items = items;
-        common.tile_shape = launch.tile;
-        stream_.launch(DfaLongRows{common, table.piece_bytes, table.guess_bytes}, launch.shape);
+        launch_pieces(planner_.block_per_row(rows, shared), {});
       });
 }
 
@@ -273,13 +282,8 @@ KnownStarts DeviceSearch::starts() const { return {plan_.facts().anchored, plan_
 
 const Dfa& DeviceSearch::dfa(TableKind kind) {
   if (!symbols_) {
-    const Alphabet& alphabet = *plan_.table_alphabet();
-    std::vector<Symbol> direct = alphabet.direct;
-    while (direct.size() < Symbols::kLeastDirect)
-      direct.push_back(alphabet.symbol_of(direct.size()));
-    std::ranges::transform(direct, direct.begin(), TableDfa::column_of);
-    symbols_ = {.direct_columns = uploads_(direct),
-                .direct_count = static_cast<std::uint32_t>(direct.size()),
+    const TableAlphabet& alphabet = *plan_.table_alphabet();
+    symbols_ = {.pages = uploads_(alphabet.pages),
                 .interval_starts = uploads_(alphabet.interval_starts),
                 .interval_symbols = uploads_(alphabet.interval_symbols),
                 .interval_count = static_cast<std::uint32_t>(alphabet.interval_starts.size()),

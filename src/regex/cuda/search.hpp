@@ -83,7 +83,8 @@ class DeviceSearch {
   void run_counters(const Search& search, std::uint64_t mean_bytes);
   void run_backtracker(const Search& search, std::uint64_t mean_bytes, bool retraces);
   template <class Launch, class LaunchLong>
-  void run_short_and_long(const Search& search, Launch launch, LaunchLong launch_long);
+  void run_short_and_long(const Search& search, std::uint32_t threshold, Launch launch,
+                          LaunchLong launch_long);
 
   Workload workload(Items items) const;
   KnownStarts starts() const;

@@ -137,8 +137,7 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
     } else if (pick.matcher == MatcherId::kDfa) {
       const TableKind kind = table_for(plan, choice.query);
       text += describe(cuda::DfaRows::kName, planner.thread_per_row(rows, table_bytes(kind)));
-      text +=
-          describe(cuda::DfaLongRows::kName, planner.block_per_row(kLongRows, table_bytes(kind)));
+      text += describe(cuda::DfaPieces::kName, planner.block_per_row(kLongRows, table_bytes(kind)));
       if (!choice.query.wants_spans() || kind != TableKind::kEnds) continue;
       if (choice.query.groups.empty() && knows_starts(plan)) continue;
       const std::uint32_t shared = (has_steps ? steps_bytes() : 0) +

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "regex/cuda/kernels/dfa_long_rows.hpp"
+#include "regex/cuda/kernels/dfa_pieces.hpp"
 #include "regex/cuda/kernels/literal_scan.hpp"
 #include "regex/match/counts_ahead.hpp"
 
@@ -111,14 +111,8 @@ TileLaunch LaunchPlanner::thread_per_match(Workload matches,
   return thread_per_row(matches, shared_table_bytes);
 }
 
-TileLaunch LaunchPlanner::block_per_row(Workload rows, std::uint32_t shared_table_bytes) const {
-  // Larger blocks wait more for each other, so they are only for rows too few to fill the device.
-  const std::uint64_t useful =
-      std::min(resident_threads() / 2 / rows.items, rows.mean_bytes / table_.piece_bytes);
-  const std::uint64_t least = std::min<std::uint64_t>(
-      table_.long_row_block, divide_up(rows.mean_bytes + 1, table_.piece_bytes));
-  const std::uint32_t block =
-      divide_up(std::clamp<std::uint64_t>(useful, least, cuda::kLargestBlock), kWarp) * kWarp;
+TileLaunch LaunchPlanner::window_launch(std::uint64_t blocks, std::uint32_t block,
+                                        std::uint32_t shared_table_bytes) const {
   const std::uint64_t window = std::uint64_t{block} * table_.piece_bytes;
   const std::uint32_t tile_bytes =
       table_.tile_bytes == 0
@@ -127,7 +121,33 @@ TileLaunch LaunchPlanner::block_per_row(Workload rows, std::uint32_t shared_tabl
                                     device_.shared_bytes_per_block / 2 / cuda::kTileGranule) *
                 cuda::kTileGranule;
   const cuda::TileShape tile{shared_table_bytes, tile_bytes};
-  return {shape(rows.items, block, tile.end() + cuda::DfaLongRows::exchange_bytes(block)), tile};
+  return {shape(blocks, block, tile.end() + cuda::DfaPieces::exchange_bytes(block)), tile};
+}
+
+std::optional<PieceLaunch> LaunchPlanner::rows_in_pieces(Workload rows,
+                                                         std::uint32_t shared_table_bytes) const {
+  constexpr std::uint32_t kWindowsPerGroup = 8;
+  const std::uint32_t block = table_.long_row_block;
+  const std::uint32_t window_bytes = block * table_.piece_bytes;
+  if (!rows.is_consecutive || rows.mean_bytes < table_.middling_row_bytes ||
+      rows.mean_bytes >= window_bytes)
+    return std::nullopt;
+  const std::uint32_t rows_per_group =
+      std::min<std::uint64_t>(kWindowsPerGroup * window_bytes / (rows.mean_bytes + 1), block);
+  return PieceLaunch{
+      window_launch(divide_up(rows.items, rows_per_group), block, shared_table_bytes),
+      rows_per_group, 2 * window_bytes};
+}
+
+PieceLaunch LaunchPlanner::block_per_row(Workload rows, std::uint32_t shared_table_bytes) const {
+  // Larger blocks wait more for each other, so they are only for rows too few to fill the device.
+  const std::uint64_t useful =
+      std::min(resident_threads() / 2 / rows.items, rows.mean_bytes / table_.piece_bytes);
+  const std::uint64_t least = std::min<std::uint64_t>(
+      table_.long_row_block, divide_up(rows.mean_bytes + 1, table_.piece_bytes));
+  const std::uint32_t block =
+      divide_up(std::clamp<std::uint64_t>(useful, least, cuda::kLargestBlock), kWarp) * kWarp;
+  return {window_launch(rows.items, block, shared_table_bytes), 1, 0};
 }
 
 LaunchShape LaunchPlanner::warp_per_row(Workload rows, std::uint32_t shared_table_bytes) const {

@@ -31,6 +31,11 @@ struct TileLaunch {
   cuda::TileShape tile;
 };
 
+struct PieceLaunch : TileLaunch {
+  std::uint32_t rows_per_group;
+  std::uint32_t long_row_bytes;  // that are left for a block each
+};
+
 struct ScratchLaunch {
   LaunchShape shape;
   std::uint32_t threads;
@@ -54,7 +59,9 @@ class LaunchPlanner {
   std::uint32_t shared_part(std::uint32_t table_bytes) const;
   TileLaunch thread_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
   TileLaunch thread_per_match(Workload matches, std::uint32_t shared_table_bytes) const;
-  TileLaunch block_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
+  /// For rows so long that a thread each would leave a multiprocessor few threads.
+  std::optional<PieceLaunch> rows_in_pieces(Workload rows, std::uint32_t shared_table_bytes) const;
+  PieceLaunch block_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
   LaunchShape warp_per_row(Workload rows, std::uint32_t shared_table_bytes) const;
 
   /// The smallest scratch that is likely to do and is larger than `outgrown`, within the limit.
@@ -72,6 +79,8 @@ class LaunchPlanner {
                                               const std::optional<ScratchLaunch>& outgrown) const;
   /// No more blocks than the device runs in a few waves: each then takes several turns.
   LaunchShape shape(std::uint64_t blocks, std::uint32_t block, std::uint32_t shared_bytes) const;
+  TileLaunch window_launch(std::uint64_t blocks, std::uint32_t block,
+                           std::uint32_t shared_table_bytes) const;
   std::uint32_t tile_for(std::uint64_t bytes) const;
   std::uint64_t resident_threads() const;
 

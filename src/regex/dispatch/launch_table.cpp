@@ -35,6 +35,7 @@ constexpr Parameter kParameters[] = {
     {"tile_bytes", &LaunchTable::tile_bytes, 0, 256 << 10, 128},
     {"table_bytes", &LaunchTable::table_bytes, 0, 256 << 10},
     {"staged_match_bytes", &LaunchTable::staged_match_bytes, 0, kGibibyte},
+    {"middling_row_bytes", &LaunchTable::middling_row_bytes, 0, 2 * kGibibyte},
     {"long_row_bytes", &LaunchTable::long_row_bytes, 0, 2 * kGibibyte},
     {"long_row_block", &LaunchTable::long_row_block, 32, kLargestBlock, 32},
     {"piece_bytes", &LaunchTable::piece_bytes, 1, 64 << 10},

@@ -16,6 +16,7 @@ struct LaunchTable {
   std::uint32_t tile_bytes = 32 << 10;
   std::uint32_t table_bytes = 16 << 10;
   std::uint32_t staged_match_bytes = 256;
+  std::uint32_t middling_row_bytes = 256;
   std::uint32_t long_row_bytes = 1024;
   std::uint32_t long_row_block = 64;
   std::uint32_t piece_bytes = 132;

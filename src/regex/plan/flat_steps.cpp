@@ -17,6 +17,7 @@ class Flattener {
     flat_.push_back({.stop_table = stop_table(FirstBytes::all(), plan.start), .guard = plan.start});
     append(plan.steps);
     flat_.push_back({.op = Op::kMatch});
+    for (FlatStep& step : flat_) step.may_retry &= flat_.size() <= FlatStep::kMostRetried;
     return {std::move(flat_), std::move(stop_tables_)};
   }
 
@@ -106,7 +107,7 @@ class Flattener {
       const FirstBytes passed{set.ascii(),
                               set.has_all_non_ascii() && min <= 1 && max == kUnbounded};
       flat_.push_back({.op = op,
-                       .may_retry = atomic_depth_ == 0,
+                       .may_retry = atomic_depth_ == 0 && op == Op::kUpToLast,
                        .index = run.set,
                        .min = min,
                        .max = max,
@@ -126,7 +127,10 @@ class Flattener {
       const bool is_last = &arm == &step.arms.back();
       const std::size_t choice = flat_.size();
       if (!is_last)
-        flat_.push_back({.op = Op::kChoose, .guard = arm.guard, .later_arms = arm.later_arms});
+        flat_.push_back({.op = Op::kChoose,
+                         .may_retry = atomic_depth_ == 0,
+                         .guard = arm.guard,
+                         .later_arms = arm.later_arms});
       append(arm.steps);
       if (step.kind == Step::Kind::kLoop && &arm == &step.arms[step.body_index()]) {
         flat_.push_back({.op = Op::kJump, .target = first});

@@ -36,10 +36,13 @@ struct alignas(16) FlatStep {
     kJump,
   };
 
+  /// A longer program retries nothing, so that two steps' numbers fit in a word.
+  static constexpr std::uint32_t kMostRetried = 1U << 16;
+
   Op op{};
   Assertion assertion{};
   Look look;
-  bool may_retry = false;   // for a run that is not in an atomic group
+  bool may_retry = false;   // for a greedy run or a choice that is not in an atomic group
   std::uint32_t index = 0;  // the class or the slot
   std::uint32_t min = 0;
   std::uint32_t max = 0;

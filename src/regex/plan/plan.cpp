@@ -113,7 +113,7 @@ const ClassTables& Plan::class_tables() const {
   return class_tables_.get([&] { return ClassTables(syntax_); });
 }
 
-const Feasible<Alphabet>& Plan::table_alphabet() const {
+const Feasible<TableAlphabet>& Plan::table_alphabet() const {
   return table_alphabet_.get([&] { return build_table_alphabet(root_, syntax_); });
 }
 

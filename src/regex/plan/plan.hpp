@@ -15,6 +15,7 @@
 #include "regex/plan/literal_plan.hpp"
 #include "regex/plan/shelf.hpp"
 #include "regex/plan/stream_plan.hpp"
+#include "regex/plan/table_alphabet.hpp"
 #include "regex/plan/table_dfa.hpp"
 #include "regex/plan/window_needles.hpp"
 
@@ -54,7 +55,7 @@ class Plan {
   const Feasible<Alphabet>& alphabet() const;
   const BacktrackTables& backtrack_tables() const;
   const ClassTables& class_tables() const;
-  const Feasible<Alphabet>& table_alphabet() const;
+  const Feasible<TableAlphabet>& table_alphabet() const;
   const Feasible<TableDfa>& table_dfa(TableKind kind) const;
   bool has_only_short_looks() const;
   /// The bytes of every match, or zero if they may differ.
@@ -114,7 +115,7 @@ class Plan {
   std::array<Lazy<Nfa>, 2> nfas_;
   Lazy<Nfa> jumping_nfa_;
   Lazy<Feasible<Alphabet>> alphabet_;
-  Lazy<Feasible<Alphabet>> table_alphabet_;
+  Lazy<Feasible<TableAlphabet>> table_alphabet_;
   std::array<Lazy<Feasible<TableDfa>>, 3> table_dfas_;
   Lazy<std::vector<WindowNeedle>> window_needles_;
   Lazy<FlatProgram> flat_steps_;

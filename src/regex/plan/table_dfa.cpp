@@ -10,12 +10,6 @@ using Kind = Node::Kind;
 
 constexpr std::size_t kMostEntries = std::size_t{1} << 18;
 
-bool has_nested_routines(const Node& node) {
-  return node.kind == Kind::kLookaround || node.kind == Kind::kAtomic
-             ? has_any(node.body(), {Kind::kLookaround, Kind::kAtomic})
-             : std::ranges::any_of(node.children, has_nested_routines);
-}
-
 class TableBuilder {
  public:
   TableBuilder(const Nfa& nfa, const ClassTable& classes, const Alphabet& alphabet, TableKind kind)
@@ -75,23 +69,6 @@ class TableBuilder {
 };
 
 }  // namespace
-
-Feasible<Alphabet> build_table_alphabet(const Node& root, const Syntax& syntax) {
-  if (has_any(root, {Kind::kBackreference, Kind::kConditional}))
-    return Refusal{"the pattern refers to a group"};
-  if (has_nested_routines(root))
-    return Refusal{"a lookaround or an atomic group has another inside it"};
-  // Each such loop would copy the group once more, past the pattern's compiled size.
-  if (has_any(root, {Kind::kAtomic}) && has_empty_loop(root))
-    return Refusal{"the pattern has an atomic group and a loop whose body can be empty"};
-  Feasible<Alphabet> alphabet =
-      build_alphabet(build_nfa_for_table(root, Direction::kForward, syntax.classes), syntax);
-  for (char32_t point = 0; alphabet && point < 128; ++point) {
-    if (TableDfa::column_of(alphabet->symbol_of(point)) > UINT8_MAX)
-      return Refusal{"the pattern tells all ASCII characters apart"};
-  }
-  return alphabet;
-}
 
 Feasible<TableDfa> build_table_dfa(const Node& root, const ClassTable& classes,
                                    const Alphabet& alphabet, TableKind kind) {

@@ -52,9 +52,6 @@ struct TableDfa {
   std::uint32_t bytes() const { return entries.size() * sizeof(Entry); }
 };
 
-/// The alphabet of all of a tree's tables, or why it has none.
-Feasible<Alphabet> build_table_alphabet(const Node& root, const Syntax& syntax);
-
 Feasible<TableDfa> build_table_dfa(const Node& root, const ClassTable& classes,
                                    const Alphabet& alphabet, TableKind kind);
 

@@ -76,6 +76,25 @@ def test_generated_long_rows(seed):
 def test_long_rows_whose_pieces_depend_on_each_other(pattern, unit):
     rows = [unit * (size // len(unit)) + "\n" for size in (1100, 5000)]
     engines.check_against_re(re.compile(pattern), rows, [("dfa", "default")])
+    short = [unit[:40] * count for count in (0, 1, 7, 2, 3)]
+    engines.check_against_re(
+        re.compile(pattern), [*short, None, *short], [("dfa", "grouped pieces")]
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "row"),
+    [
+        pytest.param(r"^(?:(a)(b)c|(a)b(d)|(ab))", "abe", id="groups of a failed arm"),
+        pytest.param(r"^(?:(a)b?|(b))*(a)c", "ababac", id="a group's earlier value"),
+        pytest.param("^" + "(a|ab)" * 6 + "$", "abaaaaa", id="more choices than it keeps"),
+        pytest.param(r"^(.*)a(.)b", "acb" + "ac" * 60, id="more retries than it makes"),
+        pytest.param(r"^(?:(?>a|ab)c|(a)b)", "abc", id="no way back into an atomic group"),
+    ],
+)
+def test_the_step_program_comes_back_to_its_choices(pattern, row):
+    chosen = [("steps", "default"), ("steps", "long rows"), ("dfa", "default")]
+    engines.check_against_re(re.compile(pattern), [row, row + "-" * 9, row[:-1]], chosen)
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])

@@ -8,7 +8,21 @@ import pytest
 import harrow
 from support import devices, differential, engines, generate, reference, shapes
 
-ODD_CHARACTERS = ["é", "ж", "\x85", "中", "😀", *generate.INVALID, "\udcc1\udc81", "\udcc3"]
+ODD_CHARACTERS = [
+    "é",
+    "ж",
+    "\x85",
+    "中",
+    "😀",
+    *generate.INVALID,
+    "\udcc1\udc81",
+    "\udcc3",
+    "\udce0\udc9f\udcbf",
+    "\uffff",
+]
+
+
+ODD_CHARACTERS += ["\udcff\udcff\udcbf\udcbf", "\udcdf\udcef\udcbf\udcbf"]  # one lead after another
 
 
 @pytest.mark.parametrize("character", ODD_CHARACTERS, ids=ascii)
@@ -16,13 +30,16 @@ ODD_CHARACTERS = ["é", "ж", "\x85", "中", "😀", *generate.INVALID, "\udcc1\
 def test_a_character_at_each_place_in_a_window(pattern, character):
     rows = [
         generate.as_decoded(filler * before + character + filler * after)
-        for filler in "aж"
+        for filler in "aж中"
         for before in range(10)
         for after in (0, 1, 5, 8)
     ]
     oracle = re.compile(pattern)
     wanted = {("spans",): reference.expected(oracle, "spans", rows)}
-    chosen = [(None, table) for table in ("default", "pieces", "global memory", "small tiles")]
+    chosen = [
+        (None, table)
+        for table in ("default", "pieces", "grouped pieces", "global memory", "small tiles")
+    ]
     engines.check_calls(harrow.compile(oracle), rows, wanted, chosen)
 
 

@@ -8,7 +8,7 @@ import pytest
 import harrow
 from support import devices, differential, engines, generate, shapes
 
-TABLES = ["default", "long rows", "pieces", "global memory"]
+TABLES = ["default", "long rows", "pieces", "grouped pieces", "global memory"]
 CALLS = [("contains",), ("fullmatch",), ("count",), ("find",), ("spans",)]
 
 

@@ -12,12 +12,13 @@ from harrow import tuning
 from support import devices, engines, reference
 
 MATCHING = {
-    *["scan_literals", "dfa_rows", "dfa_long_rows", "step_rows", "step_long_rows"],
+    *["scan_literals", "dfa_rows", "dfa_pieces", "step_rows", "step_long_rows"],
     *["finish_matches", "count_rows", "backtrack_local", "backtrack_shared", "backtrack_global"],
     "cut_stretches",
 }
 SHORT = ["key=12 abc", "none", None, ""]
-LONG = [*SHORT, "a" * 3000 + "=7 abc"]
+LONG = [*SHORT * 4, "a" * 3000 + "=7 abc"]
+MIDDLING = ["ab 12 " * 150, None, "", "7" * 700]
 
 
 @pytest.mark.parametrize(
@@ -26,13 +27,22 @@ LONG = [*SHORT, "a" * 3000 + "=7 abc"]
         ("contains", "abc", LONG, {"scan_literals"}),
         ("contains", "(?i)NONE|abc", SHORT, {"scan_literals"}),
         ("count", r"\d+", SHORT, {"dfa_rows"}),
-        ("count", r"\d+", LONG, {"dfa_rows", "dfa_long_rows"}),
+        ("count", r"\d+", LONG, {"dfa_rows", "dfa_pieces"}),
+        ("count", r"\d+", MIDDLING, {"dfa_pieces"}),
+        ("count", r"^\w+", MIDDLING, {"dfa_rows"}),
         ("extract", r"^(\w+)=(\d+)", SHORT, {"step_rows"}),
+        (
+            "extract",
+            r"^(\w+?)(\w)(=)",
+            SHORT,
+            {"step_rows", "dfa_rows", "finish_matches", "backtrack_local"},
+        ),
+        ("extract", r"^(?:(k)(e)x|(\w+)-|(\w+)=)(\d)", SHORT, {"step_rows"}),
         ("extract", r"^(\w+)=(\d+)", LONG, {"step_rows", "step_long_rows"}),
         ("findall", r"(\w+)=(\d+)", SHORT, {"dfa_rows", "finish_matches"}),
-        ("findall", r"(a|ab)(c|bd)", SHORT, {"dfa_rows", "finish_matches", "backtrack_local"}),
+        ("findall", r"(\w+?)(\w)=", SHORT, {"dfa_rows", "finish_matches", "backtrack_local"}),
         ("findall", r"(?<!y=)(\w+=?){1,90}", SHORT, {"dfa_rows", "count_rows"}),
-        ("contains", r"^(?=.*abc)(?!.*none).*=", LONG, {"dfa_rows", "dfa_long_rows"}),
+        ("contains", r"^(?=.*abc)(?!.*none).*=", LONG, {"dfa_rows", "dfa_pieces"}),
         ("findall", r"(?<=y=)\d+(?= a)", SHORT, {"dfa_rows", "finish_matches"}),
         ("count", r"(?>ke|key)=|(?>ab|a)c", SHORT, {"dfa_rows"}),
         ("findall", "[a-z]=", SHORT, {"dfa_rows"}),

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "harrow/layout/portability.hpp"
 #include "regex/cuda/kernels/words.hpp"
@@ -95,9 +96,9 @@ HARROW_INLINE std::uint64_t eight_bytes(const std::uint8_t* from, std::uint32_t 
 }
 
 /// The last index in `[low, high]` whose value is at most `value`. Requires that `low`'s is.
-template <class Index>
-HARROW_INLINE Index last_not_above(const std::uint64_t* values, Index low, Index high,
-                                   std::uint64_t value) {
+template <class Index, class Value>
+HARROW_INLINE Index last_not_above(const Value* values, Index low, Index high,
+                                   std::type_identity_t<Value> value) {
   while (low < high) {
     const Index middle = high - (high - low) / 2;
     values[middle] <= value ? low = middle : high = middle - 1;

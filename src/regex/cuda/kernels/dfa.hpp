@@ -1,19 +1,18 @@
-// How one thread steps a table DFA. It takes eight bytes at a time. Unless a character among them
-// has more than two bytes, the steps have no branch: each shifts its flags into one word, which is
-// looked at afterwards. The state stays on a character's other byte, and past the window's length.
+// How one thread steps a table DFA. It takes a window of eight bytes at a time, and first looks up
+// a column for each. A character has its column at its first byte; on its others, and past the
+// window's length, the state stays. The steps then have no branch: each shifts its flags into one
+// word, which is looked at afterwards. Only four-byte characters and invalid bytes go one by one.
 #pragma once
 
 #include "regex/cuda/kernels/tile.hpp"
+#include "regex/plan/table_alphabet.hpp"
 #include "regex/plan/table_dfa.hpp"
 
 namespace harrow::regex::cuda {
 
 /// How characters beyond ASCII, and the row's ends, become columns of the table. See `Alphabet`.
 struct Symbols {
-  static constexpr std::uint32_t kLeastDirect = 0x800;  // every character of one or two bytes
-
-  const std::uint16_t* direct_columns;
-  std::uint32_t direct_count;
+  const std::uint16_t* pages;
   const char32_t* interval_starts;
   const std::uint16_t* interval_symbols;
   std::uint32_t interval_count;
@@ -21,8 +20,13 @@ struct Symbols {
   bool sees_closing_break;
   Newlines newlines;
 
+  /// See `TableAlphabet`.
+  HARROW_INLINE std::uint32_t paged_column(std::uint32_t prefix, std::uint32_t last) const {
+    return pages[pages[prefix] * 64 + last];
+  }
+  /// Requires a character beyond ASCII.
   HARROW_INLINE std::uint32_t column_of(char32_t point) const {
-    if (point < direct_count) return direct_columns[point];
+    if (point < 0x10000) return paged_column(point / 64 + (point < 0x800 ? 0 : 0x800), point % 64);
     std::uint32_t low = 0;
     for (std::uint32_t high = interval_count - 1; low < high;) {
       const std::uint32_t middle = (low + high + 1) / 2;
@@ -93,73 +97,78 @@ class DfaReader {
   HARROW_INLINE static std::uint64_t padding(std::uint32_t length) {
     return ~std::uint64_t{0} << 8 << 8 * (length - 1);
   }
-  /// Whether it has only ASCII and whole characters of two bytes.
-  HARROW_INLINE static bool has_short_characters(std::uint64_t window) {
-    const std::uint64_t leads = window & window << 1 & kHighBits;
-    const std::uint64_t not_overlong = (window & 0x1E1E1E1E1E1E1E1E) + 0x7E7E7E7E7E7E7E7E;
-    const std::uint64_t unpaired = (window & kHighBits) ^ leads ^ leads << 8;
-    return (unpaired | (leads & (window << 2 | ~not_overlong | std::uint64_t{1} << 63))) == 0;
+  struct Columns {
+    std::uint32_t of[8];
+    std::uint32_t length;  // without a character that the window cuts off; zero if they are no use
+  };
+
+  /// The window is zero past its length.
+  HARROW_INLINE Columns read_window(std::uint64_t window, std::uint32_t length) const {
+    Columns columns{{}, length};
+    const std::uint64_t padded = window | padding(length);
+    HARROW_UNROLL
+    for (std::uint32_t i = 0; i < 8; ++i) columns.of[i] = table_[byte_of(padded, i)];
+    if ((window & kHighBits) == 0) return columns;
+    std::uint64_t leads = window & window << 1 & kHighBits;
+    const std::uint64_t long_leads = leads & window << 2;
+    // Each lead must have its continuations, as far as the window goes, and no others may be there.
+    if (((window & kHighBits) ^ leads) != (leads << 8 | long_leads << 16)) return {};
+    const std::uint64_t cut_off =
+        (leads & std::uint64_t{1} << 63) | (long_leads & std::uint64_t{1} << 55);
+    leads ^= cut_off;
+    if (cut_off != 0) columns.length = cut_off >> 63 != 0 ? 7 : 6;
+    // Each lead's place gets the low six bits of its character's first of three bytes, of its last
+    // but one and of its last. Of two places one leads at most, so their sum is that one's.
+    const std::uint64_t at_leads = (leads >> 1) - (leads >> 7);
+    const std::uint64_t at_long = (long_leads >> 1) - (long_leads >> 7);
+    const std::uint64_t firsts = window & at_long & at_leads;
+    const std::uint64_t middles = ((window >> 8 & at_long) | (window & ~at_long)) & at_leads;
+    const std::uint64_t lasts = ((window >> 16 & at_long) | (window >> 8 & ~at_long)) & at_leads;
+    std::uint32_t greatest = 0;
+    HARROW_UNROLL
+    for (std::uint32_t i = 0; i < 8; i += 2) {
+      const auto pair = [i](std::uint64_t bytes, std::uint32_t weight) {
+        return weigh_bytes(bytes >> i / 4 * 32, weight * 0x0101 << i % 4 * 8);
+      };
+      const std::uint32_t column =
+          dfa_.symbols.paged_column(pair(firsts, 64) + pair(middles, 1), pair(lasts, 1));
+      columns.of[i] += column * byte_of(leads >> 7, i);
+      columns.of[i + 1] += column * byte_of(leads >> 7, i + 1);
+      greatest = std::max(greatest, std::max(columns.of[i], columns.of[i + 1]));
+    }
+    if (greatest == TableAlphabet::kInvalid) columns.length = 0;
+    return columns;
   }
 
-  /// These return the steps' flags, the first step's lowest.
+  /// Returns the steps' flags, the first step's lowest.
   template <Direction kDirection>
-  HARROW_INLINE std::uint32_t step_ascii(std::uint32_t& state, std::uint64_t window,
-                                         std::uint32_t length) const {
-    const std::uint64_t padded = window | padding(length);
-    return step_eight<kDirection>(state,
-                                  [&](std::uint32_t i) { return table_[byte_of(padded, i)]; });
-  }
-  /// A character is read at the first of its bytes in the direction of travel.
-  template <Direction kDirection>
-  HARROW_INLINE std::uint32_t step_short_characters(std::uint32_t& state, std::uint64_t window,
-                                                    std::uint32_t length) const {
-    constexpr std::uint32_t kBehind = kDirection == Direction::kForward ? 0 : 1;
-    const std::uint64_t padded = window | padding(length);
-    const std::uint64_t leads = window & window << 1;
-    const auto is_lead = [&](std::uint32_t i) { return i < 7 && (leads >> (8 * i + 7) & 1) != 0; };
-    // Of any two bytes one leads at most. A pair without a lead looks up a column that goes unused.
-    std::uint32_t pairs[4];
-    HARROW_UNROLL
-    for (std::uint32_t i = 0; i < 4; ++i) {
-      const auto bytes = static_cast<std::uint32_t>(window >> 16 * i) >> (is_lead(2 * i) ? 0 : 8);
-      pairs[i] = dfa_.symbols.direct_columns[weigh_bytes(bytes & 0x3F1F, 0x0140)];
-    }
-    return step_eight<kDirection>(state, [&](std::uint32_t i) {
-      const std::uint32_t ascii = table_[byte_of(padded, i)];
-      return is_lead(i - kBehind) ? pairs[(i - kBehind) / 2 % 4] : ascii;
-    });
-  }
-  template <Direction kDirection, class ColumnAt>
-  HARROW_INLINE std::uint32_t step_eight(std::uint32_t& state, ColumnAt column_at) const {
-    std::uint32_t columns[8];
-    HARROW_UNROLL
-    for (std::uint32_t i = 0; i < 8; ++i)
-      columns[i] = column_at(kDirection == Direction::kForward ? i : 7 - i);
+  HARROW_INLINE std::uint32_t step_eight(std::uint32_t& state, const Columns& columns) const {
     std::uint32_t flags = 0;
     HARROW_UNROLL
-    for (const std::uint32_t column : columns) {
-      const std::uint32_t next = entry(state, column);
+    for (std::uint32_t i = 0; i < 8; ++i) {
+      const std::uint32_t next =
+          entry(state, columns.of[kDirection == Direction::kForward ? i : 7 - i]);
       flags = funnel(flags, next, TableDfa::kFlagBits);
       state = state_of(next);
     }
     return flags;
   }
 
-  HARROW_INLINE Read read_other(Character character, std::uint32_t at) const {
+  HARROW_INLINE Read read_character(Character character, std::uint32_t at) const {
     const Symbols& symbols = dfa_.symbols;
+    if (character.point < 0x80 && at != closing_) return {table_[character.point], 1};
     return {at == closing_ ? symbols.closing_column_of(character.point)
                            : symbols.column_of(character.point),
             character.length};
   }
   HARROW_INLINE Read read_after(std::uint32_t at) const {
     if (at == text_.size) return {TableDfa::column_of(dfa_.symbols.edge), 1};
-    return read_other(character_at(text_, at), at);
+    return read_character(character_at(text_, at), at);
   }
   HARROW_INLINE Read read_before(std::uint32_t at) const {
     if (at == 0) return {TableDfa::column_of(dfa_.symbols.edge), 0};
     const Character character = character_before(text_, at);
-    if (character.point < 0x80 && at <= closing_) return {table_[character.point], 1};
-    return read_other(character, at - character.length);
+    return read_character(character, at - character.length);
   }
 
   const Dfa& dfa_;

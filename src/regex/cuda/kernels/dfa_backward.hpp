@@ -56,24 +56,27 @@ class BackwardRun : DfaReader {
 
   HARROW_INLINE bool step_window(Place& place, std::uint32_t length) const {
     std::uint64_t window = text_.window(place.at - length) & ~padding(length);
-    if (length > 1 && is_continuation(window & 0xFF)) {
-      window >>= 8;
-      --length;
+    HARROW_UNROLL
+    for (std::uint32_t i = 0; i < 2; ++i) {
+      const bool is_cut_off = length > 1 && is_continuation(window & 0xFF);
+      window >>= is_cut_off ? 8 : 0;
+      length -= is_cut_off ? 1 : 0;
     }
     const std::uint32_t begin = place.at - length;
-    const bool is_ascii = (window & kHighBits) == 0;
-    if (place.at > closing_ || (!is_ascii && !has_short_characters(window))) {
+    const Columns columns = read_window(window, length);
+    if (columns.length < length || place.at > closing_) {
       HARROW_KEEP_LOOP
       while (place.at > begin) {
         if (step(place)) return true;
       }
       return false;
     }
-    const std::uint32_t flags =
-        is_ascii ? step_ascii<Direction::kBackward>(place.state, window, length)
-                 : step_short_characters<Direction::kBackward>(place.state, window, length);
-    if (const std::uint32_t matches = flags & TableDfa::kMatched * kEachStep; matches != 0)
-      place.matched_at = begin + 8 - highest_bit(matches) / TableDfa::kFlagBits;
+    const std::uint32_t flags = step_eight<Direction::kBackward>(place.state, columns);
+    if (const std::uint32_t matches = flags & TableDfa::kMatched * kEachStep; matches != 0) {
+      const std::uint32_t first = 7 - highest_bit(matches) / TableDfa::kFlagBits;
+      const auto lead = static_cast<std::uint8_t>(window >> 8 * first);
+      place.matched_at = begin + first + (lead < 0x80 ? 1 : lead < 0xE0 ? 2 : 3);
+    }
     place.at = begin;
     return (flags & TableDfa::kDead * kEachStep) != 0;
   }

@@ -92,16 +92,9 @@ class DfaRun : DfaReader {
   template <class Sink>
   HARROW_INLINE std::uint32_t step_window(Progress& progress, std::uint32_t length,
                                           Sink& sink) const {
-    std::uint64_t window = text_.window(progress.at) & ~padding(length);
-    std::uint32_t flags = 0;
-    if ((window & kHighBits) == 0) {
-      flags = step_ascii<Direction::kForward>(progress.state, window, length);
-    } else {
-      // A character that begins at the last byte is left for the next window.
-      if (window >> 62 == 3) window &= ~padding(length = 7);
-      if (!has_short_characters(window)) return step_characters(progress, window, length, sink);
-      flags = step_short_characters<Direction::kForward>(progress.state, window, length);
-    }
+    const Columns columns = read_window(text_.window(progress.at) & ~padding(length), length);
+    if (columns.length == 0) return step_characters(progress, progress.at + length, sink);
+    const std::uint32_t flags = step_eight<Direction::kForward>(progress.state, columns);
     if constexpr (Sink::kWantsEnds) {
       const std::uint32_t matches = flags & TableDfa::kMatched * kEachStep;
       const std::uint32_t restarts = flags & TableDfa::kRestarted * kEachStep;
@@ -111,25 +104,16 @@ class DfaRun : DfaReader {
       if (matches < restarts) progress.matched_at = kUnset;
       sink.add_each(progress.at, restarts);
     }
-    progress.at += length;
+    progress.at += columns.length;
     return flags >> 7 * TableDfa::kFlagBits;
   }
 
-  /// Takes the characters that lie whole in the window, and at least one.
   template <class Sink>
-  HARROW_INLINE std::uint32_t step_characters(Progress& progress, std::uint64_t window,
-                                              std::uint32_t length, Sink& sink) const {
-    const std::uint32_t begin = progress.at;
+  HARROW_INLINE std::uint32_t step_characters(Progress& progress, std::uint32_t end,
+                                              Sink& sink) const {
     std::uint32_t flags = 0;
     HARROW_KEEP_LOOP
-    do {
-      Character character =
-          decode_bytes([window](std::uint32_t i) { return byte_of(window, i); }, 4);
-      if (character.point == kInvalidByte && progress.at != begin) break;
-      if (character.point == kInvalidByte) character = character_at(text_, begin);
-      flags = step(progress, {dfa_.symbols.column_of(character.point), character.length}, sink);
-      window >>= 8 * character.length;
-    } while (progress.at < begin + length);
+    while (progress.at < end) flags = step(progress, read_after(progress.at), sink);
     return flags;
   }
 

@@ -1,9 +1,11 @@
 // The step program on a device. At each choice it takes the first option that its guard admits, and
-// comes back only to shorten the last greedy run. If that reaches the end, it is the backtracker's
-// answer. If it fails there is no match, unless it passed an option that it did not rule out.
+// keeps the last few choices in registers. So it can come back to them a few times, which settles
+// most alternatives. If it reaches the end, that is the backtracker's answer. If it fails there is
+// no match, unless it passed an option that it did not come back to.
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
+#include "regex/cuda/kernels/open_choices.hpp"
 #include "regex/cuda/kernels/run_scan.hpp"
 #include "regex/plan/class_tables.hpp"
 #include "regex/plan/flat_steps.hpp"
@@ -46,7 +48,7 @@ template <class Team>
 class FirstPath {
  public:
   static constexpr std::uint32_t kFailed = UINT32_MAX;
-  static constexpr std::uint32_t kMostRetries = 4;
+  static constexpr std::uint32_t kMostRetries = 48;
 
   /// The path consumes nothing beyond `limit`.
   HARROW_INLINE FirstPath(const StepProgram& program, StepTables tables, Team team,
@@ -78,15 +80,23 @@ class FirstPath {
     for (std::uint32_t column = 1; column < matches.columns; ++column) {
       matches.span(column, slot) = Span{kUnset, kUnset};
     }
-    // The last run that could end elsewhere, for as long as no other choice has come after it.
-    std::uint32_t open_run = 0;
-    Span left{};
+    OpenChoices open;
+    std::uint32_t opened = 0;  // the step that opened the latest group
+    const auto pass_option = [&](const FlatStep& step, std::uint32_t number, Span left) {
+      is_in_doubt_ |= !step.may_retry || open.is_full();
+      step.may_retry ? open.push({number, opened, left}) : open.clear();
+    };
     for (std::uint32_t next = 1, retries = 0;;) {
       const bool is_retry = at == kFailed;
-      if (is_retry && (open_run == 0 || ++retries > kMostRetries)) return kFailed;
+      Span left{};
       if (is_retry) {
-        next = open_run;
-        open_run = 0;
+        if (open.is_empty()) return kFailed;
+        if (++retries > kMostRetries) break;
+        const OpenChoices::Choice choice = open.pop();
+        unset_groups(choice.opened, opened, matches, slot);
+        next = choice.step;
+        opened = choice.opened;
+        left = choice.left;
       }
       const FlatStep& step = steps_[next++];
       switch (step.op) {
@@ -99,16 +109,13 @@ class FirstPath {
           const Span run = is_retry ? left : Span{at, longest(step, at)};
           at = run.end;
           if (step.op == Op::kLongest) break;
-          is_in_doubt_ = true;
           at = give_back(step, run);
-          if (at == kFailed) break;
-          open_run = step.may_retry && at > run.start ? next - 1 : 0;
-          left = {run.start, at - 1};
+          if (at != kFailed && at > run.start) pass_option(step, next - 1, {run.start, at - 1});
           break;
         }
         case Op::kUpToFirst:
           at = up_to_first(step, at);
-          if (at != kFailed) open_run = 0;
+          if (at != kFailed) pass_option(step, next - 1, {});
           break;
         case Op::kAssert:
           at = program_.classes.holds_at(step.assertion, text_, at) ? at : kFailed;
@@ -117,21 +124,45 @@ class FirstPath {
           at = program_.classes.sees(step.index, step.look, text_, at) ? at : kFailed;
           break;
         case Op::kLook: next = sees_all(step, at) ? step.target : next + step.min; break;
-        case Op::kFail: return kFailed;
-        case Op::kSave: save(step.index, at, matches, slot); break;
+        case Op::kFail: at = kFailed; break;
+        case Op::kSave:
+          save(step.index, at, matches, slot);
+          if (step.index % 2 == 1) break;
+          if (step.index > steps_[opened].index) {
+            opened = next - 1;
+          } else if (!open.is_empty()) {
+            // In a repeat, the group's earlier value could not be restored.
+            is_in_doubt_ = true;
+            open.clear();
+          }
+          break;
         case Op::kChoose:
-          open_run = 0;
-          if (admits(step.guard, at)) {
-            is_in_doubt_ = is_in_doubt_ || admits(step.later_arms, at);
+          if (is_retry) {
+            at = left.start;
+          } else if (admits(step.guard, at)) {
+            if (admits(step.later_arms, at)) pass_option(step, next - 1, {at, at});
             break;
           }
           [[fallthrough]];
         case Op::kJump: next = step.target;
       }
     }
+    is_in_doubt_ = true;
+    return kFailed;
   }
 
  private:
+  /// Those after the one that the step `kept` opened, up to the one that `last` did. The earlier
+  /// ones that are still open will be closed again.
+  HARROW_INLINE void unset_groups(std::uint32_t kept, std::uint32_t last, const Matches& matches,
+                                  std::uint32_t slot) const {
+    HARROW_KEEP_LOOP
+    for (std::uint32_t group = steps_[last].index / 2; group > steps_[kept].index / 2; --group) {
+      if (const std::uint32_t column = program_.column_of[group]; column != 0)
+        matches.span(column, slot) = Span{kUnset, kUnset};
+    }
+  }
+
   HARROW_INLINE void save(std::uint32_t index, std::uint32_t at, const Matches& matches,
                           std::uint32_t slot) const {
     const std::uint32_t column = program_.column_of[index / 2];
@@ -199,8 +230,7 @@ class FirstPath {
     return at == kNoStop ? kFailed : at;
   }
 
-  HARROW_INLINE std::uint32_t up_to_first(const FlatStep& step, std::uint32_t at) {
-    is_in_doubt_ = true;
+  HARROW_INLINE std::uint32_t up_to_first(const FlatStep& step, std::uint32_t at) const {
     for (std::uint32_t taken = 0;; ++taken) {
       const std::uint32_t stop =
           first_stop<Stop::kEither>(step, at, at + std::min(step.max - taken, limit_ - at));
