@@ -19,7 +19,9 @@ ROOT = Path(__file__).resolve().parent.parent
 PACK = ROOT if (ROOT / "nanobind").is_dir() else ROOT / "build/gpu-pack"
 STEPS = ["tests", "sanitizers", "stream", "benchmark", "ncu"]
 SECONDS_FOR_ALL = 470
-SANITIZED_TESTS = "test_the_kernels_that_run or depend_on_each_other or results_stay"
+SANITIZED_TESTS = (
+    "test_the_kernels_that_run or depend_on_each_other or results_stay or every_length"
+)
 
 
 @dataclass

@@ -13,7 +13,7 @@ from typing import Any
 
 import corpus
 import pyarrow as pa
-from jobs import JOBS, Job
+from jobs import ALL_JOBS, Job
 
 import harrow
 from harrow import tuning
@@ -144,7 +144,7 @@ def main() -> int:
     )
     parser.add_argument("--row-bytes", type=int, default=0, help="for --stages and --sweep")
     options = parser.parse_args()
-    jobs = [job for job in JOBS if re.search(options.only, job.name)]
+    jobs = [job for job in ALL_JOBS if re.search(options.only, job.name)]
     columns = Columns(options.megabytes, options.device)
     if options.device == "simulated":
         print("On the host simulator: these speeds say nothing about a GPU.")

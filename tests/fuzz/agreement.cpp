@@ -18,7 +18,8 @@ using LaunchTable = std::vector<std::pair<std::string_view, std::uint64_t>>;
 void use_launch_table(std::size_t choice) {
   static const LaunchTable kTables[] = {
       {},
-      {{"long_row_bytes", 9}, {"piece_bytes", 1}, {"guess_bytes", 2}},
+      {{"long_row_bytes", 9}, {"piece_bytes", 1}, {"guess_bytes", 2}, {"stretch_bytes", 2}},
+      {{"middling_row_bytes", 0}, {"piece_bytes", 3}, {"guess_bytes", 1}},
       {{"long_row_bytes", 20}, {"piece_bytes", 3}, {"guess_bytes", 0}, {"first_scratch_class", 1}},
       {{"tile_bytes", 128}, {"literal_group_bytes", 4}, {"waves", 1}},
       {{"tile_bytes", 0},

@@ -157,6 +157,24 @@ def looks_and_atomics(generator):
     return Piece(sequence(1), lambda: "".join(rng.choices(letters, k=rng.randint(0, 40))))
 
 
+def arms_with_looks(generator):
+    """Matches that touch, of arms that differ in whether they look at a text or take it."""
+    rng = generator.rng
+
+    def letters(least):
+        return "".join(rng.choices(["a", "b", "."], k=rng.randint(least, 2)))
+
+    def look(openers):
+        return f"{rng.choice(openers)}{letters(2)})" if rng.random() < 0.5 else ""
+
+    def arm():
+        body = rng.choice(["%s", "%s", "(%s)"]) % (letters(1) + rng.choice(["", "", "+", "?"]))
+        return look(["(?<=", "(?<!"]) + body + look(["(?=", "(?!"])
+
+    text = "|".join(arm() for _ in range(rng.randint(2, 4)))
+    return Piece(text, lambda: "".join(rng.choices("aabbé", k=rng.randint(0, 30))))
+
+
 BY_MATCHER = {
     "literal": [words, words_with_context, words_and_then],
     "steps": [fields],

@@ -67,8 +67,11 @@ LiteralLaunch LaunchPlanner::literal_scan(Workload rows, std::uint32_t longest) 
   const std::uint32_t rows_per_group =
       std::clamp<std::uint64_t>(table_.literal_group_bytes / mean, 1, most_rows);
   const std::uint64_t groups = divide_up(rows.items, rows_per_group);
+  // Each thread has a quad at least, which also keeps their stride within 32 bits.
+  const std::uint64_t block_bytes = std::max<std::uint64_t>(
+      table_.literal_group_bytes, table_.literal_block * sizeof(cuda::Quad));
   const std::uint32_t blocks_per_group =
-      std::clamp<std::uint64_t>(mean / table_.literal_group_bytes, 1, INT32_MAX / groups + 1);
+      std::clamp<std::uint64_t>(mean / block_bytes, 1, INT32_MAX / groups + 1);
   const std::uint32_t shared_bytes = cuda::ScanLiterals::shared_bytes(rows_per_group);
   return {
       {static_cast<std::uint32_t>(groups * blocks_per_group), table_.literal_block, shared_bytes},

@@ -80,7 +80,9 @@ TableStates::Step TableStates::step(Id from, Symbol symbol) {
   if (kind_ != TableKind::kEnds) std::ranges::sort(next.threads);
   ++round_;
   std::erase_if(next.threads, [&](const Thread& thread) {
-    return !is_first_visit(thread.address, thread.conditions);
+    // Backwards, a path that goes on may yet be given up, so it cannot stand in for a match.
+    const bool waits = kind_ == TableKind::kStarts && thread.match.age > 0;
+    return !waits && !is_first_visit(thread.address, thread.conditions);
   });
   return {add(std::move(next)), reading_.has_matched};
 }
@@ -211,7 +213,7 @@ bool TableStates::consumes(const Instruction& instruction) const {
 bool TableStates::is_first_visit(Address address, Id conditions) {
   Visits& visits = visits_[address];
   if (std::exchange(visits.round, round_) != round_) visits.conditions.clear();
-  work_ += 1 + visits.conditions.size();
+  work_ += 1 + visits.conditions.size() * (1 + conditions_[conditions].size());
   for (const Id earlier : visits.conditions) {
     if (earlier == conditions ||
         std::ranges::includes(conditions_[conditions], conditions_[earlier])) {

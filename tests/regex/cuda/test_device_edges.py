@@ -8,21 +8,9 @@ import pytest
 import harrow
 from support import devices, differential, engines, generate, reference, shapes
 
-ODD_CHARACTERS = [
-    "é",
-    "ж",
-    "\x85",
-    "中",
-    "😀",
-    *generate.INVALID,
-    "\udcc1\udc81",
-    "\udcc3",
-    "\udce0\udc9f\udcbf",
-    "\uffff",
-]
-
-
-ODD_CHARACTERS += ["\udcff\udcff\udcbf\udcbf", "\udcdf\udcef\udcbf\udcbf"]  # one lead after another
+OVERLONG = ["\udcc1\udc81", "\udce0\udc9f\udcbf"]
+STRAY_LEADS = ["\udcc3", "\udcff\udcff\udcbf\udcbf", "\udcdf\udcef\udcbf\udcbf"]
+ODD_CHARACTERS = [*"éж\x85中\uffff😀", *generate.INVALID, *OVERLONG, *STRAY_LEADS]
 
 
 @pytest.mark.parametrize("character", ODD_CHARACTERS, ids=ascii)
@@ -61,6 +49,12 @@ def test_generated_stretches(matcher, shape, seed):
             differential.compare(rng, joined_rows, 0.2, lambda _, c=chosen: c, shape)
 
     assert "cut_stretches" in devices.kernels_launched(compare_shapes)
+
+
+def test_a_literal_at_each_place_in_a_row_that_several_blocks_scan():
+    rows = ["-" * before + "needle" + "-" * (2100 - before) for before in range(0, 2100, 37)]
+    with devices.launching(**devices.LAUNCH_TABLES["small tiles"]):
+        assert harrow.contains([*rows, "-" * 2100], "needle") == [True] * len(rows) + [False]
 
 
 def test_explain_tells_when_a_long_row_has_one_thread():

@@ -12,12 +12,13 @@ TABLES = ["default", "long rows", "pieces", "grouped pieces", "global memory"]
 CALLS = [("contains",), ("fullmatch",), ("count",), ("find",), ("spans",)]
 
 
-@pytest.mark.parametrize("seed", range(differential.FIRST_SEED, differential.END_SEED, 2))
-def test_generated_patterns(seed):
+@pytest.mark.parametrize("seed", range(differential.FIRST_SEED, differential.END_SEED, 3))
+@pytest.mark.parametrize("shape", [shapes.looks_and_atomics, shapes.arms_with_looks])
+def test_generated_patterns(shape, seed):
     def compare_shapes():
         for i in range(12):
             rng = random.Random(f"device looks {seed} {i}")
-            piece = shapes.looks_and_atomics(generate.Generator(rng))
+            piece = shape(generate.Generator(rng))
             case = differential.Case(piece, rng.choice([0, 0, re.M | re.S]))
             rows = [piece.example() for _ in range(12)]
             case.check(rows, CALLS, 0.2, [("dfa", "default"), (None, rng.choice(TABLES))])
@@ -32,6 +33,9 @@ def test_generated_patterns(seed):
         pytest.param(r"\w+(?=é中)", "aé中é中 bé", id="ages count characters"),
         pytest.param(r"(?<=aa)a+?", "a" * 19, id="the next search knows what was passed"),
         pytest.param(r"(?<=ab)[ab]{1,3}", "abababababab", id="a start inside the match before"),
+        pytest.param(r"(xa)|(?<=xa)(b+)|ab+", "xabb xab", id="a longer path into the match before"),
+        pytest.param(r"(?:,|(?<=\d,))[a-z]+|\d,", "1,abc", id="a separator or a look at it"),
+        pytest.param(r"(?:(?<=ab)|b)[ab]{1,2}", "abababab", id="a look or a letter"),
         pytest.param(r"(?=ab)|(?<=ab)", "abab ab", id="empty matches"),
         pytest.param(r"a+(?!b$)", "aab aab\n", id="a look at the closing break"),
         pytest.param(r"^(?:(?>(a+|b))(?<!aa)|(a))", "aa", id="a group that reads past the end"),

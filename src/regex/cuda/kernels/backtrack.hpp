@@ -1,5 +1,5 @@
-// The backtracker on a device, with a thread for each row or match. A thread's scratch has a fixed
-// size, and an item that outgrows it is deferred to a launch with more.
+// The backtracker on a device, with a thread for each row, stretch or match. A thread's scratch has
+// a fixed size, and an item that outgrows it is deferred to a launch with more.
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
@@ -149,7 +149,7 @@ struct Backtrack : Search {
 
   Machine machine;
   const std::uint32_t* groups;  // by column, from 1 on
-  /// Whether the items are the slots of known matches, rather than rows.
+  /// Whether the items are the slots of known matches, rather than rows or stretches.
   bool retraces;
   bool has_routines;
   ScratchClass scratch_class;
