@@ -29,7 +29,7 @@ class TableBuilder {
     // The states grow on the way.
     for (TableStates::Id state = 0; state < states_.count(); ++state) {
       entries.push_back(entry_for({state, false}));
-      for (Symbol symbol = 0; symbol < symbols; ++symbol) {
+      for (std::uint32_t symbol = 0; symbol < symbols; ++symbol) {
         entries.push_back(step(state, symbol));
         if (states_.is_exhausted()) return kTooLarge;
       }

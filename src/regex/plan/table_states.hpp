@@ -35,7 +35,7 @@ class TableStates {
   Id first();
   Step step(Id from, Symbol symbol);
   Id sequel(Id of);
-  std::uint32_t age(Id of) const { return has_match(of) ? states_[of].best->age : 0; }
+  std::uint32_t age(Id of) const { return states_[of].best.value_or(Match{}).age; }
 
   bool has_match(Id state) const { return states_[state].best.has_value(); }
   bool is_dead(Id state) const {

@@ -134,7 +134,8 @@ class DfaReader {
           dfa_.symbols.paged_column(pair(firsts, 64) + pair(middles, 1), pair(lasts, 1));
       columns.of[i] += column * byte_of(leads >> 7, i);
       columns.of[i + 1] += column * byte_of(leads >> 7, i + 1);
-      greatest = std::max(greatest, std::max(columns.of[i], columns.of[i + 1]));
+      greatest = std::max(greatest, columns.of[i]);
+      greatest = std::max(greatest, columns.of[i + 1]);
     }
     if (greatest == TableAlphabet::kInvalid) columns.length = 0;
     return columns;
