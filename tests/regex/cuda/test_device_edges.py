@@ -6,6 +6,7 @@ import re
 import pytest
 
 import harrow
+from harrow import tuning
 from support import devices, differential, engines, generate, reference, shapes
 
 OVERLONG = ["\udcc1\udc81", "\udce0\udc9f\udcbf"]
@@ -49,6 +50,23 @@ def test_generated_stretches(matcher, shape, seed):
             differential.compare(rng, joined_rows, 0.2, lambda _, c=chosen: c, shape)
 
     assert "cut_stretches" in devices.kernels_launched(compare_shapes)
+
+
+@pytest.mark.parametrize(("before", "rounds"), [(0, 1), (2000, 2), (20_000, 3)])
+def test_a_search_for_the_first_match_stops_soon_after_it(before, rounds):
+    rows = ["-" * before + "ab1 ab2" + "-" * 30_000, "ab3"]
+    launches = tuning.launches_by_kernel().get("cut_stretches", 0)
+    with engines.engine("backtracker", "default"):
+        assert harrow.find(rows, r"ab\d") == [before, 0]
+    assert tuning.launches_by_kernel()["cut_stretches"] == launches + rounds
+
+
+@pytest.mark.parametrize("size", [1024, 8191, 8192, 9000])
+def test_a_match_that_is_longer_than_a_round_of_stretches(size):
+    rows = ["-" * 300 + "a" * (size - 301) + "b", "a" * size]
+    with engines.engine("backtracker", "default"):
+        assert harrow.find(rows, "a+b") == [300, -1]
+        assert harrow.count(rows, "a+b?") == [1, 1]
 
 
 def test_a_literal_at_each_place_in_a_row_that_several_blocks_scan():

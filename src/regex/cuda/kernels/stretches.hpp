@@ -14,6 +14,8 @@ struct CountStretches {
   Search search;
   std::uint32_t long_row_bytes;
   std::uint32_t stretch_bytes;
+  std::uint32_t searched;  // so many of each row's stretches, by an earlier round
+  std::uint32_t most;
   std::uint32_t* counts;
   Queue short_rows;
 
@@ -21,8 +23,12 @@ struct CountStretches {
     const std::uint32_t row = search.items[i];
     const std::uint32_t size = search.rows.text(row).size;
     counts[i] = 0;
-    if (search.wanted(row) == 0) return;
-    size < long_row_bytes ? short_rows.push(row) : void(counts[i] = size / stretch_bytes + 1);
+    if (search.wanted(row) == 0 || (searched > 0 && search.matches.counts[row] > 0)) return;
+    if (size < long_row_bytes) {
+      if (searched == 0) short_rows.push(row);
+    } else if (const std::uint32_t all = size / stretch_bytes + 1; all > searched) {
+      counts[i] = std::min(all, most);
+    }
   }
 };
 
@@ -43,12 +49,31 @@ struct CutStretches {
     const PlainText text = rows.text(items[item]);
     const std::uint32_t from = (i - first) * stretch_bytes;
     const std::uint32_t limit = std::min(from + stretch_bytes, text.size);
-    Span starts{from == 0 ? 0 : cuts->next_cut(text.bytes, from, limit), limit};
-    if (from == 0 || starts.start < limit) {
-      starts.end = cuts->next_cut(text.bytes, limit, text.size);
-      if (starts.end == text.size) ++starts.end;
+    const std::uint32_t cut = from == 0 ? 0 : cuts->next_cut(text.bytes, from, limit);
+    stretches[i] = {items[item], first, {from == 0 || cut < limit ? cut : kUnset, 0}};
+  }
+};
+
+/// By stretch: it ends where the next begins. One whose end this round does not reach stays empty.
+struct CloseStretches {
+  static constexpr const char* kName = "close_stretches";
+
+  Rows rows;
+  std::uint32_t stretch_bytes;
+  std::uint32_t count;
+  Stretch* stretches;
+
+  HARROW_INLINE void operator()(std::size_t i) const {
+    Stretch& own = stretches[i];
+    if (own.starts.start == kUnset) return;
+    std::uint32_t next = i + 1;
+    for (; next < count && stretches[next].first_of_row == own.first_of_row; ++next) {
+      if (stretches[next].starts.start == kUnset) continue;
+      own.starts.end = stretches[next].starts.start;
+      return;
     }
-    stretches[i] = {items[item], first, starts};
+    const std::uint32_t size = rows.text(own.row).size;
+    if (next - own.first_of_row > size / stretch_bytes) own.starts.end = size + 1;
   }
 };
 
