@@ -6,7 +6,7 @@ import re
 import pytest
 
 import harrow
-from support import cases, devices, differential, engines, sets
+from support import cases, devices, differential, engines, generate, sets
 
 TABLES = list(devices.LAUNCH_TABLES)
 SEEDS = range(differential.FIRST_SEED, differential.END_SEED)
@@ -51,7 +51,12 @@ def long_column(generator, piece):
     rows = [
         rng.choice(["\n", " ", ""]).join(rng.choices(short, k=k)) for k in (3, 10, 30, 200, 1200)
     ]
-    return [*rows, None, rng.choice(generator.alphabet) * 1500 + rng.choice(short), *short]
+    return [
+        *map(generate.as_decoded, rows),
+        None,
+        rng.choice(generator.alphabet) * 1500 + rng.choice(short),
+        *short,
+    ]
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
