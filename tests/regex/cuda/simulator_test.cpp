@@ -95,7 +95,7 @@ class Faults : public testing::Test {
 
 TEST_F(Faults, LeakNothingFromAHostColumn) {
   const Column column = column_of({"abc", std::string(1100, '-') + "abd"});
-  const Pattern pattern("(a|ab)(c|bd)");
+  const Pattern pattern("(\\w+?)(c|bd)");  // only the backtracker finds the first row's groups
   const Array result =
       survive_each_fault([&] { return pattern.replace(column, "\\2\\1", {}, Device::kSimulated); });
   EXPECT_EQ(result.text(0), "cab");
