@@ -13,7 +13,7 @@ WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Werror")
 
 def compile_with(compiler, *arguments, source=None):
     """Skips the test if the compiler is missing. A source given as text needs "-xc++", "-"."""
-    program = shutil.which(compiler) or shutil.which(compiler.partition("-")[0])
+    program = shutil.which(compiler)
     if program is None:
         pytest.skip(f"{compiler} is not installed")
     # A sanitizer preloaded for Python must not be loaded into the compiler.
