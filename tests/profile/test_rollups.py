@@ -59,6 +59,18 @@ def test_bandwidth_and_flop_rate(load):
     assert derived == pytest.approx([4e8, 2e8, 40])
 
 
+@pytest.mark.parametrize(
+    ("instruction", "flops"),
+    [("hadd", 2), ("hmul", 2), ("hfma", 4), ("fadd2", 2), ("fmul2", 2), ("ffma2", 4), ("dfma", 2)],
+)
+def test_packed_instructions_count_both_values(load, instruction, flops):
+    counter = f"smsp__sass_thread_inst_executed_op_{instruction}_pred_on"
+    for counters in [{f"{counter}.sum": 3000}, {f"derived__{counter}_x{flops}": 3 * flops}]:
+        counters["smsp__cycles_elapsed.avg.per_second"] = 1e9
+        [node] = load(report([launch("", 1000, **counters)])).nodes().to_pylist()
+        assert node["harrow.flop_rate"] == pytest.approx(3e9 * flops)
+
+
 def test_inclusive_and_exclusive(load, column):
     total = "sum#inclusive#sum#time.duration"
     profile = Profile().add("", {HOST: 0.5, total: 0.5})

@@ -18,19 +18,24 @@ double first_known(std::initializer_list<double> choices) {
   return known == choices.end() ? kMissing : *known;
 }
 
+/// As Nsight Compute's roofline counts them. Every instruction in half precision, and each whose
+/// name ends in 2, works on a pair of values.
+constexpr std::pair<std::string_view, int> kFlopsByInstruction[] = {
+    {"dadd", 1}, {"dmul", 1}, {"dfma", 2}, {"fadd", 1},  {"fmul", 1},  {"ffma", 2},
+    {"hadd", 2}, {"hmul", 2}, {"hfma", 4}, {"fadd2", 2}, {"fmul2", 2}, {"ffma2", 4}};
+
 /// One launch's counters at a time. What a report lacks is NaN, and so is all that needs it.
 class Throughput {
  public:
   explicit Throughput(const Report& report) : values_(report.metrics.size(), kMissing) {
     for (const Metric& metric : report.metrics) index_.emplace(metric.name, index_.size());
-    for (const char precision : {'h', 'f', 'd'}) {
-      for (const std::string_view operation : {"add", "mul", "fma"}) {
-        const std::string counter = concat("__sass_thread_inst_executed_op_",
-                                           std::string(1, precision), operation, "_pred_on.sum");
-        flop_counters_.push_back({"sm" + counter, "smsp" + counter,
-                                  "smsp" + counter + ".per_cycle_elapsed",
-                                  operation == "fma" ? 2.0 : 1.0});
-      }
+    for (const auto& [instruction, operations] : kFlopsByInstruction) {
+      const std::string counter =
+          concat("__sass_thread_inst_executed_op_", instruction, "_pred_on");
+      flop_counters_.push_back({concat("sm", counter, ".sum"), concat("smsp", counter, ".sum"),
+                                concat("smsp", counter, ".sum.per_cycle_elapsed"),
+                                concat("derived__smsp", counter, "_x", operations),
+                                static_cast<double>(operations)});
     }
   }
 
@@ -57,7 +62,8 @@ class Throughput {
     for (const FlopCounter& counter : flop_counters_) {
       const double rate =
           first_known({get(counter.of_sm) / seconds(), get(counter.of_partition) / seconds(),
-                       get(counter.per_cycle) * clock_rate()});
+                       get(counter.per_cycle) * clock_rate(),
+                       get(counter.flops_per_cycle) / counter.operations * clock_rate()});
       if (!std::isnan(rate)) total = first_known({total, 0}) + counter.operations * rate;
     }
     return total;
@@ -82,6 +88,7 @@ class Throughput {
     std::string of_sm;
     std::string of_partition;
     std::string per_cycle;
+    std::string flops_per_cycle;
     double operations;
   };
 
