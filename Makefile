@@ -1,5 +1,5 @@
 # Each target installs what it is missing. CMAKE_FLAGS go to CMake's configure step.
-.PHONY: build demo test sanitize tsan fuzz lint format bench dist configure clean
+.PHONY: build demo test oldest sanitize tsan fuzz lint format bench dist configure clean
 .NOTPARALLEL:
 
 PYTHON_IN_VENV := .venv/bin/python
@@ -25,6 +25,10 @@ test: build
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 	$(PYTEST)
+
+# The tests of Python and the dataframe libraries, with the lowest versions that Harrow asks for.
+oldest: build
+	scripts/test-oldest
 
 # The same tests under AddressSanitizer and UBSan.
 sanitize: build

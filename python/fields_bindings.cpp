@@ -40,6 +40,7 @@ void bind_extractor(nb::module_& module) {
       .def("set_type", [](Extractor& self, std::string_view name,
                           std::string_view type) { self.set_type(name, ValueType(type)); })
       .def("set_types", &Extractor::set_types)
+      .def("set_year", [](Extractor& self, std::string_view year) { self.set_year(Year(year)); })
       .def(
           "extract",
           [](const Extractor& self, const Column& column, Device device, bool makes_nulls) {

@@ -22,11 +22,23 @@ void construct(PatternSet* self, const std::vector<std::pair<nb::bytes, Flags>>&
   new (self) PatternSet(members, {compiled_bytes, steps});
 }
 
+std::vector<std::string> copies_of(const std::vector<nb::bytes>& given) {
+  std::vector<std::string> copies;
+  copies.reserve(given.size());
+  for (const nb::bytes& bytes : given) copies.push_back(copy_of(bytes));
+  return copies;
+}
+
+Array redact(const PatternSet& self, const Column& column, Device device,
+             const std::vector<nb::bytes>& given, bool literal) {
+  const std::vector<std::string> replacements = copies_of(given);
+  const Unlocked unlocked;
+  return self.redact(column, replacements, {literal}, device);
+}
+
 Array replace(const PatternSet& self, const Column& column, Device device,
               const std::vector<nb::bytes>& given, std::size_t count, bool literal) {
-  std::vector<std::string> replacements;
-  replacements.reserve(given.size());
-  for (const nb::bytes& replacement : given) replacements.push_back(copy_of(replacement));
+  const std::vector<std::string> replacements = copies_of(given);
   const Unlocked unlocked;
   return self.replace(column, replacements, {count, literal}, device);
 }
@@ -42,6 +54,8 @@ void bind_pattern_set(nb::module_& module) {
       .def("which", &PatternSet::which, ReleasesGil())
       .def("extract", &PatternSet::extract, ReleasesGil())
       .def("spans", &PatternSet::spans, ReleasesGil())
+      .def("hits", &PatternSet::hits, ReleasesGil())
+      .def("redact", redact)
       .def("replace", replace);
 }
 

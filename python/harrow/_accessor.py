@@ -77,3 +77,5 @@ class Accessor:
     rsplit = _method("rsplit")
     first = _method("first")
     which = _method("which")
+    hits = _method("hits")
+    redact = _method("redact")

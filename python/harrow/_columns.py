@@ -52,6 +52,9 @@ class DeviceArray:
         return pa.array(self._array.to_host())
 
 
+# Older versions put the bare codes of these in a stream.
+_POLARS_CODED = ("Categorical", "Enum")
+
 current_stream = contextvars.ContextVar("harrow.cuda.stream", default=0)
 
 Column: TypeAlias = ArrowArray | ArrowDeviceArray | ArrowStream | Iterable[str | bytes | None]
@@ -80,6 +83,8 @@ def import_column(column: Column) -> _core.Column:
     source: Any = column
     if _is_series(source, "pandas") or isinstance(source, list | tuple):
         source = _from_values(source)
+    if _is_series(source, "polars") and source.dtype.base_type().__name__ in _POLARS_CODED:
+        source = source.to_arrow()
     if hasattr(source, "__arrow_c_device_array__"):
         schema, array = source.__arrow_c_device_array__()
         return _core.Column(schema, array, current_stream.get())

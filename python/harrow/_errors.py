@@ -1,4 +1,7 @@
-"""The exceptions that Harrow raises beside the built-in ones."""
+"""The exceptions that Harrow raises beside the built-in ones.
+
+Polars makes an exception again from its message alone, so every other argument has a default.
+"""
 
 
 class PatternError(ValueError):
@@ -9,7 +12,7 @@ class PatternError(ValueError):
 
     __module__ = "harrow"
 
-    def __init__(self, message: str, position: int, pattern_index: int = 0) -> None:
+    def __init__(self, message: str, position: int | None = None, pattern_index: int = 0) -> None:
         super().__init__(message, position, pattern_index)
         self.pattern_index = pattern_index
         self.position = position
@@ -23,7 +26,7 @@ class ConversionError(ValueError):
 
     __module__ = "harrow"
 
-    def __init__(self, message: str, row: int) -> None:
+    def __init__(self, message: str, row: int | None = None) -> None:
         super().__init__(message, row)
         self.row = row
 

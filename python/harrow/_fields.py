@@ -10,6 +10,7 @@ from harrow._columns import Column, Result, import_column, in_library_of
 
 Types: TypeAlias = str | Mapping[str, str | type] | Mapping[int, str | type] | None
 OnError: TypeAlias = Literal["raise", "null"]
+Year: TypeAlias = int | Literal["recent"] | None
 
 
 def _spelling(kind: str | type) -> str:
@@ -21,7 +22,12 @@ def _spelling(kind: str | type) -> str:
 
 
 def extract_fields(
-    extractor: _core.Extractor, column: Column, types: Types, on_error: OnError, device: str
+    extractor: _core.Extractor,
+    column: Column,
+    types: Types,
+    on_error: OnError,
+    year: Year,
+    device: str,
 ) -> Result:
     """Sets the types on `extractor`, so that must be the caller's own copy."""
     if on_error not in ("raise", "null"):
@@ -33,6 +39,8 @@ def extract_fields(
             extractor.set_type(str(name), _spelling(kind))
     elif types is not None:
         raise TypeError(f"expected a dict or a str as types, not {type(types).__name__}")
+    if year is not None:
+        extractor.set_year(str(year))
     matches, fields = extractor.extract(
         import_column(column), _core.parse_device(device), on_error == "null"
     )

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result
-from harrow._fields import OnError, Types
+from harrow._fields import OnError, Types, Year
 from harrow._pattern import Device, Groups, Pattern
 
 AnyPattern: TypeAlias = "str | re.Pattern[str] | Pattern"
@@ -93,12 +93,13 @@ def extract(
     *,
     types: Types = None,
     on_error: OnError = "raise",
+    year: Year = None,
     flags: int = 0,
     device: Device = "auto",
 ) -> Result:
     """A struct of the first match's groups for each row."""
     return compile(pattern, flags).extract(
-        column, groups, types=types, on_error=on_error, device=device
+        column, groups, types=types, on_error=on_error, year=year, device=device
     )
 
 

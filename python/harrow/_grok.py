@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result
-from harrow._fields import OnError, Types, extract_fields
+from harrow._fields import OnError, Types, Year, extract_fields
 from harrow._pattern import Device, Groups, Pattern, natural
 
 _OneSource: TypeAlias = str | os.PathLike[str] | Mapping[str, str]
@@ -94,6 +94,7 @@ class Grok(Pattern):
         *,
         types: Types = None,
         on_error: OnError = "raise",
+        year: Year = None,
         device: Device = "auto",
     ) -> Result:
         """A struct of the fields, or of those named in `groups`. Null without a match."""
@@ -101,7 +102,7 @@ class Grok(Pattern):
         if groups is not None:
             names = [groups] if isinstance(groups, int | str) else groups
             extractor.keep_only([str(name) for name in names])
-        return extract_fields(extractor, column, types, on_error, device)
+        return extract_fields(extractor, column, types, on_error, year, device)
 
 
 def grok(

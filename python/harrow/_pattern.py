@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result, export_like, import_column
-from harrow._fields import OnError, Types, extract_fields
+from harrow._fields import OnError, Types, Year, extract_fields
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "simulated"]
 Groups: TypeAlias = int | str | Sequence[int | str] | None
@@ -150,16 +150,18 @@ class Pattern:
         *,
         types: Types = None,
         on_error: OnError = "raise",
+        year: Year = None,
         device: Device = "auto",
     ) -> Result:
         """A struct of the first match's groups, each null where unset. Null without a match.
 
         `types`, such as `{"status": "int"}`, converts groups. A value that does not convert raises
-        `ConversionError`, or is null with `on_error="null"`.
+        `ConversionError`, or is null with `on_error="null"`. `year`, a number or `"recent"`, is
+        for times whose format has none.
         """
         if types is not None:
             extractor = _core.Extractor(self._compiled, _group_list(groups))
-            return extract_fields(extractor, column, types, on_error, device)
+            return extract_fields(extractor, column, types, on_error, year, device)
         return _run(self._compiled.extract, column, device, _group_list(groups))
 
     def extract_all(

@@ -9,6 +9,7 @@ from harrow._columns import Column, Result
 from harrow._pattern import Device, Pattern, _run, natural, text_and_flags, utf8_of
 
 Member: TypeAlias = "str | re.Pattern[str] | Pattern | tuple[str, int]"
+Replacements: TypeAlias = str | bytes | Sequence[str | bytes]
 
 
 def _member(member: Member, flags: int) -> tuple[str, int]:
@@ -19,6 +20,11 @@ def _member(member: Member, flags: int) -> tuple[str, int]:
             raise TypeError(f"expected a (pattern, flags) pair, not {member!r}")
         return text_and_flags(member[0], flags | member[1])
     return text_and_flags(member, flags)
+
+
+def _templates(replacements: Replacements) -> list[bytes]:
+    listed = [replacements] if isinstance(replacements, str | bytes) else replacements
+    return [utf8_of(replacement) for replacement in listed]
 
 
 class PatternSet:
@@ -84,18 +90,34 @@ class PatternSet:
     def replace(
         self,
         column: Column,
-        replacements: str | bytes | Sequence[str | bytes],
+        replacements: Replacements,
         count: int = 0,
         literal: bool = False,
         *,
         device: Device = "auto",
     ) -> Result:
         """Replace those matches, each by its own pattern's template. One serves for them all."""
-        listed = [replacements] if isinstance(replacements, str | bytes) else replacements
-        texts = [utf8_of(replacement) for replacement in listed]
-        return _run(
-            self._compiled.replace, column, device, texts, natural(count, "count"), bool(literal)
-        )
+        texts, most = _templates(replacements), natural(count, "count")
+        return _run(self._compiled.replace, column, device, texts, most, bool(literal))
+
+    def hits(self, column: Column, *, device: Device = "auto") -> Result:
+        """A list of `{pattern, start, end}` for each pattern's own matches, which may overlap."""
+        return _run(self._compiled.hits, column, device)
+
+    def redact(
+        self,
+        column: Column,
+        replacements: Replacements = "[REDACTED]",
+        literal: bool = False,
+        *,
+        device: Device = "auto",
+    ) -> Result:
+        """Replace all that any pattern matches.
+
+        Hits that overlap are replaced as one stretch, by the template of the first. A group that
+        another hit touches is empty in that template.
+        """
+        return _run(self._compiled.redact, column, device, _templates(replacements), bool(literal))
 
     def explain(self) -> str:
         """The size of the scan, and the patterns that need no literal and so run on every row."""

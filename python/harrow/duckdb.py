@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from harrow._fields import OnError, Types
+from harrow._fields import OnError, Types, Year
 from harrow._functions import AnyPattern, compile
 from harrow._pattern import Groups, Pattern
 
@@ -51,9 +51,16 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
 }
 
 
-def _evaluate(operation: Callable[..., Any], text: Any, *settings: Any) -> Any:
+def _with_offsets(column: Any) -> Any:
+    """DuckDB can be set to pass views, from which PyArrow cannot take rows, nor always cast."""
+    if pa.types.is_string_view(column.type):
+        column = compile("(?!)").replace(column, "")
+    return column.combine_chunks()
+
+
+def _evaluate(operation: Callable[..., Any], *arguments: Any) -> Any:
     """DuckDB passes even a constant as a column, so this runs once for each distinct setting."""
-    text = text.combine_chunks()
+    text, *settings = (_with_offsets(column) for column in arguments)
 
     def run(rows: Any, pattern: str | None, *more: str | None) -> Any:
         if pattern is None or None in more:
@@ -103,13 +110,14 @@ def register_extract(
     *,
     types: Types = None,
     on_error: OnError = "raise",
+    year: Year = None,
     flags: int = 0,
 ) -> None:
     """Add `name(text)`, which gives one pattern's groups or grok fields as a typed struct."""
     compiled = compile(pattern, flags)
 
     def extract(text: Any) -> Any:
-        return compiled.extract(text, groups, types=types, on_error=on_error)
+        return compiled.extract(text, groups, types=types, on_error=on_error, year=year)
 
     empty = pa.table({"result": extract(pa.array([], pa.string()))})
     _create(connection, name, extract, 1, connection.from_arrow(empty).types[0])

@@ -1,5 +1,6 @@
-add_executable(harrow_cli explain.cpp in_order.cpp output.cpp pattern_operation.cpp profile_command.cpp
-  profile_recording.cpp progress.cpp rules.cpp rules_operation.cpp run_job.cpp transform.cpp)
+add_executable(harrow_cli block_reader.cpp classify_operation.cpp explain.cpp in_order.cpp operation.cpp
+  output.cpp pattern_operation.cpp profile_command.cpp profile_recording.cpp progress.cpp redactor.cpp
+  rule_set.cpp rules.cpp run_job.cpp safe_paths.cpp transform.cpp)
 add_library(harrow_main STATIC main.cpp)
 foreach(target harrow_cli harrow_main)
   harrow_own_target(${target})

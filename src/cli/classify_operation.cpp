@@ -1,4 +1,3 @@
-// classify and redact.
 #include <arrow/array.h>
 #include <arrow/array/builder_primitive.h>
 #include <arrow/compute/api_vector.h>
@@ -6,10 +5,9 @@
 #include <algorithm>
 
 #include "cli/operation.hpp"
-#include "cli/rules.hpp"
+#include "cli/rule_set.hpp"
 #include "files/errors.hpp"
 #include "files/text_column.hpp"
-#include "harrow/regex/pattern_set.hpp"
 
 namespace harrow::cli {
 namespace {
@@ -18,28 +16,21 @@ using files::unwrap;
 
 constexpr std::string_view kSubject = "the result";
 
-/// What a rule's error says, after the rule's place. It may have several lines.
-[[noreturn]] void blame(const Rule& rule, const Error& error) {
-  const std::string name = rule.name == rule.pattern ? "" : " (" + rule.name + ")";
-  throw Error(regex::printable(rule.place + name) + ": " + error.what());
-}
-
 ArrayPointer take(const arrow::Array& values, const arrow::Array& indices) {
   return unwrap(arrow::compute::Take(values, indices), kSubject);
 }
 
-class RuleSet {
+class Classifier {
  public:
-  explicit RuleSet(const Job& job)
+  explicit Classifier(const Job& job)
       : job_(job),
         device_(parse_device(job.device)),
-        rules_(read_rules(job.rules)),
-        fields_(rules_.size()),
-        set_(compile()) {
+        compiled_(job),
+        fields_(compiled_.grok_fields) {
     files::TextColumn names;
-    for (const Rule& rule : rules_) names.append(rule.name);
+    for (const Rule& rule : rules_) names.append(rule.name.empty() ? rule.pattern : rule.name);
     names_ = std::move(names).finish(arrow::utf8());
-    if (job.command == Command::kClassify) plan_columns();
+    plan_columns();
   }
 
   Answer classify(const Column& column) const {
@@ -54,29 +45,15 @@ class RuleSet {
       ArrayPointer values = gather(named, static_cast<const arrow::Int32Array&>(*parts[0]),
                                    static_cast<const arrow::ListArray&>(*parts[1]));
       if (!named.type.is_text()) {
-        fields::Exported text;
-        export_array(*values, text);
-        const Values typed = convert(text.column(), named.type, named.name, job_.on_error);
+        const Values typed = on_column(values, [&](const Column& text) {
+          return convert(text, named.type, named.name, job_.on_error);
+        });
         answer.failures += typed.failures();
         values = to_arrow(typed);
       }
       answer.columns.emplace_back(named.name, values);
     }
     if (lists_groups_) answer.columns.emplace_back("groups", parts[1]);
-    return answer;
-  }
-
-  Answer redact(const Column& column) const {
-    Answer answer{.columns = {{"", to_arrow(set_.replace(column, replacements_, {}, device_))}}};
-    if (!job_.report) return answer;
-    const auto spans =
-        std::static_pointer_cast<arrow::ListArray>(to_arrow(set_.spans(column, device_)));
-    const auto& hits = static_cast<const arrow::StructArray&>(*spans->values());
-    const auto named =
-        arrow::StructArray::Make({take(*names_, *hits.field(0)), hits.field(1), hits.field(2)},
-                                 std::vector<std::string>{"rule", "start", "end"});
-    answer.hits =
-        unwrap(arrow::ListArray::FromArrays(*spans->offsets(), *unwrap(named, kSubject)), kSubject);
     return answer;
   }
 
@@ -87,42 +64,6 @@ class RuleSet {
     ValueType type;
     std::vector<std::vector<int>> places_by_rule;  // in the rule's list of groups
   };
-
-  PatternSet compile() {
-    const std::optional<Grok> grok = job_.is_grok ? std::optional(read_grok(job_)) : std::nullopt;
-    std::vector<SetMember> members;
-    for (const Rule& rule : rules_) {
-      SetMember& member = members.emplace_back(SetMember{rule.pattern, rule.flags | job_.flags});
-      replacements_.push_back(rule.replacement.value_or(job_.replacement));
-      if (!grok) continue;
-      try {
-        const Extractor expanded = grok->compile(member.pattern, member.flags, job_.limits);
-        member.pattern = expanded.pattern().pattern();
-        fields_[members.size() - 1] = expanded.fields();
-      } catch (const Error& error) {
-        blame(rule, error);
-      }
-    }
-    constexpr std::int32_t kNoRows[] = {0};
-    const Column nothing(kNoRows, "");
-    try {
-      PatternSet set(members, job_.limits);
-      if (job_.command == Command::kRedact) set.replace(nothing, replacements_, {}, Device::kCpu);
-      return set;
-    } catch (const Error&) {
-      // The set knows a rule by its index. Alone, the bad one fails in words that suit its line.
-      for (std::size_t i = 0; i < members.size(); ++i) {
-        try {
-          const Pattern alone(members[i].pattern, members[i].flags, job_.limits);
-          if (job_.command == Command::kRedact)
-            alone.replace(nothing, replacements_[i], {}, Device::kCpu);
-        } catch (const Error& error) {
-          blame(rules_[i], error);
-        }
-      }
-      throw;
-    }
-  }
 
   void plan_columns() {
     for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
@@ -154,6 +95,9 @@ class RuleSet {
         column->type = type;
       }
     }
+    for (NamedColumn& column : columns_) {
+      if (job_.year) column.type = column.type.in_year(*job_.year);
+    }
   }
 
   /// For each row, the first of the column's groups that its rule has set.
@@ -178,10 +122,10 @@ class RuleSet {
 
   const Job& job_;
   Device device_;
-  std::vector<Rule> rules_;
+  RuleSet compiled_;
+  const std::vector<Rule>& rules_ = compiled_.rules;
+  const PatternSet& set_ = compiled_.set;
   std::vector<std::vector<Field>> fields_;  // of each rule
-  std::vector<std::string> replacements_;
-  PatternSet set_;
   ArrayPointer names_;
   std::vector<NamedColumn> columns_;
   bool lists_groups_ = false;  // for rules that have groups and name none
@@ -189,9 +133,9 @@ class RuleSet {
 
 }  // namespace
 
-Operation rules_operation(const Job& job) {
-  return [rules = std::make_shared<const RuleSet>(job), &job](const Column& column) {
-    return job.command == Command::kClassify ? rules->classify(column) : rules->redact(column);
+Operation classify_operation(const Job& job) {
+  return [classifier = std::make_shared<const Classifier>(job)](const Column& column) {
+    return classifier->classify(column);
   };
 }
 

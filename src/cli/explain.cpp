@@ -11,7 +11,9 @@ namespace {
 
 /// Nothing else in this process matches, so the process's own counts are the run's.
 void run_on_files(const Job& job, const Pattern& pattern, const std::string& operation) {
-  files::InputTable table(files::find_inputs(job.inputs, {}), job.read, {});
+  files::ReadOptions read = job.read;
+  read.passes_columns_on = false;
+  files::InputTable table(files::find_inputs(job.inputs), read);
   const auto run = [&](const Column& column) {
     pattern.rows_by_matcher(operation, column, parse_device(job.device));
     return Answer{};

@@ -40,6 +40,11 @@ constexpr bool makes_fields(Command command) {
   return command == Command::kExtract || command == Command::kClassify;
 }
 
+/// Whether the result is the text itself, with its matches replaced.
+constexpr bool rewrites(Command command) {
+  return command == Command::kReplace || command == Command::kRedact;
+}
+
 /// For what suits a terminal only.
 enum class When : std::uint8_t { kAuto, kAlways, kNever };
 
@@ -67,6 +72,7 @@ struct Job {
   bool excel = false;
   std::optional<std::string> unmatched;
   std::optional<std::string> report;
+  std::optional<std::string> profile;
   When colour = When::kAuto;
   When progress = When::kAuto;
   bool quiet = false;
@@ -74,7 +80,9 @@ struct Job {
   std::vector<std::string> groups;
   std::vector<std::string> types;
   OnError on_error = OnError::kThrow;
+  std::optional<Year> year;
   std::string replacement;
+  std::size_t most_block_bytes = std::size_t{16} << 20;
   ReplaceOptions replace;
   SplitOptions split;
   bool invert = false;

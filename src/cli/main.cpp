@@ -1,6 +1,7 @@
 // The command line's arguments.
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 #include <new>
 
@@ -50,6 +51,14 @@ char parse_delimiter(const std::string& text) {
   throw Error("--delimiter is one ASCII character or 'tab', not '" + regex::printable(text) + "'");
 }
 
+/// Nothing for `none`.
+std::optional<char> parse_mark(const char* option, const std::string& text) {
+  if (text == "none" || text.empty()) return {};
+  if (text.size() == 1 && text != "\r" && text != "\n") return text[0];
+  throw Error(std::string(option) + " is one ASCII character or 'none', not '" +
+              regex::printable(text) + "'");
+}
+
 void add_pattern_options(CLI::App& app, Command command, Job& job) {
   if (takes_rules(command)) {
     app.add_option("--rules", job.rules,
@@ -95,9 +104,23 @@ void add_input_options(CLI::App& app, Job& job) {
            add_read(app, "--input-format", read.format, files::parse_format,
                     "text, csv, tsv or jsonl (default: by the name's ending)"),
            add_read(app, "--encoding", read.encoding, as_it_is,
-                    "Such as windows-1252 (default: UTF-8 or UTF-16)"),
+                    "Such as windows-1252 (default: by the byte order mark, else UTF-8)"),
            add_read(app, "--delimiter", read.delimiter, parse_delimiter,
                     "Between CSV cells (default: , ; | or tab, by the header)"),
+           app.add_option_function<std::string>(
+               "--quote",
+               [&read](const std::string& text) {
+                 read.quoting.quote = parse_mark("--quote", text);
+                 read.is_quote_settled = true;
+               },
+               "Round CSV cells: a character (default: \") or none"),
+           app.add_option_function<std::string>(
+               "--escape",
+               [&read](const std::string& text) {
+                 read.quoting.escape = parse_mark("--escape", text);
+                 read.is_escape_settled = true;
+               },
+               "Before a quote in a CSV cell: a character, or none if that is doubled"),
            app.add_option("--skip-rows", read.skip_rows,
                           "Lines to skip at the start of each file of text")
                ->transform(whole_number()),
@@ -110,12 +133,39 @@ void add_input_options(CLI::App& app, Job& job) {
   }
 }
 
-void add_output_options(CLI::App& app, Job& job) {
+/// To grep's users, `-o` means --only-matching, and what follows it is a pattern or an input. So it
+/// names the output only where they would not have written it.
+void add_short_output_of_grep(CLI::App& app, Job& job) {
+  const auto refuse = [](const char* problem) {
+    throw Error(
+        std::string("-o FILE ") + problem +
+        ": write --output FILE. It is not grep's --only-matching: findall gives the matches");
+  };
+  CLI::Option* output = app.add_option_function<std::string>(
+      "-o",
+      [&app, &job, refuse](const std::string& path) {
+        if (app.count("pattern") == 0) refuse("must come after the pattern and the files");
+        job.output = path;
+      },
+      "The same as --output, after the pattern and the files");
+  output->trigger_on_parse()->excludes("--output")->group("Output");
+  app.parse_complete_callback([&app, &job, output, refuse] {
+    const auto& order = app.parse_order();
+    const auto given = std::ranges::find(order, output);
+    if (given == order.end()) return;
+    if (std::find(given, order.end(), app.get_option("file")) != order.end())
+      refuse("must come after the pattern and the files");
+    if (job.inputs.empty() && std::filesystem::is_regular_file(job.output))
+      refuse("would replace a file, and no input is named");
+  });
+}
+
+void add_output_options(CLI::App& app, Command command, Job& job) {
   for (CLI::Option* option : {
-           app.add_option("-o,--output", job.output,
+           app.add_option(command == Command::kGrep ? "--output" : "-o,--output", job.output,
                           "The file to write; its ending gives the format and compression"),
            add_read(app, "--format", job.format, files::parse_format,
-                    "text, table, csv, tsv, jsonl, parquet or arrow"),
+                    "text, table, csv, tsv, jsonl, parquet or arrow, in its normal form"),
            app.add_flag("-H,--with-file", job.with_file, "Add a column source_file"),
            app.add_flag("-n,--with-line", job.with_line, "Add a column source_line"),
            app.add_flag("--excel", job.excel,
@@ -125,6 +175,7 @@ void add_output_options(CLI::App& app, Job& job) {
        }) {
     option->group("Output");
   }
+  if (command == Command::kGrep) add_short_output_of_grep(app, job);
 }
 
 void add_field_options(CLI::App& app, Job& job) {
@@ -133,6 +184,9 @@ void add_field_options(CLI::App& app, Job& job) {
       ->allow_extra_args(false);
   add_read(app, "--on-error", job.on_error, parse_on_error,
            "For a value that does not convert: stop (default) or null");
+  add_read(
+      app, "--year", job.year, [](const std::string& text) { return Year(text); },
+      "For times without one: a number, or recent for the latest that is past");
   add_read(app, "--unmatched", job.unmatched, as_it_is,
            "Move the rows without a match to this file");
 }
@@ -161,6 +215,10 @@ void add_operation_options(CLI::App& app, Command command, Job& job) {
     app.add_option("--replacement", job.replacement,
                    "For rules without their own (default: [REDACTED])");
     add_read(app, "--report", job.report, as_it_is, "Write which rule hit where to this file");
+    app.add_option("--max-block-bytes", job.most_block_bytes,
+                   "Raise the limit on a match across lines (default: 16 MiB)")
+        ->transform(whole_number());
+    app.get_option("--column")->description("The only column to redact (default: every string)");
   } else if (command == Command::kSplit || command == Command::kRsplit) {
     app.add_option("--maxsplit", job.split.maxsplit, "The most matches to cut a row at")
         ->transform(whole_number());
@@ -182,14 +240,14 @@ void define_command(CLI::App& app, const CommandText& text, Job& job, int& exit_
         "Files to run it on, to tell the rows that each matcher answers");
   } else {
     add_input_options(app, job);
-    add_output_options(app, job);
+    add_output_options(app, text.command, job);
     add_operation_options(app, text.command, job);
   }
   app.callback([&] {
     job.command = text.command;
     job.is_grok = job.is_grok || !job.definitions.empty();
-    const bool rewrites = text.command == Command::kReplace || text.command == Command::kRedact;
-    if (job.result_name.empty() && (!rewrites || job.keep)) {
+    if (job.read.quoting.escape == job.read.quoting.quote) job.read.quoting.escape.reset();
+    if (job.result_name.empty() && (!rewrites(job.command) || job.keep)) {
       job.result_name = text.command == Command::kClassify ? "rule" : text.name;
       std::ranges::replace(job.result_name, '-', '_');
     }
@@ -233,7 +291,7 @@ int run(int argc, char** argv) {
     if (argc < 2 || std::string_view(argv[1]) != text.name) continue;
     CLI::App command(text.summary, std::string("harrow ") + text.name);
     define_command(command, text, job, exit_status);
-    const auto recording = add_profile_option(command);
+    const auto recording = add_profile_option(command, job.profile);
     if (parse(command, argc - 1, argv + 1)) recording->finish(text.name, job.pattern);
     return exit_status;
   }

@@ -10,11 +10,18 @@
 
 #include "cli/job.hpp"
 #include "fields/exported.hpp"
+#include "files/errors.hpp"
+#include "files/input_table.hpp"
+#include "files/plain_arrays.hpp"
 #include "harrow/regex/grok.hpp"
 
 namespace harrow::cli {
 
-using ArrayPointer = std::shared_ptr<arrow::Array>;
+using files::ArrayPointer;
+using Batch = std::shared_ptr<arrow::RecordBatch>;
+
+inline constexpr const char* kFileColumn = "source_file";
+inline constexpr const char* kLineColumn = "source_line";
 
 struct Answer {
   /// The new columns. A lone one without a name takes the job's name for its result.
@@ -23,8 +30,6 @@ struct Answer {
   ArrayPointer matches;
   /// The values that became null because they did not convert.
   std::size_t failures = 0;
-  /// For a report: each row's list of `{rule, start, end}`.
-  ArrayPointer hits;
 };
 
 using Operation = std::function<Answer(const Column&)>;
@@ -35,7 +40,7 @@ Grok read_grok(const Job& job);
 Pattern compile_pattern(const Job& job);
 /// The job must outlive these.
 Operation pattern_operation(const Job& job);
-Operation rules_operation(const Job& job);
+Operation classify_operation(const Job& job);
 
 // Both ways without a copy.
 void export_array(const arrow::Array& array, fields::Exported& exported);
@@ -46,6 +51,33 @@ ArrayPointer to_arrow(const auto& result) {
   fields::Exported exported;
   result.export_to(exported.schema, exported.array);
   return import_array(exported);
+}
+
+/// Calls `work` with the array as a `Column`.
+auto on_column(const ArrayPointer& array, const auto& work) {
+  fields::Exported exported;
+  export_array(*array, exported);
+  return work(exported.column());
+}
+
+/// The column, or its text where it holds JSON.
+ArrayPointer text_to_match(const files::SourcedRows& rows, int column);
+
+[[noreturn]] void blame_row(const std::string& place, const RowLimitError& error);
+
+/// Calls `work`. An error about one value gets the place of its row, which `row_of` tells.
+auto naming_rows(const files::SourcedRows& rows, const auto& row_of, const auto& work) {
+  const auto place = [&](std::size_t i) {
+    return rows.place(row_of(static_cast<std::int64_t>(i)));
+  };
+  try {
+    return work();
+  } catch (const ConversionError& error) {
+    files::fail(place(error.row()),
+                std::string(error.problem()) + " (--on-error null makes such values null)");
+  } catch (const RowLimitError& error) {
+    blame_row(place(error.row()), error);
+  }
 }
 
 }  // namespace harrow::cli

@@ -38,6 +38,7 @@ Extractor untyped_extractor(const Job& job) {
 Operation extract_operation(const Job& job, Device device) {
   Extractor extractor = untyped_extractor(job);
   for (const std::string& list : job.types) extractor.set_types(list);
+  if (job.year) extractor.set_year(*job.year);
   return [extractor, &job, device](const Column& column) {
     const Records records = extractor.extract(column, job.on_error, device);
     Answer answer{.matches = to_arrow(records.matches)};

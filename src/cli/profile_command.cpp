@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/safe_paths.hpp"
 #include "files/errors.hpp"
 #include "files/table_writer.hpp"
 #include "harrow/profile/views.hpp"
@@ -184,6 +185,11 @@ void run_profile_job(const ProfileJob& job) {
   const Target target = target_of(job);
   if (job.why && target.form != Form::kTree)
     fail("--why explains in plain text, and has no other format");
+  // It could be one of those in a folder.
+  if (job.output.ends_with(".cali")) fail(job.output, ": this command writes no Caliper profile");
+  refuse_to_replace(job.output, job.files, "--output");
+  refuse_to_replace(job.output, job.reports, "--output");
+  if (job.peak_file) refuse_to_replace(job.output, {*job.peak_file}, "--output");
   const Ensemble runs = load(job);
   OutputFile output(job.output);
   if (job.why) {

@@ -10,11 +10,13 @@
 namespace harrow::cli {
 
 /// Adds `--profile` to a regex command.
-inline std::shared_ptr<Recording> add_profile_option(CLI::App& command) {
+inline std::shared_ptr<Recording> add_profile_option(CLI::App& command,
+                                                     std::optional<std::string>& path) {
   auto recording = std::make_shared<Recording>();
   command
       .add_option_function<std::string>(
-          "--profile", [recording](const std::string& file) { recording->start(file); },
+          "--profile",
+          [recording, &path](const std::string& file) { recording->start(path.emplace(file)); },
           "Write the stages' times and bytes to a .cali file, for 'harrow profile'")
       ->type_name("FILE");
   return recording;

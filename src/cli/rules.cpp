@@ -12,6 +12,7 @@
 #include "files/json_objects.hpp"
 #include "files/lines.hpp"
 #include "files/notices.hpp"
+#include "harrow/regex/pattern.hpp"
 
 namespace harrow::cli {
 namespace {
@@ -39,6 +40,13 @@ Flags parse_flags(std::string_view text, const std::string& place) {
   return flags;
 }
 
+bool has_backspace_escape(std::string_view spelling) {
+  for (std::size_t at = 0; (at = spelling.find('\\', at)) != std::string_view::npos; at += 2) {
+    if (spelling[at + 1] == 'b') return true;
+  }
+  return false;
+}
+
 Rule rule_from_json(std::span<const files::JsonMember> members, const std::string& place,
                     std::set<std::string>& ignored_keys) {
   Rule rule{.place = place};
@@ -53,6 +61,11 @@ Rule rule_from_json(std::span<const files::JsonMember> members, const std::strin
       rule.name = member.text;
     } else if (is_same_name(member.key, "pattern")) {
       rule.pattern = text();
+      if (has_backspace_escape(member.spelling)) {
+        fail(
+            place,
+            R"(in JSON \b is a backspace: write \\b for a word boundary, or \u0008 for a backspace)");
+      }
     } else if (is_same_name(member.key, "replacement")) {
       rule.replacement = text();
     } else if (is_same_name(member.key, "flags")) {
@@ -68,40 +81,93 @@ Rule rule_from_json(std::span<const files::JsonMember> members, const std::strin
       })) {
     fail(place, "this rule has no pattern");
   }
-  if (rule.name.empty()) rule.name = rule.pattern;
   return rule;
+}
+
+struct Line {
+  std::string text;
+  std::int64_t number;
+};
+
+bool is_json_rule(const Line& line) {
+  if (!fields::trimmed(line.text).starts_with('{') || !files::is_json(line.text)) return false;
+  files::JsonObjects objects("the rules");
+  return std::ranges::any_of(objects.members(line.text, line.number), [](const auto& member) {
+    return is_same_name(member.key, "pattern") || is_same_name(member.key, "regex");
+  });
+}
+
+/// Nearly any line is some pattern. So the rules of another program would be read without an error,
+/// and match nothing. These are the shapes that no list of patterns has.
+void refuse_other_formats(const std::string& path, const std::vector<Line>& lines,
+                          const std::string& name) {
+  constexpr std::pair<const char*, const char*> kShapes[] = {
+      {"TOML",
+       R"((?i:\A.*\.toml$)|^\s*\[\[[\w.]+\]\]\s*$|^\s*(?:regex|patterns?|rules)\s*=\s*['"\[])"
+       R"(|^\[[A-Za-z_][\w.]*\]\n\s*[\w-]+\s*=\s*['"\[])"},
+      {"YAML", R"((?i:\A.*\.ya?ml$)|\A.*\n---\n.|^\s*(?:- )?(?:regex|pattern): +\S)"
+               R"(|^[\w-]+:\n(?: *- | +[\w-]+:)|\A.*\n(?:(?:- .*\n){2,}|- ['"].*['"]\n)\Z)"},
+      {"JSON",
+       R"json(\A.*\n\s*(?:[\[{]\s*$|\[\s*\{\s*"|\[\s*".*"\s*\]\s*\Z)|^\s*"(?:regex|pattern)"\s*:\s*")json"}};
+  std::string text = path + "\n";
+  for (const Line& line : lines) text += line.text + "\n";
+  const std::int64_t offsets[] = {0, std::ssize(text)};
+  for (const auto& [format, shape] : kShapes) {
+    const Column column(offsets, text);
+    if (!Pattern(shape, kMultiline).contains(column, Device::kCpu).boolean(0)) continue;
+    fail(name, fmt::format(
+                   R"(this looks like {}, but rules are a pattern on each line, or JSON Lines )"
+                   R"(such as {{"pattern":"..."}}. Put (?:...) round a pattern that only looks so)",
+                   format));
+  }
+}
+
+Rule plain_rule(std::string_view line, const std::string& place, OuterSpace outer_space) {
+  const std::string_view content = fields::trimmed(line);
+  if (content == line) return {.pattern = std::string(line), .place = place};
+  if (outer_space == OuterSpace::kKept) {
+    files::notify(place, "the space round this rule is part of its pattern");
+    return {.pattern = std::string(line), .place = place};
+  }
+  // Space that is repeated or escaped is no slip.
+  const bool is_repeated = std::string_view("*+?{").find(content[0]) != std::string_view::npos;
+  const std::string pattern(is_repeated ? line.begin() : content.begin(),
+                            content.ends_with('\\') ? line.end() : content.end());
+  if (pattern != line)
+    files::notify(place, "the space round this rule is left out: write [ ] for one");
+  return {.pattern = pattern, .place = place};
 }
 
 }  // namespace
 
-std::vector<Rule> read_rules(const std::string& path) {
+std::vector<Rule> read_rules(const std::string& path, OuterSpace outer_space) {
   files::InputFile file(path);
   const files::Format format = files::unwrap_and_identify(file, {});
   if (format != files::Format::kText && format != files::Format::kJsonLines) {
     fail(file.name(), "expected rules as text or JSON Lines");
   }
-  const bool is_json =
-      format == files::Format::kJsonLines ||
-      (!files::Endings(path).format && fields::trimmed(file.unread()).starts_with("{\""));
-  files::Lines lines(file);
+  const bool starts_as_json = fields::trimmed(file.unread()).starts_with("{\"");
+  std::vector<Line> lines;
+  for (files::Lines reader(file); reader.load();) {
+    while (const auto line = reader.next()) {
+      const std::string_view content = fields::trimmed(*line);
+      if (!content.empty() && content != "#" && !line->starts_with("# "))
+        lines.push_back({std::string(*line), reader.count()});
+    }
+  }
+  if (lines.empty()) fail(file.name(), "it has no rule");
+  const bool is_json = format == files::Format::kJsonLines ||
+                       (starts_as_json && !files::Endings(path).format) ||
+                       std::ranges::any_of(lines, is_json_rule);
+  if (!is_json) refuse_other_formats(path, lines, file.name());
   files::JsonObjects objects(file.name());
   std::set<std::string> ignored_keys;
   std::vector<Rule> rules;
-  while (lines.load()) {
-    while (const auto line = lines.next()) {
-      const std::string_view content = fields::trimmed(*line);
-      if (content.empty() || content == "#" || line->starts_with("# ")) continue;
-      const std::string place = files::at_line(file.name(), lines.count());
-      if (is_json) {
-        rules.push_back(rule_from_json(objects.members(*line, lines.count()), place, ignored_keys));
-        continue;
-      }
-      if (content != *line)
-        files::notify(place, "the space round this rule is part of its pattern");
-      rules.push_back({.name = std::string(*line), .pattern = std::string(*line), .place = place});
-    }
+  for (const auto& [text, number] : lines) {
+    const std::string place = files::at_line(file.name(), number);
+    rules.push_back(is_json ? rule_from_json(objects.members(text, number), place, ignored_keys)
+                            : plain_rule(text, place, outer_space));
   }
-  if (rules.empty()) fail(file.name(), "it has no rule");
   return rules;
 }
 

@@ -5,17 +5,19 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <list>
 
+#include "cli/block_reader.hpp"
 #include "cli/explain.hpp"
 #include "cli/in_order.hpp"
 #include "cli/job.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "cli/safe_paths.hpp"
 #include "cli/transform.hpp"
 #include "files/errors.hpp"
 #include "files/notices.hpp"
+#include "files/table_metadata.hpp"
 #include "harrow/regex/stages.hpp"
 
 namespace harrow::cli {
@@ -28,19 +30,6 @@ using files::SourcedRows;
 constexpr int kNothingSelected = 1;
 /// Each holds a batch, so this bounds the memory. Further cores work within the batches.
 constexpr std::size_t kMostBatchesAtOnce = 12;
-
-std::vector<std::string> output_paths(const Job& job) {
-  std::vector<std::string> paths{job.output};
-  if (job.unmatched) paths.push_back(*job.unmatched);
-  if (job.report) paths.push_back(*job.report);
-  if (paths.size() > 1 &&
-      std::filesystem::weakly_canonical(std::filesystem::absolute(paths[0])) ==
-          std::filesystem::weakly_canonical(std::filesystem::absolute(paths[1])) &&
-      paths[0] != "/dev/null") {
-    files::fail(paths[1], "two tables cannot be written to one place");
-  }
-  return paths;
-}
 
 bool is_capable_terminal(int descriptor) {
   const char* kind = std::getenv("TERM");
@@ -75,21 +64,23 @@ std::optional<std::uint64_t> total_bytes(const std::vector<InputPath>& inputs) {
   return total;
 }
 
+Operation operation_of(const Job& job) {
+  if (job.command == Command::kRedact) return {};
+  return job.command == Command::kClassify ? classify_operation(job) : pattern_operation(job);
+}
+
 /// One run of a command over its files.
 class Run {
  public:
   explicit Run(const Job& job)
       : job_(job),
         threads_(threads()),
-        operation_(takes_rules(job.command) ? rules_operation(job) : pattern_operation(job)),
-        inputs_(files::find_inputs(job.inputs, output_paths(job))),
+        rules_(job.command == Command::kRedact ? std::make_unique<RuleSet>(job) : nullptr),
+        operation_(operation_of(job)),
+        inputs_(find_safe_inputs(job)),
         output_(outputs_.emplace_back(job.output, job.format)),
         progress_(when_to_show_progress(job, output_.file()), total_bytes(inputs_)) {
     set_threads((threads_ + kMostBatchesAtOnce - 1) / kMostBatchesAtOnce);
-    for (const InputPath& input : inputs_) {
-      if (!output_.file().is_same_file(input.path)) continue;
-      files::fail(input.path, "it is also the output: -o FILE can replace a file safely");
-    }
   }
 
   /// Returns the number of rows counted.
@@ -99,11 +90,13 @@ class Run {
     }
     const bool names_files = job_.with_file || inputs_.size() > 1;
     std::int64_t total = 0;
+    files::ReadOptions read = job_.read;
+    read.passes_columns_on = false;
     for (const InputPath& input : inputs_) {
-      files::InputTable table({input}, job_.read, stop_.get_token());
+      files::InputTable table({input}, read, stop_.get_token());
       const Transform transform(job_, operation_, table);
       std::int64_t count = 0;
-      for_each_batch(table, [&](const SourcedRows& rows) -> LastStep {
+      for_each_batch(rows_of(table), [&](const JobRows& rows) -> LastStep {
         return [&count, kept = transform.count_kept(rows)] { count += kept; };
       });
       files::show_status("");
@@ -118,36 +111,17 @@ class Run {
 
   /// Returns the number of rows written.
   std::int64_t write_results() {
-    Output* unmatched =
-        job_.unmatched ? &outputs_.emplace_back(*job_.unmatched, std::nullopt) : nullptr;
-    Output* report = job_.report ? &outputs_.emplace_back(*job_.report, std::nullopt) : nullptr;
-    files::ReadOptions read = job_.read;
-    read.keeps_json_spelling =
-        !is_columnar(settled_format(job_.output, job_.format).value_or(files::Format::kText));
-    files::InputTable table(inputs_, read, stop_.get_token());
-    const Transform transform(job_, operation_, table, pattern_to_highlight(job_, output_.file()));
-
-    // The outcome for no rows gives the columns, and shows a bad group or template at once.
-    const Outcome shape = transform.apply(
-        {{files::unwrap(arrow::RecordBatch::MakeEmpty(table.schema()), "the input")}});
-    files::WriteOptions options{.guard_formulas = job_.excel, .threads = threads_};
-    if (unmatched) unmatched->start(shape.unmatched->schema(), table.format(), options);
-    if (report) report->start(shape.report->schema(), files::Format::kText, options);
-    options.always_header = job_.command == Command::kExtract;
-    output_.start(shape.result->schema(), table.format(), options);
-
-    for_each_batch(table, [&](const SourcedRows& rows) -> LastStep {
-      const Outcome outcome = transform.apply(rows);
-      const Stage encoding("encode", 0, outcome.result->num_rows());
-      std::vector writes{output_.prepare(outcome.result, outcome.highlights)};
-      if (unmatched) writes.push_back(unmatched->prepare(outcome.unmatched));
-      if (report) writes.push_back(report->prepare(outcome.report));
-      return [this, &rows, outcome, writes = std::move(writes)] {
-        const Stage writing("write", 0, outcome.result->num_rows());
-        for (const auto& write : writes) write();
-        add_to_tally(rows, outcome);
-      };
-    });
+    if (job_.unmatched) unmatched_ = &outputs_.emplace_back(*job_.unmatched, std::nullopt);
+    if (job_.report) report_ = &outputs_.emplace_back(*job_.report, std::nullopt);
+    const std::optional<Pattern> highlighted = pattern_to_highlight(job_, output_.file());
+    files::InputTable table = open_table(highlighted.has_value());
+    if (rules_) {
+      redact(table);
+    } else {
+      const Transform transform(job_, operation_, table, highlighted);
+      start_outputs(table, transform, *table.schema(), table.head());
+      write_rows(rows_of(table), transform);
+    }
     for (const Stage writing("write"); Output & output : outputs_) output.finish();
     for (Output& output : outputs_) output.file().commit();
     report_tally();
@@ -155,15 +129,96 @@ class Run {
   }
 
  private:
+  using NextRows = std::function<std::optional<JobRows>()>;
+
+  static NextRows rows_of(files::InputTable& table) {
+    return [&table]() -> std::optional<JobRows> {
+      std::optional<SourcedRows> rows = table.next();
+      if (!rows) return {};
+      return JobRows{std::move(*rows)};
+    };
+  }
+
+  files::InputTable open_table(bool is_coloured) {
+    files::ReadOptions read = job_.read;
+    read.keeps_json_spelling = !is_columnar(output_.format().value_or(files::Format::kText));
+    read.refuses_other_bytes = job_.command == Command::kRedact;
+    read.wants_every_string = job_.command == Command::kRedact && !read.column;
+    const auto choose_use = [this, is_coloured](files::Format format, const std::string& path) {
+      using enum files::SourceUse;
+      if (job_.with_file || job_.with_line || job_.excel) return kNone;
+      if (unmatched_) return unmatched_->can_write_back(format, path) ? kBesideColumns : kNone;
+      const bool keeps_columns = job_.command == Command::kGrep
+                                     ? !is_coloured || format != files::Format::kText
+                                     : rewrites(job_.command) && job_.result_name.empty();
+      return keeps_columns && output_.can_write_back(format, path) ? kAlone : kNone;
+    };
+    return {inputs_, read, stop_.get_token(), choose_use};
+  }
+
+  void redact(files::InputTable& table) {
+    const bool has_lines = table.format() == files::Format::kText;
+    const auto column = job_.read.column ? std::optional(choose_column(job_, table)) : std::nullopt;
+    const Redactor redactor(job_, *rules_, table, column);
+    const Transform transform(job_, redactor, table);
+    std::optional<BlockReader> blocks;
+    if (has_lines && column.value_or(0) == 0) blocks.emplace(job_, *rules_, table);
+    start_outputs(table, transform, *redactor.schema(), redactor.head());
+    if (report_) report_->prepare({}, {redactor.head_report()})();
+    write_rows(blocks && blocks->is_needed() ? [&] { return blocks->next(); } : rows_of(table),
+               transform);
+  }
+
+  /// `schema` and `head` are the table's, as far as they may be shown.
+  void start_outputs(const files::InputTable& table, const Transform& transform,
+                     const arrow::Schema& schema, const files::FileHead& head) {
+    using files::Selection;
+    // The outcome for no rows gives the columns, and shows a bad group or template at once.
+    const Outcome shape = transform.apply({{{files::empty_batch(table.schema())}}});
+    files::WriteOptions options{.guard_formulas = job_.excel, .threads = threads_};
+    if (report_) report_->start(shape.report.batch->schema(), files::Format::kText, options);
+    options.drops_rows = job_.command == Command::kGrep || unmatched_ != nullptr;
+    options.input_footer = table.parquet_footer();
+    const auto start = [&](Output& output, const Selected& rows) {
+      output.start(files::with_metadata_of(schema, *rows.batch->schema(), inputs_.size() > 1),
+                   table.format(), options);
+    };
+    const files::SourceUse use = table.options().source_use;
+    if (use == files::SourceUse::kBesideColumns) {
+      unmatched_->start_writing_back(head, Selection::kNotMatching);
+    } else if (unmatched_) {
+      start(*unmatched_, shape.unmatched);
+    }
+    options.always_header = job_.command == Command::kExtract;
+    if (use != files::SourceUse::kAlone) return start(output_, shape.result);
+    const Selection of_grep = job_.invert ? Selection::kNotMatching : Selection::kMatching;
+    output_.start_writing_back(head, rewrites(job_.command) ? Selection::kAll : of_grep);
+  }
+
+  void write_rows(const NextRows& next_rows, const Transform& transform) {
+    for_each_batch(next_rows, [&](const JobRows& rows) -> LastStep {
+      const Outcome outcome = transform.apply(rows);
+      const Stage encoding("encode", 0, outcome.result.count());
+      std::vector writes{output_.prepare(rows, outcome.result, outcome.highlights)};
+      if (unmatched_) writes.push_back(unmatched_->prepare(rows, outcome.unmatched));
+      if (report_) writes.push_back(report_->prepare(rows, outcome.report));
+      return [this, &rows, outcome, writes = std::move(writes)] {
+        const Stage writing("write", 0, outcome.result.count());
+        for (const auto& write : writes) write();
+        add_to_tally(rows, outcome);
+      };
+    });
+  }
+
   /// The rows outlive the last step that `work` returns for them.
-  void for_each_batch(files::InputTable& table,
-                      const std::function<LastStep(const SourcedRows&)>& work) {
+  void for_each_batch(const NextRows& next_rows,
+                      const std::function<LastStep(const JobRows&)>& work) {
     std::uint64_t bytes_read = 0;
     const auto next = [&]() -> Work {
       Stage reading("read");
-      std::optional<SourcedRows> next_rows = table.next();
-      if (!next_rows) return {};
-      const auto rows = std::make_shared<const SourcedRows>(std::move(*next_rows));
+      std::optional<JobRows> batch = next_rows();
+      if (!batch) return {};
+      const auto rows = std::make_shared<const JobRows>(std::move(*batch));
       reading.add(rows->file_bytes_read - std::exchange(bytes_read, rows->file_bytes_read),
                   rows->batch->num_rows());
       return [this, &work, rows]() -> LastStep {
@@ -181,7 +236,7 @@ class Run {
     if (rows_unmatched_ == 0 && outcome.unmatched_count > 0)
       first_unmatched_ = rows.place(outcome.first_unmatched_row);
     rows_read_ += rows.batch->num_rows();
-    rows_written_ += outcome.result->num_rows();
+    rows_written_ += outcome.result.count();
     rows_unmatched_ += outcome.unmatched_count;
     failures_ += outcome.failures;
   }
@@ -201,10 +256,13 @@ class Run {
 
   const Job& job_;
   std::size_t threads_;
+  std::unique_ptr<const RuleSet> rules_;  // for redact
   Operation operation_;
   std::vector<InputPath> inputs_;
   std::list<Output> outputs_;
   Output& output_;
+  Output* unmatched_ = nullptr;
+  Output* report_ = nullptr;
   Progress progress_;
   std::stop_source stop_;
   std::uint64_t bytes_of_earlier_tables_ = 0;

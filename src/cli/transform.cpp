@@ -1,9 +1,7 @@
 #include "cli/transform.hpp"
 
 #include <arrow/array.h>
-#include <arrow/c/bridge.h>
-#include <arrow/compute/api_vector.h>
-#include <arrow/datum.h>
+#include <arrow/extension_type.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/bitmap_ops.h>
 #include <fmt/format.h>
@@ -20,51 +18,6 @@ namespace {
 
 using files::fail;
 using files::unwrap;
-using Batch = std::shared_ptr<arrow::RecordBatch>;
-using Mask = std::shared_ptr<arrow::BooleanArray>;
-
-constexpr const char* kFileColumn = "source_file";
-constexpr const char* kLineColumn = "source_line";
-
-int choose_column(const Job& job, const files::InputTable& table) {
-  const arrow::Schema& schema = *table.schema();
-  const std::string& source = table.first_name();
-  std::vector<std::string> text_columns;
-  for (const auto& field : schema.fields()) {
-    if (files::holds_text(*field->type())) text_columns.push_back(field->name());
-  }
-  std::string choices = text_columns.empty()
-                            ? "it has no text column"
-                            : fmt::format("its text columns are {}", fmt::join(text_columns, ", "));
-  if (table.format() == files::Format::kCsv || table.format() == files::Format::kTsv) {
-    choices += " (if that is not its header, give --delimiter, --skip-rows or --no-header)";
-  }
-  if (!job.read.column && text_columns.size() != 1) {
-    fail(source, (text_columns.empty() ? "" : "give --column NAME: ") + choices);
-  }
-  const std::string name = job.read.column ? *job.read.column : text_columns[0];
-  const std::vector<int> found = files::columns_named(schema, name);
-  if (found.empty()) fail(source, fmt::format("there is no column '{}': {}", name, choices));
-  if (found.size() > 1) fail(source, fmt::format("several columns are named '{}'", name));
-  const arrow::DataType& type = *schema.field(found[0])->type();
-  if (!files::holds_text(type) && type.id() != arrow::Type::NA) {
-    fail(source, fmt::format("column '{}' holds {}, not text: {}", name, type.ToString(), choices));
-  }
-  return found[0];
-}
-
-/// Arrow cannot filter views, so they go through the type with offsets and back.
-Batch filter(const Batch& batch, const Mask& kept) {
-  if (kept->true_count() == batch->num_rows()) return batch;
-  arrow::ArrayVector columns = batch->columns();
-  for (int i = 0; i < batch->num_columns(); ++i) {
-    const std::string& name = batch->column_name(i);
-    const auto rows =
-        unwrap(arrow::compute::Filter(files::without_views(columns[i], name), kept), name);
-    columns[i] = files::cast(rows.make_array(), columns[i]->type(), name);
-  }
-  return arrow::RecordBatch::Make(batch->schema(), kept->true_count(), columns);
-}
 
 Mask mask_of(const std::shared_ptr<arrow::Buffer>& bits, std::int64_t rows, bool inverted) {
   if (!inverted || rows == 0) return std::make_shared<arrow::BooleanArray>(rows, bits);
@@ -73,27 +26,39 @@ Mask mask_of(const std::shared_ptr<arrow::Buffer>& bits, std::int64_t rows, bool
   return std::make_shared<arrow::BooleanArray>(rows, unwrap(flipped, "the result"));
 }
 
-ArrayPointer repeated(const std::string& text, std::size_t count) {
-  files::TextColumn column;
-  while (column.size() < count) column.append(text);
-  return std::move(column).finish(arrow::utf8());
-}
-
 ArrayPointer integers(std::vector<std::int64_t> values) {
   const auto count = std::ssize(values);
   return std::make_shared<arrow::Int64Array>(count, arrow::Buffer::FromVector(std::move(values)));
 }
 
-/// A row for each hit: where it was found, and then its own fields.
-Batch list_hits(const files::SourcedRows& rows, const arrow::ListArray& hits) {
-  std::vector<std::int64_t> lines;
-  for (std::int64_t row = 0; row < hits.length(); ++row) {
-    lines.insert(lines.end(), hits.value_length(row), rows.number(row));
+/// `before` is the text that was matched in each value of `json`, and `after` what became of it.
+ArrayPointer json_with_texts(const ArrayPointer& json, const ArrayPointer& before,
+                             const ArrayPointer& after, const std::string& name) {
+  const auto as_text = [&](const ArrayPointer& array) {
+    return std::static_pointer_cast<arrow::StringArray>(files::cast(array, arrow::utf8(), name));
+  };
+  const auto spellings = as_text(files::storage_of(json));
+  const auto old_texts = as_text(before);
+  const auto new_texts = as_text(after);
+  files::TextColumn result;
+  for (std::int64_t row = 0; row < json->length(); ++row) {
+    const std::string_view spelling = spellings->GetView(row);
+    if (json->IsNull(row)) {
+      result.append_null();
+    } else if (old_texts->GetView(row) == new_texts->GetView(row)) {
+      result.append(spelling);
+    } else {
+      // A Parquet file's JSON is matched as it is spelt, a string's quotes included.
+      const bool has_own_quotes = spelling == old_texts->GetView(row) && spelling.starts_with('"');
+      std::string value;
+      files::append_json_in_place_of(has_own_quotes ? "" : spelling, new_texts->GetView(row),
+                                     value);
+      result.append(value);
+    }
   }
-  Batch report = unwrap(arrow::RecordBatch::FromStructArray(hits.values()), "the report");
-  report =
-      unwrap(report->AddColumn(0, kFileColumn, repeated(rows.file, lines.size())), "the report");
-  return unwrap(report->AddColumn(1, kLineColumn, integers(std::move(lines))), "the report");
+  const ArrayPointer texts = std::move(result).finish(arrow::utf8());
+  return arrow::ExtensionType::WrapArray(json->type(),
+                                         files::cast(texts, files::storage_of(json)->type(), name));
 }
 
 void refuse_if_taken(const arrow::FieldVector& fields, const std::string& name,
@@ -104,12 +69,41 @@ void refuse_if_taken(const arrow::FieldVector& fields, const std::string& name,
 
 }  // namespace
 
-void export_array(const arrow::Array& array, fields::Exported& exported) {
-  files::check(arrow::ExportArray(array, &exported.array, &exported.schema), "the text column");
-}
+std::int64_t Selected::count() const { return kept ? kept->true_count() : batch->num_rows(); }
 
-ArrayPointer import_array(fields::Exported& exported) {
-  return unwrap(arrow::ImportArray(&exported.array, &exported.schema), "the result");
+int choose_column(const Job& job, const files::InputTable& table) {
+  const arrow::Schema& schema = *table.schema();
+  const std::string& source = table.first_name();
+  std::vector<std::string> text_columns;
+  for (const auto& field : std::span(schema.fields()).first(table.stored_columns())) {
+    if (files::holds_text(*field->type())) text_columns.push_back(field->name());
+  }
+  for (const auto& field : schema.fields()) {
+    if (text_columns.empty() && is_columnar(table.format()) && files::holds_json(*field->type()))
+      text_columns.push_back(field->name());
+  }
+  std::string choices = text_columns.empty()
+                            ? "it has no text column"
+                            : fmt::format("its text columns are {}", fmt::join(text_columns, ", "));
+  if (is_delimited(table.format())) {
+    choices += " (if that is not its header, give --delimiter, --skip-rows or --no-header)";
+  }
+  if (!job.read.column && text_columns.size() != 1) {
+    fail(source, (text_columns.empty() ? "" : "give --column NAME: ") + choices);
+  }
+  const std::string name = job.read.column ? *job.read.column : text_columns[0];
+  const std::vector<int> found = files::columns_named(schema, name);
+  if (found.empty()) fail(source, fmt::format("there is no column '{}': {}", name, choices));
+  if (found.size() > 1) fail(source, fmt::format("several columns are named '{}'", name));
+  const arrow::DataType& type = *schema.field(found[0])->type();
+  const bool is_spelt_as_text =
+      files::holds_json(type) || table.format() == files::Format::kJsonLines;
+  const bool may_have_strings = job.command == Command::kRedact && type.num_fields() > 0;
+  if (!files::holds_text(type) && type.id() != arrow::Type::NA && !is_spelt_as_text &&
+      !may_have_strings) {
+    fail(source, fmt::format("column '{}' holds {}, not text: {}", name, type.ToString(), choices));
+  }
+  return found[0];
 }
 
 Transform::Transform(const Job& job, Operation operation, const files::InputTable& table,
@@ -117,27 +111,39 @@ Transform::Transform(const Job& job, Operation operation, const files::InputTabl
     : job_(job),
       operation_(std::move(operation)),
       highlighted_(std::move(highlighted)),
-      input_column_(choose_column(job, table)),
-      output_column_(input_column_ + (job.with_file ? 1 : 0) + (job.with_line ? 1 : 0)) {}
+      column_(choose_column(job, table)) {}
+
+Transform::Transform(const Job& job, const Redactor& redactor, const files::InputTable& table)
+    : job_(job),
+      redactor_(&redactor),
+      column_(job.result_name.empty() ? 0 : choose_column(job, table)) {}
 
 Answer Transform::evaluate(const files::SourcedRows& rows) const {
-  fields::Exported text;
-  export_array(*rows.batch->column(input_column_), text);
-  try {
-    return operation_(text.column());
-  } catch (const ConversionError& error) {
-    fail(rows.place(static_cast<std::int64_t>(error.row())),
-         std::string(error.problem()) + " (--on-error null makes such values null)");
-  } catch (const RowLimitError& error) {
-    // The message counts rows within the batch.
-    std::string message = error.what();
-    const std::string row = fmt::format("row {}", error.row());
-    if (const std::size_t at = message.find(row); at != std::string::npos) {
-      fail(rows.place(static_cast<std::int64_t>(error.row())),
-           message.replace(at, row.size(), "this row"));
-    }
-    fail(rows.file, message);
-  }
+  return naming_rows(rows, std::identity(),
+                     [&] { return on_column(text_to_match(rows, column_), operation_); });
+}
+
+/// The column keeps its type, and a dictionary its order.
+ArrayPointer Transform::replaced(const files::SourcedRows& rows) const {
+  const auto replace = [&](const files::Strings& strings) {
+    return naming_rows(rows, strings.row_of,
+                       [&] { return on_column(strings.values, operation_).columns[0].second; });
+  };
+  const std::string& name = rows.batch->column_name(column_);
+  const ArrayPointer& column = rows.batch->column(column_);
+  const ArrayPointer before = text_to_match(rows, column_);
+  const ArrayPointer after = files::rewrite_strings(before, {replace}, name);
+  return files::holds_json(*column->type()) ? json_with_texts(column, before, after, name) : after;
+}
+
+Outcome Transform::redacted(const JobRows& rows) const {
+  auto [batch, report] = redactor_->apply(rows);
+  if (job_.result_name.empty()) return {.result = {with_source(rows, batch)}, .report = {report}};
+  const Answer answer{.columns = {{"", batch->column(column_)}}};
+  batch = unwrap(
+      batch->SetColumn(column_, rows.batch->schema()->field(column_), rows.batch->column(column_)),
+      "the result");
+  return {.result = {with_answer(*with_source(rows, batch), answer)}, .report = {report}};
 }
 
 /// A null row does not match, so that `-v` keeps it.
@@ -152,8 +158,7 @@ std::int64_t Transform::count_kept(const files::SourcedRows& rows) const {
   return rows_to_keep(rows)->true_count();
 }
 
-Batch Transform::with_source(const files::SourcedRows& rows) const {
-  Batch batch = rows.batch;
+Batch Transform::with_source(const files::SourcedRows& rows, Batch batch) const {
   const auto put_first = [&](const char* name, const ArrayPointer& column) {
     refuse_if_taken(batch->schema()->fields(), name, "leave out --with-file and --with-line");
     batch = unwrap(batch->AddColumn(0, name, column), name);
@@ -163,14 +168,15 @@ Batch Transform::with_source(const files::SourcedRows& rows) const {
     for (std::int64_t row = 0; row < batch->num_rows(); ++row) lines[row] = rows.number(row);
     put_first(kLineColumn, integers(std::move(lines)));
   }
-  if (job_.with_file) put_first(kFileColumn, repeated(rows.file, batch->num_rows()));
+  if (job_.with_file) put_first(kFileColumn, files::text_array(rows.file, batch->num_rows()));
   return batch;
 }
 
 Batch Transform::with_answer(const arrow::RecordBatch& batch, const Answer& answer) const {
   arrow::FieldVector fields = batch.schema()->fields();
   arrow::ArrayVector columns = batch.columns();
-  int place = output_column_ + 1;
+  const std::shared_ptr<arrow::Field> text_field = fields[output_column()];
+  int place = output_column() + 1;
   if (!job_.keep) {
     --place;
     fields.erase(fields.begin() + place);
@@ -178,24 +184,30 @@ Batch Transform::with_answer(const arrow::RecordBatch& batch, const Answer& answ
   }
   for (const auto& [own_name, column] : answer.columns) {
     std::string name = own_name.empty() ? job_.result_name : own_name;
-    if (name.empty()) name = batch.column_name(output_column_);
+    if (name.empty()) name = text_field->name();
     refuse_if_taken(fields, name,
                     own_name.empty() ? "give --name NAME" : "give the group another name");
-    fields.insert(fields.begin() + place, arrow::field(name, column->type()));
+    const bool is_same_column = rewrites(job_.command) && !job_.keep;
+    fields.insert(fields.begin() + place, is_same_column
+                                              ? text_field->WithName(name)->WithType(column->type())
+                                              : arrow::field(name, column->type()));
     columns.insert(columns.begin() + place++, column);
   }
   return arrow::RecordBatch::Make(arrow::schema(fields), batch.num_rows(), columns);
 }
 
-files::Highlights Transform::find_highlights(const arrow::RecordBatch& kept) const {
+files::Highlights Transform::find_highlights(const files::SourcedRows& rows,
+                                             const Mask& kept) const {
   if (!highlighted_) return {};
-  fields::Exported text;
-  export_array(*kept.column(output_column_), text);
-  const Array spans = highlighted_->spans(text.column(), parse_device(job_.device));
+  // JSON is shown as it is spelt, which need not be the text that was matched.
+  const ArrayPointer shown = text_to_match({{files::filter(rows.batch, kept)}}, column_);
+  const Array spans = on_column(shown, [&](const Column& text) {
+    return highlighted_->spans(text, parse_device(job_.device));
+  });
   const Array matches = spans.child(0);
   const Array starts = matches.child(0).child(0);
   const Array ends = matches.child(0).child(1);
-  files::Highlights highlights{.column = output_column_};
+  files::Highlights highlights{.column = output_column()};
   for (std::size_t row = 0; row < spans.size(); ++row) {
     auto& marked = highlights.by_row.emplace_back();
     for (auto [match, end] = spans.items(row); match < end; ++match) {
@@ -206,25 +218,29 @@ files::Highlights Transform::find_highlights(const arrow::RecordBatch& kept) con
   return highlights;
 }
 
-Outcome Transform::apply(const files::SourcedRows& rows) const {
-  const Batch input = with_source(rows);
+Outcome Transform::apply(const JobRows& rows) const {
+  if (redactor_ != nullptr) return redacted(rows);
+  const Batch input = with_source(rows, rows.batch);
   if (job_.command == Command::kGrep) {
-    const Batch kept = filter(input, rows_to_keep(rows));
-    return {.result = kept, .highlights = find_highlights(*kept)};
+    const Mask kept = rows_to_keep(rows);
+    return {.result = {input, kept}, .highlights = find_highlights(rows, kept)};
   }
-  const Answer answer = evaluate(rows);
-  Outcome outcome{.result = with_answer(*input, answer), .failures = answer.failures};
-  if (answer.hits)
-    outcome.report = list_hits(rows, static_cast<const arrow::ListArray&>(*answer.hits));
-  if (job_.unmatched) outcome.unmatched = input->Slice(0, 0);
+  const Answer answer = job_.command == Command::kReplace
+                            ? Answer{.columns = {{"", replaced(rows)}}}
+                            : evaluate(rows);
+  Outcome outcome{.result = {with_answer(*input, answer)}, .failures = answer.failures};
+  if (job_.unmatched) {
+    const auto none = unwrap(arrow::AllocateEmptyBitmap(input->num_rows()), "the result");
+    outcome.unmatched = {input, mask_of(none, input->num_rows(), false)};
+  }
   if (!answer.matches || answer.matches->null_count() == 0) return outcome;
 
   outcome.unmatched_count = answer.matches->null_count();
   while (answer.matches->IsValid(outcome.first_unmatched_row)) ++outcome.first_unmatched_row;
   if (job_.unmatched) {
     const auto& matched = answer.matches->null_bitmap();
-    outcome.unmatched = filter(input, mask_of(matched, input->num_rows(), true));
-    outcome.result = filter(outcome.result, mask_of(matched, input->num_rows(), false));
+    outcome.unmatched.kept = mask_of(matched, input->num_rows(), true);
+    outcome.result.kept = mask_of(matched, input->num_rows(), false);
   }
   return outcome;
 }

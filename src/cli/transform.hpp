@@ -1,21 +1,35 @@
 #pragma once
 
-#include "cli/operation.hpp"
-#include "files/input_table.hpp"
+#include <optional>
+
+#include "cli/redactor.hpp"
 #include "files/table_writer.hpp"
 
 namespace harrow::cli {
 
+using Mask = std::shared_ptr<arrow::BooleanArray>;
+
+/// Some rows of a batch.
+struct Selected {
+  std::int64_t count() const;
+
+  Batch batch;
+  Mask kept;  // without it, all
+};
+
 /// What becomes of one batch of rows.
 struct Outcome {
-  std::shared_ptr<arrow::RecordBatch> result;
-  std::shared_ptr<arrow::RecordBatch> unmatched;  // with --unmatched
-  std::shared_ptr<arrow::RecordBatch> report;     // with --report
+  Selected result;
+  Selected unmatched;  // with --unmatched
+  Selected report;     // with --report
   files::Highlights highlights;
   std::int64_t unmatched_count = 0;
   std::int64_t first_unmatched_row = 0;
   std::size_t failures = 0;
 };
+
+/// The column that `--column` names, or else the table's only one of text.
+int choose_column(const Job& job, const files::InputTable& table);
 
 /// Puts a job's operation to work on the rows of a table. Any thread may call it.
 class Transform {
@@ -23,26 +37,33 @@ class Transform {
   /// `highlighted` is the pattern whose matches grep is to mark.
   Transform(const Job& job, Operation operation, const files::InputTable& table,
             std::optional<Pattern> highlighted = {});
+  /// For redact. The redactor must outlive it.
+  Transform(const Job& job, const Redactor& redactor, const files::InputTable& table);
 
   /// For grep, the rows that are kept. Otherwise the result stands in the text column's place.
-  Outcome apply(const files::SourcedRows& rows) const;
+  Outcome apply(const JobRows& rows) const;
   /// How many rows grep would keep.
   std::int64_t count_kept(const files::SourcedRows& rows) const;
   /// The operation's own answer.
   Answer evaluate(const files::SourcedRows& rows) const;
 
  private:
-  std::shared_ptr<arrow::BooleanArray> rows_to_keep(const files::SourcedRows& rows) const;
-  std::shared_ptr<arrow::RecordBatch> with_source(const files::SourcedRows& rows) const;
-  std::shared_ptr<arrow::RecordBatch> with_answer(const arrow::RecordBatch& batch,
-                                                  const Answer& answer) const;
-  files::Highlights find_highlights(const arrow::RecordBatch& kept) const;
+  Mask rows_to_keep(const files::SourcedRows& rows) const;
+  ArrayPointer replaced(const files::SourcedRows& rows) const;
+  Outcome redacted(const JobRows& rows) const;
+  Batch with_source(const files::SourcedRows& rows, Batch batch) const;
+  Batch with_answer(const arrow::RecordBatch& batch, const Answer& answer) const;
+  files::Highlights find_highlights(const files::SourcedRows& rows, const Mask& kept) const;
+  /// The place of the text column, after the source's columns have gone in front.
+  int output_column() const {
+    return column_ + (job_.with_file ? 1 : 0) + (job_.with_line ? 1 : 0);
+  }
 
   const Job& job_;
   Operation operation_;
+  const Redactor* redactor_ = nullptr;
   std::optional<Pattern> highlighted_;
-  int input_column_;
-  int output_column_;  // the same one, after the source's columns have gone in front
+  int column_ = 0;
 };
 
 }  // namespace harrow::cli

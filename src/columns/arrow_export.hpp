@@ -13,7 +13,7 @@ namespace harrow::columns {
 
 struct ExportedBuffers {
   std::size_t length;
-  std::int64_t null_count;  // -1 if not known
+  std::int64_t null_count;
   const void* validity;
   const void* offsets;
   const void* values;

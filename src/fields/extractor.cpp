@@ -113,7 +113,8 @@ Records Extractor::extract(const Column& column, OnError on_error, Device device
     }
     fields::Exported exported;
     text.export_to(exported.schema, exported.array);
-    records.columns.emplace_back(convert(exported.column(), field.type, field.name, on_error));
+    const ValueType type = year_ ? field.type.in_year(*year_) : field.type;
+    records.columns.emplace_back(convert(exported.column(), type, field.name, on_error));
   }
   return records;
 }

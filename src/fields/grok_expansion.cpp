@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "fields/grok_class.hpp"
 #include "fields/text.hpp"
 #include "regex/syntax/printable.hpp"
 #include "regex/syntax/utf8.hpp"
@@ -14,25 +15,6 @@ namespace {
 constexpr std::size_t kLongestPattern = std::size_t{1} << 20;
 constexpr std::size_t kDeepestReference = 200;
 constexpr std::string_view kGeneratedPrefix = "_grok";
-
-std::string_view leading_name(std::string_view text) {
-  return {text.begin(), std::ranges::find_if_not(text, is_name_character)};
-}
-
-/// The length of the character class at the start of the text, or all of it if that is not closed.
-std::size_t class_length(std::string_view text) {
-  std::size_t at = text.starts_with("[^") ? 2 : 1;
-  if (text.substr(at).starts_with(']')) ++at;
-  for (; at < text.size() && text[at] != ']'; ++at) {
-    if (text[at] == '\\') {
-      ++at;
-    } else if (const std::string_view rest = text.substr(at); rest.starts_with("[:")) {
-      const std::size_t name_end = 2 + leading_name(rest.substr(2)).size();
-      if (rest.substr(name_end).starts_with(":]")) at += name_end + 1;
-    }
-  }
-  return std::min(at + 1, text.size());
-}
 
 /// The length of `(?<` or `(?P<` where a named group starts, else zero.
 std::size_t named_group_opening(std::string_view text) {
@@ -85,7 +67,8 @@ class Expander {
       open_field(text.substr(opening, end - opening));
       return end + 1;
     }
-    const std::size_t length = text[0] == '\\' ? 2 : text[0] == '[' ? class_length(text) : 1;
+    if (text[0] == '[') return append_grok_class(text, result_.pattern);
+    const std::size_t length = text[0] == '\\' ? 2 : 1;
     result_.pattern += text.substr(0, length);
     return length;
   }

@@ -73,9 +73,11 @@ SYSLOGTIMESTAMP    [[:alpha:]]{3} +[0-9]{1,2} [0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-
 
 # Web servers' logs
 HTTPDUSER          \S+
+# A name may have spaces, but no lone dash: that is a field, in a line with more before the client.
+HTTPDNAME          %{HTTPDUSER}|-?[^\s-]\S*(?: -?[^\s\[-]\S*)+
 HTTPDREQUEST       (?<verb>[A-Z]+) (?<request>[^\s"\\]*(?:\\.[^\s"\\]*)*)(?: HTTP/(?<httpversion>[0-9.]+))?|(?<rawrequest>%{HTTPDESCAPED})
 HTTPDESCAPED       [^"\\]*(?:\\.[^"\\]*)*
-COMMONAPACHELOG    (?<clientip>\S+) %{HTTPDUSER:ident} %{HTTPDUSER:auth} \[%{HTTPDATE:timestamp}\] "%{HTTPDREQUEST}" (?<response>[0-9]{3}) (?:(?<bytes>[0-9]+)|-)
+COMMONAPACHELOG    (?<clientip>\S+) %{HTTPDUSER:ident} %{HTTPDNAME:auth} \[%{HTTPDATE:timestamp}\] "%{HTTPDREQUEST}" (?<response>[0-9]{3}) (?:(?<bytes>[0-9]+)|-)
 COMBINEDAPACHELOG  %{COMMONAPACHELOG} "%{HTTPDESCAPED:referrer}" "%{HTTPDESCAPED:agent}"
 HTTPD_COMMONLOG    %{COMMONAPACHELOG}
 HTTPD_COMBINEDLOG  %{COMBINEDAPACHELOG}

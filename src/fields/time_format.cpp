@@ -13,6 +13,9 @@ namespace harrow::fields {
 namespace {
 
 constexpr std::int64_t kSecond = 1'000'000;
+/// As for `strptime`.
+constexpr int kYearOfClockTimes = 1900;
+constexpr int kMostYearsBetweenLeapDays = 8;
 constexpr std::string_view kDirectives = "YymdejbBaAHIpMSfzZs%";
 constexpr std::string_view kMonths[] = {"january",   "february", "march",    "april",
                                         "may",       "june",     "july",     "august",
@@ -55,22 +58,35 @@ class TimeScanner {
   }
 
   /// Nothing if text is left over, or if there is no such day or time.
-  std::optional<Moment> moment() const {
-    using namespace std::chrono;
+  std::optional<Moment> moment(int default_year) const {
     if (!rest_.empty()) return {};
     if (is_epoch_) {
       return Moment{epoch_seconds_ * kSecond + (is_before_epoch_ ? -fraction_ : fraction_), 0};
     }
-    const year_month_day date{year(year_), month(month_), day(day_)};
-    if (!date.ok() || hour_ > 23 || minute_ > 59 || second_ > 60) return {};
-    const sys_days today = sys_days(date) + days(day_of_year_ - 1);
-    if (day_of_year_ != 1 && year_month_day(today).year() != date.year()) return {};
+    const auto today = date_in(year_ == kAbsent ? default_year : year_);
+    if (!today || hour_ > 23 || minute_ > 59 || second_ > 60) return {};
     const int hour = has_half_day_clock_ ? hour_ % 12 + (is_afternoon_ ? 12 : 0) : hour_;
-    const std::int64_t minutes = (today.time_since_epoch().count() * 24 + hour) * 60 + minute_;
+    const std::int64_t minutes = (today->time_since_epoch().count() * 24 + hour) * 60 + minute_;
     return Moment{(minutes * 60 + second_) * kSecond + fraction_, offset_};
   }
 
  private:
+  static constexpr int kAbsent = -1;
+
+  /// A month or a day beside the day of the year must agree with it.
+  std::optional<std::chrono::sys_days> date_in(int year_number) const {
+    using namespace std::chrono;
+    const year given(year_number);
+    const year_month_day implied =
+        day_of_year_ == kAbsent
+            ? given / January / 1
+            : year_month_day(sys_days(given / January / 1) + days(day_of_year_ - 1));
+    const year_month_day date{given, month_ == kAbsent ? implied.month() : month(month_),
+                              day_ == kAbsent ? implied.day() : day(day_)};
+    if (!date.ok() || (day_of_year_ != kAbsent && date != implied)) return {};
+    return date;
+  }
+
   bool take_directive(char directive) {
     int ignored = 0;
     switch (directive) {
@@ -84,7 +100,7 @@ class TimeScanner {
       case 'B': return take_name(kMonths, month_);
       case 'a':
       case 'A': return take_name(kWeekdays, ignored);
-      case 'H': return take_number(1, 2, hour_);
+      case 'H': has_half_day_clock_ = false; return take_number(1, 2, hour_);
       case 'I':
         has_half_day_clock_ = true;
         return take_number(1, 2, hour_) && hour_ >= 1 && hour_ <= 12;
@@ -157,7 +173,7 @@ class TimeScanner {
 
   bool take_utc() {
     if (at_digit() || !(take('Z') || take_word("utc") || take_word("gmt"))) return false;
-    offset_ = 0;
+    offset_ = offset_.value_or(0);  // an offset stands, as the zone's name only labels it
     return true;
   }
 
@@ -184,10 +200,10 @@ class TimeScanner {
   }
 
   std::string_view rest_;
-  int year_ = 1900;
-  int month_ = 1;
-  int day_ = 1;
-  int day_of_year_ = 1;
+  int year_ = kAbsent;
+  int month_ = kAbsent;
+  int day_ = kAbsent;
+  int day_of_year_ = kAbsent;
   int hour_ = 0;
   int minute_ = 0;
   int second_ = 0;
@@ -223,9 +239,13 @@ TimeFormat::TimeFormat(std::string_view format) {
   usual_spelling_ = FixedTime::of(format_);
 }
 
-bool TimeFormat::has_zone() const {
+void TimeFormat::set_year(Year year) {
+  if (!format_.empty() && !has_any("Yys")) year_ = year;
+}
+
+bool TimeFormat::has_any(std::string_view directives) const {
   for (std::size_t at = 0; (at = format_.find('%', at)) != std::string::npos; at += 2) {
-    if (std::string_view("zZs").find(format_[at + 1]) != std::string_view::npos) return true;
+    if (directives.find(format_[at + 1]) != std::string_view::npos) return true;
   }
   return false;
 }
@@ -234,10 +254,15 @@ std::optional<Moment> TimeFormat::read(std::string_view text) const {
   std::optional<Moment> moment = usual_spelling_ ? usual_spelling_->read(text) : std::nullopt;
   if (moment) return moment;
   TimeScanner scanner(text);
-  if (format_.empty() ? scanner.take_iso_8601() : scanner.take_format(format_)) {
-    moment = scanner.moment();
+  if (!(format_.empty() ? scanner.take_iso_8601() : scanner.take_format(format_))) return {};
+  const int year = year_ ? year_->number() : kYearOfClockTimes;
+  const std::optional<std::int64_t> latest = year_ ? year_->latest_time() : std::nullopt;
+  if (!latest) return scanner.moment(year);
+  for (int years_back = 0; years_back <= kMostYearsBetweenLeapDays; ++years_back) {
+    moment = scanner.moment(year - years_back);
+    if (moment && moment->microseconds <= *latest) return moment;
   }
-  return moment;
+  return {};
 }
 
 }  // namespace harrow::fields

@@ -123,4 +123,29 @@ ValueType::ValueType(std::string_view spelling) : spelling_(fields::trimmed(spel
   reader_ = std::make_shared<const ValueReader>(std::move(*reader));
 }
 
+ValueType ValueType::in_year(Year year) const {
+  if (is_text()) return *this;
+  ValueReader reader = *reader_;
+  reader.time_format.set_year(year);
+  ValueType dated = *this;
+  dated.reader_ = std::make_shared<const ValueReader>(std::move(reader));
+  return dated;
+}
+
+Year::Year(std::string_view spelling) {
+  using namespace std::chrono;
+  if (spelling == "recent") {
+    // The text's clock may be in any zone.
+    const auto latest = floor<microseconds>(system_clock::now()) + days(1);
+    number_ = static_cast<int>(year_month_day(floor<days>(latest)).year());
+    latest_time_ = latest.time_since_epoch().count();
+    return;
+  }
+  const char* end = spelling.data() + spelling.size();
+  if (std::from_chars(spelling.data(), end, number_).ptr != end || number_ < 1 || number_ > 9999) {
+    throw Error("the year is a number from 1 to 9999 or 'recent', not '" +
+                regex::printable(spelling) + "'");
+  }
+}
+
 }  // namespace harrow

@@ -140,6 +140,11 @@ Values convert(const Column& text, const ValueType& type, std::string_view name,
   if (source.place.device != Device::kCpu)
     throw Error("only a column on the host can be converted");
   if (type.is_text()) throw Error("text needs no conversion to " + type.spelling());
+  if (type.reader().time_format.lacks_year()) {
+    throw Error(regex::printable("'" + std::string(name) + "' as " + type.spelling()) +
+                " has a day but no year: give --year N, or --year recent for the latest that is "
+                "not in the future (year= in Python)");
+  }
   const Stage stage("convert", 0, text.size());
   auto data =
       std::make_shared<ValueData>(ValueData{type.reader().arrow_format, type.reader().width});

@@ -1,13 +1,15 @@
 #include "files/cells.hpp"
 
 #include <arrow/array.h>
-#include <arrow/extension_type.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iterator>
 
 #include "files/errors.hpp"
+#include "files/json_strings.hpp"
 #include "files/plain_arrays.hpp"
+#include "files/text_column.hpp"
 #include "regex/syntax/utf8.hpp"
 
 namespace harrow::files {
@@ -20,14 +22,25 @@ const Array& as(const arrow::Array& array) {
   return static_cast<const Array&>(array);
 }
 
-ArrayPointer plain(ArrayPointer array, const std::string& name) {
-  if (array->type_id() == Type::EXTENSION) array = as<arrow::ExtensionArray>(*array).storage();
-  return without_dictionaries(without_views(array, name), name);
+ArrayPointer plain(const ArrayPointer& array, const std::string& name) {
+  return without_dictionaries(without_views(storage_of(array), name), name);
 }
 
-bool holds_json(const arrow::DataType& type) {
-  return type.id() == Type::EXTENSION &&
-         static_cast<const arrow::ExtensionType&>(type).extension_name() == "arrow.json";
+/// As `550e8400-e29b-41d4-a716-446655440000`.
+ArrayPointer spelt_uuids(const arrow::FixedSizeBinaryArray& uuids) {
+  TextColumn texts;
+  for (const std::optional<std::string_view> bytes : uuids) {
+    if (!bytes) {
+      texts.append_null();
+      continue;
+    }
+    const auto part = [&](int start, int size) {
+      return fmt::join(std::span(regex::bytes_of(*bytes) + start, size), "");
+    };
+    texts.append(fmt::format("{:02x}-{:02x}-{:02x}-{:02x}-{:02x}", part(0, 4), part(4, 2),
+                             part(6, 2), part(8, 2), part(10, 6)));
+  }
+  return std::move(texts).finish(arrow::utf8());
 }
 
 /// JSON allows DEL and the C1 controls in strings, and line breaks between tokens. One line that is
@@ -82,6 +95,8 @@ Cells::Cells(const std::shared_ptr<arrow::Array>& array, const std::string& name
     kind_ = Kind::kList;
     children_.emplace_back(visit_list(*array_, [](const auto& list) { return list.values(); }),
                            name);
+  } else if (is_extension(*array->type(), "arrow.uuid")) {
+    array_ = spelt_uuids(as<arrow::FixedSizeBinaryArray>(*array_));
   } else if (type == Type::FIXED_SIZE_BINARY) {
     array_ = cast(array_, arrow::large_binary(), name);
   } else if (!arrow::is_base_binary_like(type)) {
@@ -97,6 +112,10 @@ std::string_view Cells::plain_text(std::int64_t row) const {
   return arrow::is_large_binary_like(array_->type_id())
              ? as<arrow::LargeBinaryArray>(*array_).GetView(row)
              : as<arrow::BinaryArray>(*array_).GetView(row);
+}
+
+bool Cells::is_json_string(std::int64_t row) const {
+  return kind_ == Kind::kJson && plain_text(row).starts_with('"');
 }
 
 void Cells::append_timestamp(std::int64_t row, std::string& text) const {
@@ -119,6 +138,8 @@ std::string_view Cells::text(std::int64_t row, std::string& scratch) const {
     append_timestamp(row, scratch);
   } else if (kind_ == Kind::kList || kind_ == Kind::kStruct) {
     append_json(row, scratch);
+  } else if (is_json_string(row)) {
+    append_json_value(plain_text(row), scratch);
   } else {
     return plain_text(row);
   }
@@ -157,29 +178,6 @@ void Cells::append_json(std::int64_t row, std::string& json) const {
   } else {
     append_json_string(value, json);  // JSON has no number for nan and inf
   }
-}
-
-void append_json_string(std::string_view text, std::string& json) {
-  json += '"';
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [point, length] = regex::decode(text, at);
-    const bool is_control = point < 0x20 || (point >= 0x7F && point < 0xA0);
-    if (is_control || point == '"' || point == '\\' || point == regex::kInvalidByte) {
-      json += text.substr(copied, at - copied);
-      copied = at + length;
-      constexpr std::u32string_view kShort = U"\"\\\n\r\t";
-      if (const std::size_t i = kShort.find(point); i != std::u32string_view::npos) {
-        json += {'\\', "\"\\nrt"[i]};
-      } else {
-        const unsigned code = is_control ? point : 0xDC00 + regex::bytes_of(text)[at];
-        fmt::format_to(std::back_inserter(json), "\\u{:04x}", code);
-      }
-    }
-    at += length;
-  }
-  json += text.substr(copied);
-  json += '"';
 }
 
 }  // namespace harrow::files

@@ -17,8 +17,8 @@ class Cells {
   Cells(const std::shared_ptr<arrow::Array>& array, const std::string& name);
 
   bool is_null(std::int64_t row) const;
-  /// Whether the values were text to begin with, rather than numbers, times or lists.
-  bool holds_text() const { return kind_ == Kind::kText; }
+  /// Whether the value was text to begin with, rather than a number, a time or a list.
+  bool is_text(std::int64_t row) const { return kind_ == Kind::kText || is_json_string(row); }
   bool holds_numbers() const { return kind_ == Kind::kNumber; }
   /// A plain value as it is, a list or a struct as JSON, and nothing for null. It may be built in
   /// `scratch`.
@@ -28,6 +28,7 @@ class Cells {
  private:
   enum class Kind : std::uint8_t { kText, kNumber, kJson, kQuoted, kTimestamp, kList, kStruct };
 
+  bool is_json_string(std::int64_t row) const;
   std::string_view plain_text(std::int64_t row) const;
   void append_timestamp(std::int64_t row, std::string& text) const;
   std::pair<std::int64_t, std::int64_t> items(std::int64_t row) const;
@@ -37,8 +38,5 @@ class Cells {
   std::shared_ptr<arrow::Array> array_;
   std::vector<Cells> children_;
 };
-
-/// A byte that is not UTF-8 becomes `\udcXX`, which Python's `surrogateescape` turns back into it.
-void append_json_string(std::string_view text, std::string& json);
 
 }  // namespace harrow::files

@@ -53,11 +53,13 @@ class Window {
   std::size_t end_ = 0;
 };
 
+/// Arrow's codecs, member after member. Its own stream refuses padding. libarchive does not check
+/// gzip's checksum, so that damage passes for text, and it holds back what a slow pipe has sent.
 struct Decompression {
   std::size_t operator()(std::span<char> buffer) {
     while (true) {
       if (is_between_members) {
-        if (window.unused().empty() && !window.read_more()) return 0;
+        if (!skip_padding()) return 0;
         check(decompressor->Reset(), name);
       }
       const auto step = unwrap(
@@ -71,6 +73,17 @@ struct Decompression {
       if (!is_between_members && step.bytes_read == 0 && !window.read_more()) {
         fail(name, "the compressed data is cut short");
       }
+    }
+  }
+
+  /// Tapes and some servers fill a block with NULs, and no member starts with one. False at the
+  /// end.
+  bool skip_padding() {
+    while (true) {
+      const std::span<char> unused = window.unused();
+      window.use(std::ranges::find_if(unused, std::identity()) - unused.begin());
+      if (!window.unused().empty()) return true;
+      if (!window.read_more()) return false;
     }
   }
 
@@ -105,13 +118,13 @@ struct Decoding {
   std::int64_t line = 1;
 };
 
-/// Null if there is no such encoding.
-std::shared_ptr<void> open_converter(std::string encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) return {converter, iconv_close};
-  // Python spells latin1 and UTF-16LE as latin-1 and utf-16-le.
-  const std::size_t dash = encoding.find_last_of("-_");
-  return dash == std::string::npos ? nullptr : open_converter(encoding.erase(dash, 1));
+std::shared_ptr<void> open_converter(const std::string& to, const std::string& from) {
+  iconv_t converter = iconv_open(to.c_str(), from.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    fail("unknown encoding '" + (to == "UTF-8" ? from : to) + "'",
+         "'iconv --list' shows the known ones");
+  }
+  return {converter, iconv_close};
 }
 
 }  // namespace
@@ -122,10 +135,30 @@ ReadBytes decompressed(ReadBytes source, Compression compression, const std::str
 }
 
 ReadBytes decoded_to_utf8(ReadBytes source, const std::string& encoding, const std::string& name) {
-  auto converter = open_converter(encoding);
-  if (!converter)
-    fail("unknown encoding '" + encoding + "'", "'iconv --list' shows the known ones");
-  return Decoding{Window(std::move(source)), std::move(converter), encoding, name};
+  return Decoding{Window(std::move(source)), open_converter("UTF-8", encoding), encoding, name};
+}
+
+std::string encoded_from_utf8(std::string_view text, const std::string& encoding,
+                              const std::string& name) {
+  constexpr std::size_t kMostBytesPerByte = 6;  // with a shift of state before each
+  const auto converter = open_converter(encoding, "UTF-8");
+  std::string bytes(kMostBytesPerByte * (text.size() + 2), '\0');
+  const auto convert = [&](std::string_view part) {
+    char* from = const_cast<char*>(part.data());
+    char* to = bytes.data();
+    std::size_t from_left = part.size();
+    std::size_t to_left = bytes.size();
+    if (iconv(converter.get(), &from, &from_left, &to, &to_left) == SIZE_MAX) {
+      fail(name, "the result has a character that the input's encoding, " + encoding +
+                     ", lacks: --format writes UTF-8");
+    }
+    return std::pair(to, to_left);
+  };
+  convert("\n");  // takes the mark with which some encodings begin
+  auto [end, room] = convert(text);
+  iconv(converter.get(), nullptr, nullptr, &end, &room);
+  bytes.resize(end - bytes.data());
+  return bytes;
 }
 
 std::string compressed(std::string_view bytes, Compression compression, const std::string& name) {

@@ -11,6 +11,7 @@
 
 #include "files/errors.hpp"
 #include "files/identify.hpp"
+#include "files/parquet/int96.hpp"
 #include "files/table_reader.hpp"
 
 namespace harrow::files {
@@ -37,7 +38,7 @@ std::int64_t bytes_in(const arrow::ArrayDataVector& arrays) {
 
 class ParquetReader final : public TableReader {
  public:
-  explicit ParquetReader(InputFile& file) : name_(file.name()) {
+  ParquetReader(InputFile& file, const ReadOptions& options) : name_(file.name()) {
     // Without these, whole row groups are read at once.
     parquet::ReaderProperties streaming;
     streaming.enable_buffered_stream();
@@ -49,6 +50,9 @@ class ParquetReader final : public TableReader {
     parquet::arrow::FileReaderBuilder builder;
     check(builder.Open(open_seekable(file), streaming), name_);
     batching.set_batch_size(kLeastBatchRows);
+    batching.set_arrow_extensions_enabled(true);
+    if (options.passes_columns_on)
+      batching.set_coerce_int96_timestamp_unit(unit_for_int96(*builder.raw_reader(), name_));
     file_ = unwrap(builder.properties(batching)->Build(), name_);
     batches_ = unwrap(file_->GetRecordBatchReader(), name_);
   }
@@ -70,6 +74,10 @@ class ParquetReader final : public TableReader {
   std::optional<double> share_read() const override {
     const std::int64_t rows = file_->parquet_reader()->metadata()->num_rows();
     return static_cast<double>(rows_read_) / std::max<std::int64_t>(rows, 1);
+  }
+
+  std::shared_ptr<const parquet::FileMetaData> parquet_footer() const override {
+    return file_->parquet_reader()->metadata();
   }
 
  private:
@@ -161,8 +169,8 @@ class ArrowReader final : public TableReader {
 
 }  // namespace
 
-std::unique_ptr<TableReader> read_parquet(InputFile& file) {
-  return std::make_unique<ParquetReader>(file);
+std::unique_ptr<TableReader> read_parquet(InputFile& file, const ReadOptions& options) {
+  return std::make_unique<ParquetReader>(file, options);
 }
 
 std::unique_ptr<TableReader> read_arrow(InputFile& file) {

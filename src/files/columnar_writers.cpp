@@ -4,16 +4,14 @@
 #include <arrow/ipc/writer.h>
 #include <arrow/record_batch.h>
 #include <arrow/type_traits.h>
-#include <arrow/util/byte_size.h>
-#include <arrow/util/thread_pool.h>
 #include <fmt/core.h>
-#include <parquet/arrow/writer.h>
 
 #include <algorithm>
 #include <ranges>
 
 #include "files/errors.hpp"
 #include "files/parquet/flat_writer.hpp"
+#include "files/parquet/library_writer.hpp"
 #include "files/plain_arrays.hpp"
 #include "files/table_writer.hpp"
 #include "files/text_column.hpp"
@@ -50,12 +48,15 @@ class Sink final : public arrow::io::OutputStream {
   bool is_abandoned_ = false;
 };
 
-/// An IPC file can have only one dictionary for a column, and each batch may bring its own.
-std::shared_ptr<arrow::RecordBatch> decoded(const arrow::RecordBatch& batch) {
+/// An IPC file can have only one dictionary for a column, and each batch may bring its own. Views
+/// are copied, since the buffers that they point into are written whole, with other rows' text.
+std::shared_ptr<arrow::RecordBatch> for_ipc(const arrow::RecordBatch& batch) {
   arrow::FieldVector fields = batch.schema()->fields();
   arrow::ArrayVector columns = batch.columns();
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    columns[i] = without_dictionaries(columns[i], fields[i]->name());
+    const std::string name = fields[i]->name();
+    columns[i] = without_dictionaries(columns[i], name);
+    columns[i] = cast(without_views(columns[i], name), columns[i]->type(), name);
     fields[i] = fields[i]->WithType(columns[i]->type());
   }
   return arrow::RecordBatch::Make(arrow::schema(fields, batch.schema()->metadata()),
@@ -86,24 +87,12 @@ class ColumnarWriter final : public TableWriter {
                  const WriteOptions& options)
       : name_(file.name()), sink_(std::make_shared<Sink>(file)) {
     if (options.format == Format::kArrow) {
-      ipc_ = unwrap(
-          arrow::ipc::MakeFileWriter(
-              sink_, decoded(*unwrap(arrow::RecordBatch::MakeEmpty(schema), name_))->schema()),
-          name_);
+      ipc_ =
+          unwrap(arrow::ipc::MakeFileWriter(sink_, for_ipc(*empty_batch(schema))->schema()), name_);
       return;
     }
-    flat_ = make_flat_parquet_writer(sink_, *schema, name_);
-    if (flat_) return;
-    check(arrow::SetCpuThreadPoolCapacity(static_cast<int>(options.threads)), name_);
-    parquet_ = unwrap(
-        parquet::arrow::FileWriter::Open(
-            *schema, arrow::default_memory_pool(), sink_,
-            parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build(),
-            parquet::ArrowWriterProperties::Builder()
-                .store_schema()
-                ->set_use_threads(options.threads > 1)
-                ->build()),
-        name_);
+    parquet_ = make_flat_parquet_writer(sink_, *schema, options, name_);
+    if (!parquet_) parquet_ = make_library_parquet_writer(sink_, schema, options, name_);
   }
   ~ColumnarWriter() override { sink_->abandon(); }
 
@@ -113,9 +102,9 @@ class ColumnarWriter final : public TableWriter {
       if (is_valid(*batch->column(i))) continue;
       return [this, batch, i] { refuse(*batch->column(i), batch->column_name(i)); };
     }
-    PendingWrite write_rows = flat_
-                                  ? flat_->prepare(batch, {})
-                                  : [this, rows = ipc_ ? decoded(*batch) : batch] { write(*rows); };
+    PendingWrite write_rows =
+        parquet_ ? parquet_->prepare(batch, {})
+                 : [this, rows = for_ipc(*batch)] { check(ipc_->WriteRecordBatch(*rows), name_); };
     return [this, write_rows = std::move(write_rows), count = batch->num_rows()] {
       write_rows();
       rows_written_ += count;
@@ -123,23 +112,11 @@ class ColumnarWriter final : public TableWriter {
   }
 
   void finish() override {
-    if (flat_) return flat_->finish();
-    check(ipc_ ? ipc_->Close() : parquet_->Close(), name_);
+    if (parquet_) return parquet_->finish();
+    check(ipc_->Close(), name_);
   }
 
  private:
-  void write(const arrow::RecordBatch& batch) {
-    if (ipc_) return check(ipc_->WriteRecordBatch(batch), name_);
-    if (row_group_bytes_ >= kRowGroupBytes) {
-      check(parquet_->NewBufferedRowGroup(), name_);
-      row_group_bytes_ = 0;
-    }
-    // A slice counts for its own rows, in the types for which Arrow can tell those.
-    row_group_bytes_ +=
-        arrow::util::ReferencedBufferSize(batch).ValueOr(arrow::util::TotalBufferSize(batch));
-    check(parquet_->WriteRecordBatch(batch), name_);
-  }
-
   [[noreturn]] void refuse(const arrow::Array& column, const std::string& name) const {
     std::string where = "column '" + name + "'";
     if (!arrow::is_nested(column.type_id())) {
@@ -155,12 +132,10 @@ class ColumnarWriter final : public TableWriter {
 
   std::string name_;
   std::shared_ptr<Sink> sink_;
-  // One of these three does the writing.
+  // One of these does the writing.
   std::shared_ptr<arrow::ipc::RecordBatchWriter> ipc_;
-  std::unique_ptr<TableWriter> flat_;
-  std::unique_ptr<parquet::arrow::FileWriter> parquet_;
+  std::unique_ptr<TableWriter> parquet_;
   std::int64_t rows_written_ = 0;
-  std::int64_t row_group_bytes_ = 0;
 };
 
 }  // namespace

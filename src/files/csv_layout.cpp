@@ -8,6 +8,7 @@
 #include "files/csv_records.hpp"
 #include "files/errors.hpp"
 #include "files/notices.hpp"
+#include "files/unique_names.hpp"
 
 namespace harrow::files {
 namespace {
@@ -24,11 +25,11 @@ struct SampledRecord {
 
 /// The sample as one delimiter cuts it, and the record that is taken for its header.
 struct Reading {
-  Reading(std::string_view sample, bool is_all, char delimiter_to_try)
-      : delimiter(delimiter_to_try) {
+  Reading(std::string_view sample, bool is_all, char delimiter, const CsvDialect& quoting)
+      : dialect{delimiter, quoting.quote, quoting.escape} {
     CsvRecord record;
     for (std::size_t at = 0; at < sample.size() && records.size() < kRecordsSampled;) {
-      if (record.read(sample.substr(at), delimiter, is_all) != CsvRecord::Outcome::kWhole) break;
+      if (record.read(sample.substr(at), dialect, is_all) != CsvRecord::Outcome::kWhole) break;
       at += record.bytes;
       const std::size_t blank = std::ranges::count_if(record.cells, &CsvCell::is_blank);
       if (blank < record.cells.size())
@@ -70,19 +71,20 @@ struct Reading {
     return std::ranges::max_element(counts, {}, count_then_width)->first;
   }
 
-  char delimiter;
+  CsvDialect dialect;
   std::vector<SampledRecord> records;  // those that are not blank
   std::size_t header = 0;
 };
 
 Reading* by_column_name(std::span<Reading> readings, const std::string& column) {
-  const auto names_column = [&](const SampledRecord& record) {
-    return std::ranges::any_of(
-        record.cells, [&](const CsvCell& cell) { return is_same_name(cell.value(), column); });
-  };
   const auto merit = [](const Reading& r) { return std::pair(r.is_regular(), r.width()); };
   Reading* best = nullptr;
   for (Reading& reading : readings) {
+    const auto names_column = [&](const SampledRecord& record) {
+      return std::ranges::any_of(record.cells, [&](const CsvCell& cell) {
+        return is_same_name(cell.value(reading.dialect), column);
+      });
+    };
     if (reading.find_header(names_column) && (!best || merit(reading) > merit(*best)))
       best = &reading;
   }
@@ -102,8 +104,8 @@ Reading* by_shape(std::span<Reading> readings, const ReadOptions& options,
     }
     if (reading.width() < 2) continue;
     if (!options.has_header && best && reading.agreeing() == best->agreeing()) {
-      fail(name, std::string("both '") + best->delimiter + "' and '" + reading.delimiter +
-                     "' could part its cells: give --delimiter");
+      fail(name, std::string("both '") + best->dialect.delimiter + "' and '" +
+                     reading.dialect.delimiter + "' could part its cells: give --delimiter");
     }
     if (!best || reading.agreeing() > best->agreeing()) best = &reading;
   }
@@ -120,14 +122,13 @@ std::vector<std::string> column_names(const Reading& reading, bool has_header) {
     }
   }
   std::vector<std::string> names;
-  std::map<std::string, int> copies;  // of each name that is taken
+  UniqueNames unique;
   for (std::size_t i = 0; i < width; ++i) {
     const std::string stem =
-        has_header ? std::string(trimmed_name(reading.records[reading.header].cells[i].value()))
+        has_header ? std::string(trimmed_name(
+                         reading.records[reading.header].cells[i].value(reading.dialect)))
                    : "column" + std::to_string(i + 1);
-    std::string name = stem;
-    while (!copies.emplace(name, 1).second) name = stem + "_" + std::to_string(++copies[stem]);
-    names.push_back(name);
+    names.push_back(unique.take(stem));
   }
   return names;
 }
@@ -138,9 +139,9 @@ std::optional<CsvLayout> find_csv_layout(std::string_view sample, bool is_all,
                                          const ReadOptions& options, const std::string& file_name) {
   std::vector<Reading> readings;
   // The first is the one that stands where nothing speaks for another.
-  readings.emplace_back(sample, is_all, options.delimiter.value_or(kNoDelimiter));
+  readings.emplace_back(sample, is_all, options.delimiter.value_or(kNoDelimiter), options.quoting);
   for (const char delimiter : options.delimiter ? "" : kDelimiters) {
-    readings.emplace_back(sample, is_all, delimiter);
+    readings.emplace_back(sample, is_all, delimiter, options.quoting);
   }
   std::erase_if(readings, [](const Reading& reading) { return reading.records.empty(); });
   if (readings.empty()) return {};
@@ -148,15 +149,15 @@ std::optional<CsvLayout> find_csv_layout(std::string_view sample, bool is_all,
   const Reading* chosen = nullptr;
   if (options.column && options.has_header) chosen = by_column_name(readings, *options.column);
   if (chosen == nullptr) chosen = by_shape(readings, options, file_name);
-  if (!options.column && options.has_header && options.skip_rows == 0 && chosen->width() == 1 &&
-      chosen->records.size() > 1 &&
+  if (!options.column && !options.wants_every_string && options.has_header &&
+      options.skip_rows == 0 && chosen->width() == 1 && chosen->records.size() > 1 &&
       sample.find_first_of("\r\n", chosen->records[0].end) == chosen->records[0].end) {
     notify(
         file_name,
         "its first line is taken for the header: if it is a title, give --column or --skip-rows");
   }
   return CsvLayout{
-      .delimiter = chosen->delimiter,
+      .dialect = chosen->dialect,
       .names = column_names(*chosen, options.has_header),
       .bytes_before_rows = options.has_header ? chosen->records[chosen->header].end : 0,
       .titles = chosen->header};

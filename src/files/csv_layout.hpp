@@ -12,7 +12,7 @@ namespace harrow::files {
 
 /// How a delimited file is arranged.
 struct CsvLayout {
-  char delimiter = ',';
+  CsvDialect dialect;
   std::vector<std::string> names;
   /// What comes before the first row: the header and all above it.
   std::size_t bytes_before_rows = 0;

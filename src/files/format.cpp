@@ -48,8 +48,9 @@ Endings::Endings(std::string_view path) {
   note_unwritable();
   for (const auto& [ending, kind] : kCompressions) {
     if (!has_ending(path, ending)) continue;
-    if (unwritable.empty()) compression = kind;
     path.remove_suffix(ending.size() + 1);
+    if (!unwritable.empty()) break;
+    compression = kind;
     note_unwritable();
     break;
   }

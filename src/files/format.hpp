@@ -14,6 +14,10 @@ constexpr bool is_columnar(Format format) {
   return format == Format::kParquet || format == Format::kArrow;
 }
 
+constexpr bool is_delimited(Format format) {
+  return format == Format::kCsv || format == Format::kTsv;
+}
+
 Format parse_format(std::string_view name);
 
 /// What the endings of a name such as `out.csv.gz` promise.

@@ -1,7 +1,10 @@
 #include "files/identify.hpp"
 
+#include <algorithm>
+
 #include "fields/text.hpp"
 #include "files/errors.hpp"
+#include "files/text_column.hpp"
 
 namespace harrow::files {
 namespace {
@@ -9,7 +12,6 @@ namespace {
 using std::string_view_literals::operator""sv;
 
 constexpr std::size_t kMagicBytes = 10;
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 /// Read as lines, these would give no error and no match.
 constexpr std::pair<std::string_view, std::string_view> kNotRead[] = {
@@ -38,30 +40,72 @@ Compression compression_of(std::string_view start) {
   return Compression::kNone;
 }
 
-std::optional<std::string> evident_encoding(std::string_view start) {
+/// Python's names that iconv spells otherwise.
+constexpr std::pair<std::string_view, const char*> kEncodingAliases[] = {{"utf-8", ""},
+                                                                         {"utf8", ""},
+                                                                         {"utf-8-sig", ""},
+                                                                         {"latin-1", "latin1"},
+                                                                         {"utf-16-le", "UTF-16LE"},
+                                                                         {"utf-16-be", "UTF-16BE"}};
+
+/// Whether nearly all its NULs are the high bytes of characters, the line ends among them. `feed`
+/// is LF in the encoding.
+bool has_nuls_as_in(std::string_view feed, std::string_view text, std::size_t nuls,
+                    std::size_t feeds) {
+  const std::size_t high = feed.size() - 1 - feed.find('\n');
+  std::size_t characters = 0;
+  std::size_t their_nuls = 0;
+  bool has_feed = false;
+  for (std::size_t at = 0; at + feed.size() <= text.size(); at += feed.size()) {
+    const std::string_view unit = text.substr(at, feed.size());
+    const std::size_t zeros = std::ranges::count(unit, '\0');
+    if (unit[high] != 0 || zeros == unit.size() || 2 * zeros < unit.size()) continue;
+    ++characters;
+    their_nuls += zeros;
+    has_feed = has_feed || unit == feed;
+  }
+  return 4 * their_nuls >= 3 * nuls && (has_feed || characters > 2 * feeds + 1);
+}
+
+/// As of UTF-16 or UTF-32. A log's NULs are few, or come in runs, or lie between its fields.
+bool has_wide_characters(std::string_view text) {
+  constexpr std::size_t kSampleBytes = 64 << 10;
+  constexpr std::string_view kFeeds[] = {"\n\0"sv, "\0\n"sv, "\n\0\0\0"sv, "\0\0\0\n"sv};
+  text = text.substr(0, kSampleBytes);
+  const std::size_t nuls = std::ranges::count(text, '\0');
+  const std::size_t feeds = std::ranges::count(text, '\n');
+  if (nuls == 0 || (2 * nuls < feeds && first_invalid_byte(text) == std::string_view::npos))
+    return false;
+  return std::ranges::any_of(kFeeds,
+                             [&](auto feed) { return has_nuls_as_in(feed, text, nuls, feeds); });
+}
+
+/// Empty for UTF-8. A byte order mark outweighs the option.
+std::string encoding_of(InputFile& file, const ReadOptions& options) {
+  const std::string_view start = file.peek(kMagicBytes);
+  if (start.starts_with(kUtf8Mark)) return "";
   for (const auto& [mark, encoding] : kByteOrderMarks) {
     if (start.starts_with(mark)) return encoding;
   }
-  const auto has_zeros_from = [&](std::size_t i) {
-    return start.size() >= 6 && start[i] == 0 && start[i + 2] == 0 && start[i + 4] == 0 &&
-           start[1 - i] != 0 && start[3 - i] != 0 && start[5 - i] != 0;
-  };
-  if (has_zeros_from(0)) return "UTF-16BE";
-  if (has_zeros_from(1)) return "UTF-16LE";
-  return {};
+  if (!options.encoding) {
+    if (!has_wide_characters(file.unread())) return "";
+    fail(file.name(),
+         "this looks like UTF-16 or UTF-32 with no byte order mark: give --encoding, such as "
+         "utf-16le or utf-16be, or --binary");
+  }
+  for (const auto& [alias, encoding] : kEncodingAliases) {
+    if (is_same_name(*options.encoding, alias)) return encoding;
+  }
+  return *options.encoding;
 }
 
 void decode_text(InputFile& file, const ReadOptions& options) {
-  const std::string_view start = file.peek(kMagicBytes);
   for (const auto& [magic, advice] : kNotRead) {
-    if (start.starts_with(magic)) fail(file.name(), advice);
+    if (file.peek(kMagicBytes).starts_with(magic)) fail(file.name(), advice);
   }
-  const auto encoding = options.encoding ? options.encoding : evident_encoding(start);
-  const bool is_utf8 = start.starts_with(kUtf8Mark) || !encoding ||
-                       is_same_name(*encoding, "utf-8") || is_same_name(*encoding, "utf8") ||
-                       is_same_name(*encoding, "utf-8-sig");
-  if (!is_utf8) file.decode(*encoding);
-  while (file.peek(kUtf8Mark.size()) == kUtf8Mark) file.consume(kUtf8Mark.size());
+  if (const std::string encoding = encoding_of(file, options); !encoding.empty())
+    file.decode(encoding);
+  file.skip_byte_order_marks();
 }
 
 /// Whether the text is a table that has the column of a text file, as Harrow's own output may.

@@ -79,6 +79,11 @@ void InputFile::decompress(Compression compression) {
 
 void InputFile::decode(const std::string& encoding) {
   source_ = decoded_to_utf8(take_source(), encoding, name_);
+  encoding_ = encoding;
+}
+
+void InputFile::skip_byte_order_marks() {
+  for (; peek(kUtf8Mark.size()) == kUtf8Mark; ++byte_order_marks_) consume(kUtf8Mark.size());
 }
 
 void InputFile::read_more(std::size_t bytes) {

@@ -34,6 +34,10 @@ class InputFile {
   /// From here on, the bytes are those that come out of this codec.
   void decompress(Compression compression);
   void decode(const std::string& encoding);
+  void skip_byte_order_marks();
+  /// What those two took off. The encoding is empty for UTF-8.
+  const std::string& encoding() const { return encoding_; }
+  std::size_t byte_order_marks() const { return byte_order_marks_; }
 
   /// What has been read and not consumed. `kPadding` bytes after it can be read.
   std::string_view unread() const {
@@ -64,6 +68,8 @@ class InputFile {
   bool is_regular_ = false;
   bool can_reopen_ = false;
   bool has_codec_ = false;
+  std::string encoding_;
+  std::size_t byte_order_marks_ = 0;
   std::uint64_t size_ = 0;
   std::uint64_t bytes_read_ = 0;
   ReadBytes source_;

@@ -14,8 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void add_folder(const fs::path& folder, const std::vector<std::string>& outputs,
-                std::vector<InputPath>& found) {
+void add_folder(const fs::path& folder, std::size_t named_bytes, std::vector<InputPath>& found) {
   std::error_code error;
   std::vector<fs::directory_entry> entries{fs::directory_iterator(folder, error), {}};
   if (error) fail(folder.string(), error.message());
@@ -24,20 +23,17 @@ void add_folder(const fs::path& folder, const std::vector<std::string>& outputs,
   });
   for (const fs::directory_entry& entry : entries) {
     const char initial = entry.path().filename().string()[0];
-    const auto is_entry = [&](const std::string& output) {
-      return fs::equivalent(entry, output, error);
-    };
-    if (initial == '.' || initial == '_' || std::ranges::any_of(outputs, is_entry)) continue;
+    if (initial == '.' || initial == '_') continue;
     // A link to a folder could lead round in a circle.
-    if (entry.is_directory() && !entry.is_symlink()) add_folder(entry, outputs, found);
-    if (entry.is_regular_file()) found.push_back({entry.path().string(), entry.file_size(), true});
+    if (entry.is_directory() && !entry.is_symlink()) add_folder(entry, named_bytes, found);
+    if (entry.is_regular_file())
+      found.push_back({entry.path().string(), entry.file_size(), true, named_bytes});
   }
 }
 
 }  // namespace
 
-std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments,
-                                   const std::vector<std::string>& outputs) {
+std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments) {
   if (arguments.empty()) return find_inputs({"-"});
   std::vector<InputPath> found;
   for (const std::string& path : arguments) {
@@ -47,7 +43,7 @@ std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments,
     }
     const std::size_t before = found.size();
     if (S_ISDIR(status.st_mode) && path != "-") {
-      add_folder(path, outputs, found);
+      add_folder(path, path.size(), found);
       if (found.size() == before) fail(path, "this folder has no file to read");
     } else {
       const bool is_regular = S_ISREG(status.st_mode);

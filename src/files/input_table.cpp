@@ -1,5 +1,6 @@
 #include "files/input_table.hpp"
 
+#include <arrow/array/util.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
@@ -10,39 +11,84 @@
 #include "files/plain_arrays.hpp"
 
 namespace harrow::files {
+namespace {
 
-InputTable::InputTable(std::vector<InputPath> paths, ReadOptions options, std::stop_token stop)
-    : paths_(std::move(paths)), options_(std::move(options)), stop_(std::move(stop)) {
+/// As the INT96 times of two files may. A cast that would lose a digit fails.
+bool differs_only_in_unit(const arrow::DataType& a, const arrow::DataType& b) {
+  const auto* first = dynamic_cast<const arrow::TimestampType*>(&a);
+  const auto* second = dynamic_cast<const arrow::TimestampType*>(&b);
+  return first != nullptr && second != nullptr && first->timezone() == second->timezone();
+}
+
+}  // namespace
+
+InputTable::InputTable(std::vector<InputPath> paths, ReadOptions options, std::stop_token stop,
+                       ChooseUse choose_use)
+    : paths_(std::move(paths)),
+      options_(std::move(options)),
+      stop_(std::move(stop)),
+      choose_use_(std::move(choose_use)),
+      partitions_(find_partition_columns(paths_)) {
   const bool has_columns = open_next();
   schema_ = has_columns
                 ? reader_->schema()
                 : arrow::schema({arrow::field(options_.column.value_or("line"), arrow::utf8())});
-  first_format_ = format_;
+  head_ = file_head_;
   first_name_ = file_->name();
-  if (has_columns) match_columns();
+  std::erase_if(partitions_, [&](const PartitionColumn& partition) {
+    return options_.source_use == SourceUse::kAlone ||
+           !columns_named(*schema_, partition.field->name()).empty();
+  });
+  for (const PartitionColumn& partition : partitions_)
+    schema_ = unwrap(schema_->AddField(schema_->num_fields(), partition.field), first_name_);
+  if (!has_columns) return;
+  footer_ = reader_->parquet_footer();
+  match_columns();
+}
+
+int InputTable::stored_columns() const {
+  return schema_->num_fields() - static_cast<int>(partitions_.size());
 }
 
 bool InputTable::open_next() {
   for (reader_ = nullptr; opened_ < paths_.size(); reader_ = nullptr) {
     if (opened_ > 0) bytes_of_earlier_files_ += paths_[opened_ - 1].bytes;
     file_ = std::make_unique<InputFile>(paths_[opened_++].path, stop_);
-    format_ = unwrap_and_identify(*file_, options_);
+    const Format format = unwrap_and_identify(*file_, options_);
+    file_head_ = {opened_ - 1, format, file_->encoding(), file_->byte_order_marks()};
+    if (!schema_) options_.source_use = choose_use();
     reader_ = open_reader();
     if (reader_->schema()->num_fields() > 0) return true;
   }
   return false;
 }
 
+SourceUse InputTable::choose_use() const {
+  const auto named_format = [&](const InputPath& input) {
+    return options_.format.value_or(Endings(input.path).format.value_or(Format::kText));
+  };
+  const Format format = file_head_.format;
+  const InputPath& input = paths_[opened_ - 1];
+  const bool are_alike =
+      std::ranges::count(paths_, named_format(input), named_format) == std::ssize(paths_);
+  // Lines of text stay lines, but a table needs room for the folders' columns.
+  const bool gains_columns = !partitions_.empty() && format != Format::kText;
+  if (!choose_use_ || is_columnar(format) || !are_alike || gains_columns) return SourceUse::kNone;
+  return choose_use_(format, input.path);
+}
+
 std::unique_ptr<TableReader> InputTable::open_reader() {
-  switch (format_) {
-    case Format::kParquet: return read_parquet(*file_);
+  switch (file_head_.format) {
+    case Format::kParquet: return read_parquet(*file_, options_);
     case Format::kArrow: return read_arrow(*file_);
     case Format::kCsv:
-    case Format::kTsv: return read_delimited(*file_, options_);
+    case Format::kTsv: return read_delimited(*file_, options_, file_head_);
     case Format::kJsonLines:
+      if (options_.wants_every_string && options_.source_use == SourceUse::kAlone)
+        return read_whole_objects(*file_, options_, file_head_);
       if (json_columns_.columns().empty() && file_->can_reopen()) survey_json_files();
-      return read_json_lines(*file_, options_, json_columns_);
-    default: return read_lines(*file_, options_);
+      return read_json_lines(*file_, options_, json_columns_, file_head_);
+    default: return read_lines(*file_, options_, file_head_);
   }
 }
 
@@ -61,15 +107,22 @@ void InputTable::match_columns() {
   const auto differ = [&](const std::string& how) {
     fail(file_->name(), "its columns differ from those of " + first_name_ + ": " + how);
   };
-  const bool is_in_order = theirs.field_names() == schema_->field_names();
+  const auto stored = std::span(schema_->fields()).first(stored_columns());
+  const bool is_in_order =
+      std::ranges::equal(theirs.fields(), stored, {}, &arrow::Field::name, &arrow::Field::name);
+  is_spelt_as_first_ =
+      is_in_order && file_head_.format == head_.format && file_head_.dialect == head_.dialect;
+  if (options_.source_use != SourceUse::kNone && !is_delimited(head_.format) && !is_spelt_as_first_)
+    fail(file_->name(), "its format differs from that of " + first_name_ + ": give --format");
   places_.clear();
-  for (const auto& field : schema_->fields()) {
+  for (const auto& field : stored) {
     const std::vector<int> found = is_in_order ? std::vector{static_cast<int>(places_.size())}
                                                : columns_named(theirs, field->name());
     if (found.size() != 1) differ("it has no single '" + field->name() + "'");
     const arrow::DataType& type = *theirs.field(found[0])->type();
-    const bool converts =
-        type.id() == arrow::Type::NA || (holds_text(type) && holds_text(*field->type()));
+    const bool converts = type.id() == arrow::Type::NA ||
+                          (holds_text(type) && holds_text(*field->type())) ||
+                          differs_only_in_unit(type, *field->type());
     if (!converts && !type.Equals(field->type())) {
       differ("'" + field->name() + "' holds " + type.ToString() + ", not " +
              field->type()->ToString());
@@ -90,26 +143,23 @@ std::optional<SourcedRows> InputTable::next() {
       continue;
     }
     arrow::ArrayVector columns;
-    for (const auto& field : schema_->fields()) {
-      columns.push_back(
-          cast(rows->batch->column(places_[columns.size()]), field->type(), field->name()));
+    for (const int place : places_) {
+      const arrow::Field& field = *schema_->field(static_cast<int>(columns.size()));
+      columns.push_back(cast(rows->batch->column(place), field.type(), field.name()));
     }
+    for (const PartitionColumn& partition : partitions_) {
+      columns.push_back(unwrap(arrow::MakeArrayFromScalar(*partition.value_by_file[opened_ - 1],
+                                                          rows->batch->num_rows()),
+                               file_->name()));
+    }
+    if (!is_spelt_as_first_) rows->source.reset();
     rows->batch = arrow::RecordBatch::Make(schema_, rows->batch->num_rows(), columns);
     const double share = reader_->share_read().value_or(file_->share_read());
     return SourcedRows{
-        std::move(*rows), file_->name(), !is_columnar(format_),
+        std::move(*rows), file_->name(), opened_ - 1, !is_columnar(file_head_.format),
         bytes_of_earlier_files_ + static_cast<std::uint64_t>(share * paths_[opened_ - 1].bytes)};
   }
   return {};
-}
-
-std::vector<int> columns_named(const arrow::Schema& schema, const std::string& name) {
-  std::vector<int> found = schema.GetAllFieldIndices(name);
-  if (!found.empty()) return found;
-  for (int i = 0; i < schema.num_fields(); ++i) {
-    if (is_same_name(schema.field(i)->name(), name)) found.push_back(i);
-  }
-  return found;
 }
 
 }  // namespace harrow::files

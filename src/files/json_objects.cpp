@@ -9,6 +9,7 @@
 
 #include "fields/text.hpp"
 #include "files/errors.hpp"
+#include "files/json_strings.hpp"
 #include "files/text_column.hpp"
 
 namespace harrow::files {
@@ -40,18 +41,15 @@ JsonKind kind_of(std::string_view spelling) {
   }
 }
 
-/// Adds a string to `arena`. The escapes `\udc80` to `\udcff`, which `append_json_string` writes
-/// for bytes that are not UTF-8, become those bytes again.
-std::string_view keep(std::string_view text, std::string& arena) {
-  const std::size_t start = arena.size();
-  for (std::size_t at = 0; (at = text.find('\xED')) != std::string_view::npos;) {
-    const bool is_byte = text[at + 1] == '\xB2' || text[at + 1] == '\xB3';
-    arena += text.substr(0, is_byte ? at : at + 3);
-    if (is_byte) arena += static_cast<char>((text[at + 1] & 3) << 6 | (text[at + 2] & 0x3F));
-    text.remove_prefix(at + 3);
+/// RapidJSON refuses half of a surrogate pair, which programs write when they cut an emoji. So it
+/// checks a copy in which `\ud` is `\u0`, and the strings are decoded from the line itself.
+std::string_view without_surrogates(std::string_view line, std::string& copy) {
+  if (line.find("\\u") == std::string_view::npos) return line;
+  copy = line;
+  for (std::size_t at = 0; (at = copy.find("\\u", at)) != std::string::npos; at += 2) {
+    if (fields::ascii_lower(copy[at + 2]) == 'd') copy[at + 2] = '0';
   }
-  arena += text;
-  return std::string_view(arena).substr(start);
+  return copy;
 }
 
 }  // namespace
@@ -60,7 +58,8 @@ std::string_view keep(std::string_view text, std::string& arena) {
 struct JsonObjects::Parser : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Parser> {
   rapidjson::ParseResult parse(std::string_view object) {
     line = object;
-    stream = {line.data(), line.size()};
+    stream = {without_surrogates(line, checked).data(), line.size()};
+    value_end = 0;
     depth = 0;
     members.clear();
     arena.clear();
@@ -80,16 +79,11 @@ struct JsonObjects::Parser : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Par
     return Default();
   }
 
-  bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+  bool Key(const char* /*text*/, rapidjson::SizeType /*length*/, bool /*copy*/) {
     if (depth != 1) return true;
-    members.push_back({.key = keep({text, length}, arena)});
+    const std::size_t start = line.find('"', value_end);
+    members.push_back({.key = value_of(line.substr(start, stream.Tell() - start))});
     value_start = line.find(':', stream.Tell()) + 1;
-    return true;
-  }
-
-  bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    Default();
-    if (depth == 1) members.back().text = keep({text, length}, arena);
     return true;
   }
 
@@ -97,18 +91,28 @@ struct JsonObjects::Parser : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Par
   bool Default() {
     if (depth != 1) return true;
     JsonMember& member = members.back();
-    member.text = member.spelling =
-        fields::trimmed(line.substr(value_start, stream.Tell() - value_start));
+    value_end = stream.Tell();
+    member.spelling = fields::trimmed(line.substr(value_start, value_end - value_start));
     member.kind = kind_of(member.spelling);
+    member.text = member.kind == kJsonString ? value_of(member.spelling) : member.spelling;
     return true;
   }
   // NOLINTEND(readability-identifier-naming)
+
+  std::string_view value_of(std::string_view string) {
+    if (string.find('\\') == std::string_view::npos) return string.substr(1, string.size() - 2);
+    const std::size_t start = arena.size();
+    append_json_value(string, arena);
+    return std::string_view(arena).substr(start);
+  }
 
   rapidjson::Reader reader;
   std::string_view line;
   rapidjson::MemoryStream stream{nullptr, 0};
   int depth = 0;
   std::size_t value_start = 0;
+  std::size_t value_end = 0;
+  std::string checked;
   std::vector<JsonMember> members;
   std::string arena;
 };
@@ -139,6 +143,23 @@ std::span<const JsonMember> JsonObjects::members(std::string_view line, std::int
            rapidjson::GetParseError_En(result.Code()));
   }
   return parser_->members;
+}
+
+bool is_json(std::string_view text) {
+  const std::string object = R"({"":)" + std::string(text) + "}";
+  JsonObjects::Parser parser;
+  return parser.parse(object) && parser.members.size() == 1;
+}
+
+void append_json_in_place_of(std::string_view old_spelling, std::string_view text,
+                             std::string& json) {
+  const auto has_line_break = [](std::string_view json_text) {
+    return json_text.find_first_of("\r\n") != std::string_view::npos;
+  };
+  const bool stays_bare = !old_spelling.starts_with('"') && is_json(text) &&
+                          (!has_line_break(text) || has_line_break(old_spelling));
+  if (!stays_bare) return append_respelt_json(text, old_spelling, json);
+  json += text;
 }
 
 }  // namespace harrow::files

@@ -38,9 +38,19 @@ class JsonObjects {
   std::span<const JsonMember> members(std::string_view line, std::int64_t line_number);
 
  private:
+  friend bool is_json(std::string_view text);
+
   struct Parser;
   std::string file_name_;
   std::unique_ptr<Parser> parser_;
 };
+
+/// Whether it is one value, of a depth that is safe to recurse over.
+bool is_json(std::string_view text);
+
+/// Spells what has become of a member's text. A string stays one. Any other value becomes one only
+/// if its new text is not JSON.
+void append_json_in_place_of(std::string_view old_spelling, std::string_view text,
+                             std::string& json);
 
 }  // namespace harrow::files

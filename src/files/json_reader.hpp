@@ -34,6 +34,9 @@ class JsonColumns {
 
 /// If `columns` is empty, as it is for a pipe, the first batch of lines fills it.
 std::unique_ptr<TableReader> read_json_lines(InputFile& file, const ReadOptions& options,
-                                             JsonColumns& columns);
+                                             JsonColumns& columns, FileHead& head);
+/// One column of JSON, `line`, in which a blank line is a row.
+std::unique_ptr<TableReader> read_whole_objects(InputFile& file, const ReadOptions& options,
+                                                FileHead& head);
 
 }  // namespace harrow::files

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "files/json_strings.hpp"
 #include "regex/syntax/printable.hpp"
 #include "regex/syntax/utf8.hpp"
 
@@ -159,7 +160,7 @@ class DelimitedStyle final : public RowStyle {
       // Readers skip blank lines, so a row that is one null is written as an empty string.
       if (page.columns[i].is_null(row) && names_.size() > 1) continue;
       const std::string_view value = page.cell(i, row);
-      append_field(page, value, page.columns[i].holds_text() && looks_like_formula(value));
+      append_field(page, value, page.columns[i].is_text(row) && looks_like_formula(value));
     }
   }
 

@@ -9,6 +9,11 @@
 
 #include "files/input_file.hpp"
 #include "files/read_options.hpp"
+#include "files/source_text.hpp"
+
+namespace parquet {
+class FileMetaData;
+}
 
 namespace harrow::files {
 
@@ -21,9 +26,18 @@ struct NumberedRows {
     return numbers.empty() ? first_number + row : numbers[row];
   }
 
+  LineEnding ending(std::int64_t row) const {
+    return row < std::ssize(endings) ? endings[row] : LineEnding::kLf;
+  }
+
   std::shared_ptr<arrow::RecordBatch> batch;
   std::int64_t first_number = 1;
   std::vector<std::int64_t> numbers;  // where they may have gaps
+  /// The text of `ReadOptions::column`, where JSON has other values than strings in it.
+  std::shared_ptr<arrow::Array> column_as_text;
+  // With a `SourceUse`, one of these tells how the rows were spelt.
+  std::vector<LineEnding> endings;  // of bare lines, up to the last that is not LF
+  std::optional<SourceText> source;
 };
 
 /// A file as batches of rows, whose size does not grow with the file.
@@ -40,15 +54,18 @@ class TableReader {
   virtual std::optional<NumberedRows> next() = 0;
   /// For a reader that does not go through the file's bytes in order.
   virtual std::optional<double> share_read() const { return {}; }
+  virtual std::shared_ptr<const parquet::FileMetaData> parquet_footer() const { return nullptr; }
 };
 
-// The file must outlive its reader.
+// The file must outlive its reader. A reader of text fills in its part of `head`.
 
 /// A column `line`.
-std::unique_ptr<TableReader> read_lines(InputFile& file, const ReadOptions& options);
+std::unique_ptr<TableReader> read_lines(InputFile& file, const ReadOptions& options,
+                                        FileHead& head);
 /// CSV and its like. Every column is text.
-std::unique_ptr<TableReader> read_delimited(InputFile& file, const ReadOptions& options);
-std::unique_ptr<TableReader> read_parquet(InputFile& file);
+std::unique_ptr<TableReader> read_delimited(InputFile& file, const ReadOptions& options,
+                                            FileHead& head);
+std::unique_ptr<TableReader> read_parquet(InputFile& file, const ReadOptions& options);
 std::unique_ptr<TableReader> read_arrow(InputFile& file);
 
 }  // namespace harrow::files

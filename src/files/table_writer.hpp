@@ -10,6 +10,10 @@
 #include "files/format.hpp"
 #include "files/output_file.hpp"
 
+namespace parquet {
+class FileMetaData;
+}
+
 namespace harrow::files {
 
 struct WriteOptions {
@@ -21,6 +25,10 @@ struct WriteOptions {
   bool guard_formulas = false;
   /// For encoding Parquet columns side by side.
   std::size_t threads = 1;
+  /// Whether some of the input's rows are left out, so that a dictionary must not keep their
+  /// values.
+  bool drops_rows = false;
+  std::shared_ptr<const parquet::FileMetaData> input_footer;
 };
 
 /// The matches that plain lines and aligned tables show in colour.

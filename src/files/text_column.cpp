@@ -42,6 +42,16 @@ std::shared_ptr<arrow::Array> TextColumn::finish(const std::shared_ptr<arrow::Da
   return arrow::MakeArray(arrow::ArrayData::Make(type, static_cast<std::int64_t>(rows), buffers));
 }
 
+std::shared_ptr<arrow::Array> text_array(std::string_view text, std::size_t count) {
+  TextColumn column;
+  while (column.size() < count) column.append(text);
+  return std::move(column).finish(arrow::utf8());
+}
+
+std::size_t first_binary_byte(std::string_view text) {
+  return std::min(text.find('\0'), first_invalid_byte(text));
+}
+
 std::size_t first_invalid_byte(std::string_view text) {
   if (is_ascii(text)) return std::string_view::npos;
   arrow::util::InitializeUTF8();

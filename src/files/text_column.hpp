@@ -16,6 +16,8 @@ class TextColumn {
   TextColumn() { offsets_.push_back(0); }
 
   std::size_t size() const { return offsets_.size() - 1; }
+  std::size_t bytes() const { return bytes_.size(); }
+  std::size_t length_of(std::size_t row) const { return offsets_[row + 1] - offsets_[row]; }
   void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
 
   /// Adds to the row that the next `append` ends.
@@ -41,6 +43,12 @@ class TextColumn {
   columns::Buffer<char> bytes_;
   columns::Bitmap validity_;  // up to the last null
 };
+
+/// `count` rows of this text.
+std::shared_ptr<arrow::Array> text_array(std::string_view text, std::size_t count = 1);
+
+/// The same as `first_invalid_byte`, but a NUL is not text either.
+std::size_t first_binary_byte(std::string_view text);
 
 /// The offset of the first byte that is not valid UTF-8, or `npos`. Quick where there is none.
 std::size_t first_invalid_byte(std::string_view text);

@@ -5,6 +5,7 @@
 #include "files/codecs.hpp"
 #include "files/errors.hpp"
 #include "files/notices.hpp"
+#include "files/plain_arrays.hpp"
 #include "files/row_styles.hpp"
 
 namespace harrow::files {
@@ -33,7 +34,7 @@ class TextWriter final : public TableWriter {
   }
 
   void finish() override {
-    start(*unwrap(arrow::RecordBatch::MakeEmpty(schema_), file_.name()));
+    start(*empty_batch(schema_));
     if (unguarded_formulas_ == 0 || Endings(file_.name()).format != Format::kCsv) return;
     notify(file_.name(),
            fmt::format("a spreadsheet would run {} cell(s) as formulas; --excel guards them",

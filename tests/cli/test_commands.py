@@ -43,10 +43,10 @@ def test_operations(run, arguments, output):
 
 @pytest.mark.parametrize("text", ["count", "[a,b]", "[[x]]", "{}", "%%", "++", "--", "-i", "a b"])
 def test_arguments_stay_text(run, text):
-    assert run("replace", "--", re.escape(text), text + text, stdin=text) == f"{text}{text}\n"
-    assert run("replace", "--", "a", text, stdin="a") == f"{text}\n"
+    assert run("replace", "--", re.escape(text), text + text, stdin=text) == text + text
+    assert run("replace", "--", "a", text, stdin="a") == text
     if not text.startswith("-"):
-        assert run("replace", "a", text, stdin="a") == f"{text}\n"
+        assert run("replace", "a", text, stdin="a") == text
 
 
 def test_a_file_name_in_brackets_stays_whole(run):
@@ -64,7 +64,7 @@ def test_grep_has_greps_exit_status_and_counts(run):
 
 
 def test_numbers_are_decimal(run):
-    assert run("replace", "a", "", "--count", "010", stdin="a" * 12) == "aa\n"
+    assert run("replace", "a", "", "--count", "010", stdin="a" * 12) == "aa"
 
 
 def test_explain(run):
@@ -98,6 +98,8 @@ def test_explain_counts_the_rows_that_reach_the_backtracker(run, tmp_path):
         (["grep", "a", "-o", "out.csv.bz2"], "cannot write a .bz2 file"),
         (["grep", "a", "--encoding", "runic"], "unknown encoding 'runic'"),
         (["grep", "a", "--delimiter", ";;"], "one ASCII character"),
+        (["grep", "a", "--quote", "''"], "one ASCII character or 'none'"),
+        (["extract", "(a)", "--year", "soon"], "from 1 to 9999 or 'recent'"),
         (["grep", "a", "--color", "red"], "auto, always or never"),
         (["extract", "(a)", "--types", "b:int"], "no field 'b'"),
         (["extract", "(a)", "--on-error", "skip"], "stop or null"),

@@ -140,3 +140,43 @@ def test_a_table_on_a_pipe_comes_out_as_it_went_in(run):
     assert run("grep", "", "--input-format", "csv", stdin='a\n" "\n') == 'a\n" "\n'
     Path("in.csv").write_text(CLEAN)
     assert run("grep", "^id", "in.csv", "--input-format", "text") == "id,note,price\n"
+
+
+def test_a_blank_line_of_a_single_column_is_a_null(read):
+    assert read('note\na\n\n""\n \n\n') == [{"note": note} for note in ["a", None, "", " ", None]]
+
+
+@pytest.mark.parametrize(
+    "notes", [['"Early rye', "Oats", 'Tray 12"'], ['"a', 'b"'], ['"never closed', "b"]]
+)
+@pytest.mark.parametrize("layout", ["{0}\t{1}\t2026", "{1}\t{0}", "{0}\t{1}"])
+def test_stray_quotes_in_tsv_lose_no_row(read, layout, notes):
+    lines = [layout.format(*row) + "\n" for row in [("id", "note"), *enumerate(notes)]]
+    assert "--quote none" in read("".join(lines), status=2)
+    assert [row["note"] for row in read("".join(lines), "--quote", "none")] == notes
+
+
+@pytest.mark.parametrize("note", ["a\nb", "a\tb", 'a"\n\nb'])
+@pytest.mark.parametrize("place", range(3))
+def test_quotes_in_tsv_that_leave_no_doubt(read, note, place):
+    rows = [["x", "y"], ["1", "2"]]
+    rows[0].insert(place, "note")
+    rows[1].insert(place, note)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(rows)
+    assert read(text.getvalue()) == [{"x": "1", "y": "2", "note": note}]
+
+
+@pytest.mark.parametrize("note", ['<a href="/seeds">', '6", tall', '5"', 'a\\"\nb'])
+def test_backslash_quotes_are_not_misread(read, note):
+    text = io.StringIO()
+    writer = csv.writer(text, escapechar="\\", doublequote=False, quoting=csv.QUOTE_ALL)
+    writer.writerows([["id", "note"], [1, note], [2, note]])
+    assert "--escape" in read(text.getvalue(), status=2)
+    assert [row["note"] for row in read(text.getvalue(), "--escape", "\\")] == [note, note]
+
+
+def test_a_backslash_may_end_a_cell_and_a_quote_be_another(read):
+    assert read('id,note\n"C:\\","a\\""b"\n') == [{"id": "C:\\", "note": 'a\\"b'}]
+    assert read("id,note\n\"1,'a,''b'\n", "--quote", "'") == [{"id": '"1', "note": "a,'b"}]
+    assert read("id,note\n1,a\\,b\n", "--quote", "none", "--escape", "\\")[0]["note"] == "a,b"

@@ -4,6 +4,7 @@ import datetime as dt
 from pathlib import Path
 
 import pyarrow.parquet as pq
+import pytest
 
 LOG = "02/Mar/2026:08:01:07 +0100 200\nnoise\n02/Mar/2026:08:01:09 +0000 -\n"
 EXTRACT = [
@@ -68,4 +69,12 @@ def test_grok_with_definitions_from_a_folder(run):
     assert run("extract", *command, stdin=line) == '{"client":"::1","lot":7,"bytes":12}\n'
     narrowed = run("extract", *command, "--groups", "lot", "--types", "lot:string", stdin=line)
     assert narrowed == '{"lot":"07"}\n'
-    assert run("replace", "--grok", "%{IP}", "<ip>", stdin=line) == "<ip> L07 12\n"
+    assert run("replace", "--grok", "%{IP}", "<ip>", stdin=line) == "<ip> L07 12"
+
+
+@pytest.mark.parametrize("command", [["extract", "(?P<t>.*)"], ["classify", "--rules", "rules"]])
+def test_a_day_needs_a_year(run, command):
+    Path("rules").write_text("(?P<t>.+)")
+    command = [*command, "--types", "t:date[%b %d]", "--format", "csv"]
+    assert "--year recent" in run(*command, stdin="Mar  2\n", status=2)
+    assert run(*command, "--year", "2024", stdin="Feb 29\n").endswith("2024-02-29\n")

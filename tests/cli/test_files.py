@@ -122,7 +122,7 @@ def test_formulas_are_guarded_or_warned_of(run):
     run("grep", "", "-o", "out.csv", stdin="=1+1\n-5\n-\n@x,y\n")
     assert "2 cell(s)" in run.errors
     assert Path("out.csv").read_text() == 'line\n=1+1\n-5\n-\n"@x,y"\n'
-    run("grep", "", "-o", "out.csv", "--excel", stdin="=1+1\n-5\n@x,y\n")
+    run("grep", "", "--output", "out.csv", "--excel", stdin="=1+1\n-5\n@x,y\n")
     assert (Path("out.csv").read_text(), run.errors) == ("line\n'=1+1\n-5\n\"'@x,y\"\n", "")
 
 
@@ -133,7 +133,7 @@ def test_invalid_bytes_are_never_changed(run):
         "line": "a\udcff\udcc3"
     }
     assert "row 2 of column 'line'" in run("grep", "", "-o", "out.parquet", stdin=text, status=2)
-    run("grep", "", "-o", "out.parquet", "--binary", stdin=text)
+    run("grep", "", "--output", "out.parquet", "--binary", stdin=text)
     assert pq.read_table("out.parquet")["line"].to_pylist() == text.split()
 
 

@@ -17,9 +17,13 @@ SAVED = {
     "mark and CRLF": TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
     "CR": TEXT.replace("\n", "\r").encode(),
     "CR and a last LF": (TEXT.replace("\n", "\r") + "\n").encode(),
-    **{name: TEXT.encode(name) for name in ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]},
+    **{name: TEXT.encode(name) for name in ["utf-16", "utf-32"]},
     "gzip in two members": gzip.compress(TEXT[:2].encode(), mtime=0)
     + gzip.compress(TEXT[2:].encode(), mtime=0),
+    "gzip with padding": gzip.compress(TEXT[:2].encode(), mtime=0)
+    + bytes(300_000)
+    + gzip.compress(TEXT[2:].encode(), mtime=0)
+    + bytes(512),
     "zstd of utf-16": pa.compress(TEXT.encode("utf-16"), "zstd", asbytes=True),
     "lz4": pa.compress(TEXT.encode(), "lz4", asbytes=True),
     "bzip2": bz2.compress(TEXT.encode()),
@@ -28,7 +32,9 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_lines_as_people_save_them(run, way):
-    assert run("replace", "^(.*)$", r"<\1>", stdin=SAVED[way]) == "<abc>\n<é😀>\n"
+    assert (
+        run("replace", "^(.*)$", r"<\1>", "--format", "text", stdin=SAVED[way]) == "<abc>\n<é😀>\n"
+    )
     assert run.errors == ""
 
 
@@ -36,9 +42,48 @@ def test_lines_as_people_save_them(run, way):
 def test_large_compressed_text_whole_and_cut_short(run, compression):
     text = "".join(f"😀{i * i}\r\n" for i in range(150_000))
     content = pa.compress(text.encode("utf-16"), compression, asbytes=True)
-    assert run("grep", "", stdin=content) == text.replace("\r", "")
+    assert run("grep", "", "--format", "text", stdin=content) == text.replace("\r", "")
     assert "cut short" in run("grep", "-c", "", stdin=content[:-3], status=2)
     assert "damaged" in run("grep", "-c", "", stdin=content + b"and more text", status=2)
+
+
+def test_a_wrong_checksum_is_an_error(run):
+    content = gzip.compress(b"a line\n", compresslevel=0).replace(b"line", b"lime")
+    assert "damaged" in run("grep", "-c", "", stdin=content, status=2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32le", "utf-32be"])
+@pytest.mark.parametrize("text", ["ERROR", "Привет ERROR\n", "上下不同 ERROR\r\n一\r\n" * 9])
+def test_wide_text_without_a_mark_is_not_guessed(run, text, encoding):
+    command = ["grep", "-c", "ERROR"]
+    assert "give --encoding" in run(*command, stdin=text.encode(encoding), status=2)
+    count = run(*command, "--encoding", encoding, stdin=text.encode(encoding))
+    assert int(count) == text.count("ERROR")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        bytes(4096) + b"ERROR\n",
+        b"a\0b\0c\nERROR\n",
+        b"ab\n" * 9 + b"\n\0ERROR\n",
+        b"ERROR\n" + bytes(9),
+    ],
+    ids=["hole", "fields", "one after a line", "last"],
+)
+def test_a_log_may_hold_nuls(run, content):
+    assert run("grep", "-c", "ERROR", stdin=content) == "1\n"
+
+
+@pytest.mark.parametrize("steps", [3, 200_000])
+def test_a_progress_bar_does_not_make_cr_the_line_ending(run, steps):
+    Path("log").write_bytes(b"a step\r" * steps + b"\nERROR one\nERROR two\n")
+    assert run("grep", "-n", "^ERROR", "log", "--format", "csv").splitlines()[1:] == [
+        "2,ERROR one",
+        "3,ERROR two",
+    ]
+    Path("log").write_bytes(b"a step\r" * steps)
+    assert run("grep", "-c", "^a step$", "log") == f"{steps}\n"
 
 
 def test_another_encoding_is_noticed_and_can_be_named(run):
@@ -47,7 +92,7 @@ def test_another_encoding_is_noticed_and_can_be_named(run):
     assert "line 2: this is not UTF-8" in run.errors
     assert "--encoding" in run.errors
     for name in ["latin-1", "windows-1252"]:
-        assert run("grep", "é", "--encoding", name, stdin=content) == "café\n"
+        assert run("grep", "é", "--encoding", name, "--format", "text", stdin=content) == "café\n"
     assert "line 2: it is not valid ascii" in run(
         "grep", "é", "--encoding", "ascii", stdin=content, status=2
     )
@@ -133,3 +178,31 @@ def test_a_byte_of_another_encoding_is_noticed_deep_in_a_file(run):
     Path("in.log").write_bytes(b"plain text\n" * 300_000 + b"caf\xe9\n")
     assert run("grep", "-c", "caf", "in.log") == "1\n"
     assert "line 300001: this is not UTF-8" in run.errors
+
+
+def test_partition_folders_give_their_columns(run):
+    rows = {"s": ["a", "b", "c"], "site": ["n/w", None, "007"], "year": [2025, 2026, 2026]}
+    pq.write_to_dataset(pa.table(rows), "hive", partition_cols=["site", "year"])
+    for inputs in (["hive"], sorted(Path().glob("hive/*/*/*"))):
+        run("grep", ".", *inputs, "-o", "out.parquet")
+        assert pq.read_table("out.parquet").sort_by("s").to_pydict() == rows
+    (one,) = Path().glob("hive/site=007/*/*")
+    assert run("grep", ".", one, "--format", "csv") == "s\nc\n"
+    assert run("grep", ".", "hive/site=007", "--format", "csv") == "s,year\nc,2026\n"
+
+
+def test_partitions_of_text_and_those_that_files_have_too(run):
+    for name, text in {
+        "t/day=1/a.csv": "s\na\n",
+        "l/day=1/a": "a\n",
+        "d/s=x/a.csv": "s\na\n",
+    }.items():
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text(text)
+    assert (
+        run("grep", "a", "t")
+        == run("extract", "(?P<s>a)", "l", "--format", "csv")
+        == "s,day\na,1\n"
+    )
+    assert run("grep", "a", "l") == "a\n"
+    assert run("grep", "a", "d") == "s\na\n"

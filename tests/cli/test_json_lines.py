@@ -14,7 +14,7 @@ def test_values_pass_through_as_they_are_spelt(run):
     expected = LINES.replace("a\\u00e9", "ae")
     assert run("replace", "é", "e", "--column", "msg", stdin=LINES) == expected
     Path("in.json").write_bytes(LINES.replace("\n", "\r\n\r\n").encode("utf-16"))
-    assert run("replace", "é", "e", "--column", "MSG", "in.json") == expected
+    assert run("replace", "é", "e", "--column", "MSG", "in.json", "--format", "jsonl") == expected
 
 
 def test_parquet_gets_the_plainest_types_that_lose_nothing(run):
@@ -39,6 +39,36 @@ def test_bytes_that_are_not_utf8_come_back_from_json(run):
     line = "a\udc80\udcff\ud7ff\n"
     as_json = run("grep", "", "--format", "jsonl", stdin=line.encode(errors="surrogateescape"))
     assert run("grep", "", "--input-format", "jsonl", "--format", "text", stdin=as_json) == line
+
+
+@pytest.mark.parametrize("form", [[], ["--format", "jsonl"]], ids=["as it was", "normal"])
+def test_the_matched_key_keeps_its_kinds_of_value(run, form):
+    lines = '{"v":42}\n{"v":{"a":1}}\n{"v":"a4"}\n{"v":true}\n'
+    assert run("grep", ".", "--column", "v", *form, stdin=lines) == lines
+    assert run("replace", "a", "b", "--column", "v", *form, stdin=lines) == lines.replace("a", "b")
+    assert run("replace", "4", "#", "--column", "v", *form, stdin=lines).split()[::2] == [
+        '{"v":"#2"}',
+        '{"v":"a#"}',
+    ]
+
+
+def test_a_matched_number_is_one_in_parquet(run):
+    run(
+        "grep",
+        "^5",
+        "--column",
+        "status",
+        "-o",
+        "out.parquet",
+        stdin='{"status":502}\n{"status":200}',
+    )
+    assert pq.read_table("out.parquet").to_pydict() == {"status": [502]}
+
+
+def test_half_an_emoji(run):
+    line = '{"m":"a\\ud83d\\ude00\\uD83D"}\n'
+    assert run("replace", "a", "b", "--column", "m", stdin=line) == line.replace("a", "b")
+    assert run("grep", "😀", "--column", "m", "--format", "text", stdin=line) == "a😀\ufffd\n"
 
 
 def test_numbers_that_python_writes_beyond_json(run):

@@ -70,7 +70,7 @@ def test_a_full_disk_is_an_error(run, name):
 def test_a_disk_that_fills_midway_leaves_the_old_output(harrow_program, tmp_path, name):
     (tmp_path / name).write_text("old")
     done = subprocess.run(
-        [harrow_program, "grep", "", "-o", tmp_path / name],
+        [harrow_program, "grep", "", "--output", tmp_path / name],
         input=NUMBERS.encode(),
         capture_output=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),

@@ -102,15 +102,13 @@ def test_a_dictionary_is_left_when_it_grows_and_threads_do_not_change_the_file(r
     assert sum(chunk.total_compressed_size for chunk in chunks("few")) < rows / 3
 
 
-@pytest.mark.parametrize("name", ["int32", "uint32", "int64", "uint64"])
-def test_dense_integers_go_on_as_differences_of_any_size(run, name):
-    rng = random.Random(name)
-    kind, pool = next(typed[1:] for typed in typed_values(rng) if typed[0] == name)
-    values = [*range(5000), *[None] * 5000, *rng.choices([None, *pool], k=5001)]
-    table = pa.table({"text": [""] * len(values), "n": pa.array(values, kind)})
-    write(run, table, batch_rows=2500)
+@pytest.mark.parametrize("kind", [pa.int32(), pa.uint64()], ids=str)
+def test_only_the_encodings_that_every_reader_gets_right(run, kind):
+    rows = 400_000
+    table = pa.table({"text": [""] * rows, "n": pa.array(range(rows), kind)})
+    write(run, table)
     check_read_back(table)
-    assert "DELTA_BINARY_PACKED" in chunks("n")[0].encodings
+    assert set(chunks("n")[0].encodings) == {"PLAIN", "RLE", "RLE_DICTIONARY"}
 
 
 def test_floats_keep_their_bits_and_nan_is_no_bound(run):

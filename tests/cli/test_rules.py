@@ -58,23 +58,78 @@ def test_redact_and_its_report(run):
     )
     Path("log").write_text("clean\n" * 300_000 + "éé 123 12345\n")
     output = run("redact", "--rules", "rules.jsonl", "log", "--report", "hits.jsonl")
-    assert output == "clean\n" * 300_000 + "[REDACTED] 1… 5\n"
+    assert output == "clean\n" * 300_000 + "[REDACTED] 1… \n"
     where = {"source_file": "log", "source_line": 300_001}
     assert rows(Path("hits.jsonl").read_text()) == [
         where | {"rule": "name", "start": 0, "end": 2},
         where | {"rule": "number", "start": 3, "end": 6},
         where | {"rule": "pin", "start": 7, "end": 11},
+        where | {"rule": "number", "start": 7, "end": 12},
     ]
-    assert run("redact", "--rules", "rules.jsonl", "--replacement", "*", stdin="é") == "*\n"
+    assert run("redact", "--rules", "rules.jsonl", "--replacement", "*", stdin="é") == "*"
 
 
 def test_what_may_be_a_slip_gets_a_notice(run):
     write_rules({"pattern": "a", "flag": "i"}, {"pattern": "b", "flag": "i"})
     run("redact", "--rules", "rules.jsonl")
     assert run.errors.count("'flag' is ignored") == 1
-    Path("rules").write_text("a \n")
-    assert run("redact", "--rules", "rules", stdin="a a") == "[REDACTED]a\n"
+
+
+def test_space_round_a_rule_hides_no_less(run):
+    Path("rules").write_text("a \n +b\nc\\ \n")
+    assert (
+        run("redact", "--rules", "rules", "--replacement", "#", stdin="a a,b b,c,c ")
+        == "# #,b#,c,#"
+    )
+    assert "line 1: the space round this rule is left out" in run.errors
+    assert run("classify", "--rules", "rules", stdin="a\na \n") == "\na \n"
     assert "line 1: the space round this rule is part of its pattern" in run.errors
+
+
+@pytest.mark.parametrize("name", ["my.rules", "rules.txt", "rules"])
+@pytest.mark.parametrize(
+    "text", ['{"pattern":"a"}\n', '# mine\n\n { "name": "n", "Pattern": "a" }']
+)
+def test_json_rules_under_any_name(run, name, text):
+    Path(name).write_text(text)
+    assert run("redact", "--rules", name, stdin="a") == "[REDACTED]"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("rules", 'title = "mine"\n\n[[rules]]\nid = "key"\n', "TOML"),
+        ("rules.txt", "regex = '''a'''\n", "TOML"),
+        ("rules", '[secrets]\nkey = "a"\n', "TOML"),
+        ("rules.toml", "key = 'a'\n", "TOML"),
+        ("rules", "---\nkey: a\n", "YAML"),
+        ("rules", "# mine\nrules:\n  - a\n", "YAML"),
+        ("rules", "- name: key\n  pattern: a\n", "YAML"),
+        ("rules", "- a\n- b\n", "YAML"),
+        ("rules.YML", "key: a\n", "YAML"),
+        ("rules", '["a", "b"]', "JSON"),
+        ("rules.txt", '[{"pattern": "a"}]', "JSON"),
+        ("rules", '{\n  "key": "a"\n}\n', "JSON"),
+    ],
+)
+def test_other_programs_rules_are_not_taken_for_patterns(run, name, text, kind):
+    Path(name).write_text(text)
+    assert f"this looks like {kind}" in run("redact", "--rules", name, stdin="a", status=2)
+
+
+def test_patterns_that_resemble_those_formats_are_still_patterns(run):
+    texts = {
+        r'{"token": ".*?"}': '{"token": "t"}',
+        "[a-c]": "b",
+        'password = "[^"]*"': 'password = "p"',
+        r"key: \S+": "key: k",
+        "[[:upper:]]": "Q",
+        "---": "---",
+        r"""["'].*["']""": "'q'",
+    }
+    Path("rules.txt").write_text("\n".join(texts))
+    output = run("redact", "--rules", "rules.txt", stdin="\n".join(texts.values()))
+    assert output.split("\n") == ["[REDACTED]"] * len(texts)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +144,8 @@ def test_what_may_be_a_slip_gets_a_notice(run):
         ('{"name":"a"}', "line 1: this rule has no pattern"),
         ('{"pattern":1}', "line 1: expected a string as pattern"),
         ('{"pattern":"\\d"}', "line 1: this is not valid JSON"),
+        ('{"pattern":"\\\\b\\bkey"}', "line 1: in JSON \\b is a backspace"),
+        ('a\n{"pattern":"b"}', "line 1: expected a whole JSON object"),
         ("# nothing\n", "it has no rule"),
     ],
 )

@@ -40,6 +40,12 @@ def test_slices_and_chunks(kind):
     check(pa.chunked_array([], kind), [])
 
 
+makes_views = pytest.mark.skipif(
+    int(pa.__version__.partition(".")[0]) < 19, reason="PyArrow cannot make views from buffers"
+)
+
+
+@makes_views
 def test_views_in_a_run_and_scattered():
     rows = [f"a row that is too long to be inline: k={i}" if i % 9 else "" for i in range(3000)]
     views = pa.array(rows, pa.string_view())
@@ -50,6 +56,7 @@ def test_views_in_a_run_and_scattered():
     check(pa.Array.from_buffers(pa.string_view(), 3000, buffers), rows[::-1])
 
 
+@makes_views
 def test_a_run_of_views_ends_at_a_null_a_gap_or_another_buffer():
     rows = [f"a row that is too long to be inline: k={i}" for i in range(6000)]
     views = pa.array(rows, pa.string_view())

@@ -34,7 +34,9 @@ def shell(harrow_program, tmp_path):
     return shell
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/grok.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/command-line.md", "docs/grok.md", "docs/redaction.md"]
+)
 def test_shell_sessions(shell, page):
     sessions = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.S))
     steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", sessions, re.M)

@@ -177,3 +177,34 @@ def test_calls_that_would_lose_the_fields_are_refused():
         harrow.grok(["a"], "%{WORD:w}")
     with pytest.raises(ValueError, match="give the flags where"):
         harrow.extract(["a"], harrow.grok("%{WORD:w}"), flags=re.I)
+
+
+@pytest.mark.parametrize("user", ["-", "ann", "Ann Miller", "Ann de la-Tour", '""'])
+@pytest.mark.parametrize("before", ["", "seeds.example:443 ", "INFO - ", "Mar 2 web nginx: "])
+def test_a_user_may_have_spaces_and_a_line_a_prefix(before, user):
+    line = (
+        f'{before}203.0.113.9 - {user} [02/Mar/2026:08:01:07 +0000] "GET / HTTP/1.1" 200 5 "-" "c"'
+    )
+    fields = harrow.grok("%{COMBINEDAPACHELOG}").extract([line], ["clientip", "ident", "auth"])
+    assert fields == [{"clientip": "203.0.113.9", "ident": "-", "auth": user}]
+
+
+@pytest.mark.parametrize(
+    ("definition", "members"),
+    [
+        ("[[[:alpha:]]_.-]", "abx_.-"),
+        ("[a[b]^]", "ab^"),
+        ("[_-[x]]", "_-x"),
+        ("[a[^a-z_]]", "a.-^[]"),
+        ("[^a[b-z]]", "_.-^[]"),
+        ("[a-z&&[^b]]", "ax"),
+        ("[^[]", "abx_.-^]"),
+        ("[[a]", "a["),
+        (r"[\[a]", "a["),
+        (r"[^[]|\[[a-z]]", "abx_.-^]"),
+    ],
+)
+def test_classes_nest_as_in_oniguruma(definition, members):
+    characters = "abx_.-^[]"
+    matches = harrow.grok("%{C}", {"C": definition}).fullmatch(list(characters))
+    assert {c for c, matched in zip(characters, matches, strict=True) if matched} == set(members)

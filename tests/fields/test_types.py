@@ -72,10 +72,16 @@ def utc(*parts):
             ["1772438467000.0"],
         ),
         (
-            "timestamp[%b %e %T %Z]",
+            "timestamp[%y %b %e %T %Z]",
             "timestamp[us, tz=UTC]",
-            {"mar  2 08:01:07 GMT": utc(1900, 3, 2, 8, 1, 7)},
-            ["Mar 2 08:01:07 EST"],
+            {"26 mar  2 08:01:07 GMT": utc(2026, 3, 2, 8, 1, 7)},
+            ["26 Mar 2 08:01:07 EST"],
+        ),
+        (
+            "date[%F %j]",
+            "date32[day]",
+            {"2026-03-02 061": dt.date(2026, 3, 2), "2024-12-31 366": dt.date(2024, 12, 31)},
+            ["2026-03-02 062", "2026-03-02 001", "2026-12-31 366", "2026-01-01 000"],
         ),
     ],
 )
@@ -105,6 +111,47 @@ def test_times_are_read_as_by_strptime(layout):
         texts = [text for text in texts if "-366" not in text]  # its century may have no such day
     expected = [dt.datetime.strptime(text, layout) for text in texts]
     assert convert(texts, f"timestamp[{layout}]").to_pylist() == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_generated_formats_are_read_as_by_strptime(seed):
+    rng = random.Random(seed)
+    for _ in range(40):
+        directives = [rng.choice("Yy"), *rng.sample("mbBdjaAHIpMSfzZ", rng.randrange(1, 9))]
+        rng.shuffle(directives)
+        layout = "".join(f"%{directive}{rng.choice(' -/,T')}" for directive in directives) + "."
+        moments = [
+            dt.datetime.fromtimestamp(
+                rng.uniform(0, 3e9),
+                dt.timezone(dt.timedelta(minutes=rng.randrange(-700, 800)), "UTC"),
+            )
+            for _ in range(20)
+        ]
+        texts = [moment.strftime(layout) for moment in moments]
+        expected = [dt.datetime.strptime(text, layout) for text in texts]
+        if "Z" in directives and "z" not in directives:
+            expected = [time.replace(tzinfo=dt.timezone.utc) for time in expected]
+        assert convert(texts, f"timestamp[{layout}]").to_pylist() == expected, layout
+
+
+def test_a_day_needs_a_year():
+    for kind in ["date[%b %d]", "timestamp[%j %H]"]:
+        with pytest.raises(ValueError, match="has a day but no year"):
+            convert([], kind)
+    assert convert(["Feb 29"], "date[%b %d]", year=2024).to_pylist() == [dt.date(2024, 2, 29)]
+    assert convert(["1999 1"], "date[%Y %j]", year=2024).to_pylist() == [dt.date(1999, 1, 1)]
+    assert convert(["8"], "timestamp[%H]").to_pylist() == [dt.datetime(1900, 1, 1, 8)]
+    typed = harrow.grok("%{GREEDYDATA:day:date[%b %d]}")
+    assert typed.extract(["Mar  2"], year=2026) == [{"day": dt.date(2026, 3, 2)}]
+
+
+def test_a_recent_year_is_the_latest_that_is_past():
+    today = dt.date.today()
+    days = [today - dt.timedelta(days=back) for back in range(360)]
+    texts = [day.strftime("%b %d") for day in days]
+    *read, leap_day = convert([*texts, "Feb 29"], "date[%b %d]", year="recent").to_pylist()
+    assert read == days
+    assert -2 <= (today - leap_day).days < 8 * 366
 
 
 @pytest.mark.parametrize("layout", ["%d/%b/%Y:%H:%M:%S %z", "%Y%m%d", "%b%d %Y 1%H", "%FT%T%z"])

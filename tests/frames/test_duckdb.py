@@ -39,7 +39,12 @@ def test_each_function(sql, call, matched, unmatched):
     assert sql(query) == [matched, None, unmatched]
 
 
-def test_patterns_may_differ_from_row_to_row(sql):
+@pytest.mark.parametrize("views", [False, True])
+def test_patterns_may_differ_from_row_to_row(sql, views):
+    if views:
+        if sql("select name from duckdb_settings() where name = 'arrow_output_version'"):
+            sql.connection.execute("set arrow_output_version = '1.4'")
+        sql.connection.execute("set produce_arrow_string_view = true")
     rows = "('ab', 'a', 'x'), ('ab', 'b', 'y'), ('ab', null, 'x'), ('aa', 'a', 'x')"
     rows = f"(values {rows}) rows(t, p, n)"
     assert sql(f"select harrow_replace(t, p, n) from {rows}") == ["xb", "ay", None, "xx"]

@@ -55,3 +55,16 @@ def test_expand_needs_the_data():
     assert pl.Series(["a b"]).harrow.split(" ", expand=True).to_list() == [{"0": "a", "1": "b"}]
     with pytest.raises(ValueError, match="lazy query"):
         pl.col("t").harrow.split(" ", expand=True)
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_an_error_keeps_its_message(run):
+    with pytest.raises(
+        (harrow.ConversionError, pl.exceptions.ComputeError), match="read 'oats' in"
+    ):
+        RUNS[run](pl.DataFrame({"t": ["oats"]}), pl.col("t").harrow.extract("(.+)", types="1:int"))
+
+
+@pytest.mark.parametrize("name", ["Pattern", "Conversion", "Limit", "Device"])
+def test_each_error_can_be_made_from_its_message(name):
+    assert str(getattr(harrow, f"{name}Error")("the cause")) == "the cause"

@@ -43,6 +43,26 @@ def test_each_operation():
     assert (rules.group_names(1), len(rules)) == (["year", None], 4)
 
 
+def test_redact_leaves_nothing_that_any_pattern_matches():
+    rules = harrow.PatternSet(
+        [r"\b\d{3} \d{4}\b", r"\b(?:\d{4} ){3}(\d{4})\b", r"user=(\S+)", r"\w+@\w+"]
+    )
+    rows = [
+        "order 310 4000 0566 5566 5556 declined",
+        "4000 0566 5566 5556",
+        "user=a@b user=c",
+        None,
+    ]
+    assert rules.redact(rows, ["#", r"****\1", r"user=\1", "@"]) == [
+        "order # declined",
+        "****5556",
+        "user= user=c",
+        None,
+    ]
+    assert rules.redact(rows[:1]) == ["order [REDACTED] declined"]
+    assert rules.redact(rows[1:2], r"\1", literal=True) == [r"\1"]
+
+
 def test_flags_may_differ_and_survive_pickling():
     members = [
         "a.b",

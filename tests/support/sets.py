@@ -11,6 +11,10 @@ CASES = [
     pytest.param([], ["a", ""], id="no patterns"),
     pytest.param(["ab", "bcd", "cd"], ["abcd", "bcd ab"], id="a loser hides a later match"),
     pytest.param(["a", "a.*"], ["aaaa" * 20], id="a loser reaches the end each time"),
+    pytest.param(
+        [r"\d{3} (\d+)", r"\d{4} \d{4}", "9.*"], ["310 4000 0566 9", "310 4"], id="overlap"
+    ),
+    pytest.param(["(?<=(a.))c", "b(?=.(.))", "a", "e"], ["abcd", "axc bce"], id="groups outside"),
     pytest.param(["x*", "a", "b|"], ["ab", "", "xaxb"], id="empty matches"),
     pytest.param(["(?i)kiss", "(?i)ошибка", "Ki"], ["\u212aıſS", "ОШИБКА ki", "Ki"], id="case"),
     pytest.param(["foo(?=.*bar)", "(?<!bar)baz"], ["bar foo", "foo barbaz baz"], id="lookaround"),
@@ -48,12 +52,43 @@ def _replaced(row, found, templates):
     return text + row[done:]
 
 
+def hits(oracles, row):
+    found = [(i, m) for i, oracle in enumerate(oracles) for m in oracle.finditer(row) if m.group()]
+    return sorted(found, key=lambda hit: hit[1].start())
+
+
+def _redacted(row, found):
+    """Each stretch becomes `<rule:last group>`, worked out from which hits cover each character."""
+    covering = [
+        {hit for hit in found if hit[1].start() <= at < hit[1].end()} for at in range(len(row))
+    ]
+    leaders = [
+        hit
+        for i, hit in enumerate(found)
+        if all(earlier.end() <= hit[1].start() for _, earlier in found[:i])
+    ]
+    text = ""
+    for at, character in enumerate(row):
+        for rule, match in leaders:
+            if match.start() != at:
+                continue
+            start, end = match.span(match.re.groups)
+            is_alone = all(others <= {(rule, match)} for others in covering[start:end])
+            # A group in a lookaround is also dropped if it lies beyond another stretch.
+            is_near = not any(
+                start < other.end() <= at or at < other.start() < end for _, other in leaders
+            ) and not any(start < other.end() <= at for _, other in found)
+            text += f"<{rule}:{row[start:end] if is_alone and is_near else ''}>"
+        text += "" if covering[at] else character
+    return text
+
+
 def expected(oracles, rows):
     templates = tuple(rf"<{i}:\g<{oracle.groups}>>" for i, oracle in enumerate(oracles)) or ("",)
 
     def answers(row):
         matching = [(i, match) for i, oracle in enumerate(oracles) if (match := oracle.search(row))]
-        found = list(leftmost(oracles, row))
+        found, hit = list(leftmost(oracles, row)), hits(oracles, row)
         return {
             ("first",): matching[0][0] if matching else None,
             ("which",): [i for i, _ in matching],
@@ -64,6 +99,8 @@ def expected(oracles, rows):
                 {"pattern": i, "start": match.start(), "end": match.end()} for i, match in found
             ],
             ("replace", templates): _replaced(row, found, templates),
+            ("hits",): [{"pattern": i, "start": m.start(), "end": m.end()} for i, m in hit],
+            ("redact", templates): _redacted(row, hit),
             ("replace", "-", 2): _replaced(row, found[:2], "-" * len(oracles)),
         }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,6 +45,8 @@ class Extractor {
   /// From a list as `parse_types` reads it.
   void set_types(std::string_view list);
   void keep_only(const std::vector<std::string>& names);
+  /// For the fields whose format has no year.
+  void set_year(Year year) { year_ = year; }
 
   /// The result is on the host. Throws `ConversionError` unless `on_error` says otherwise.
   Records extract(const Column& column, OnError on_error = OnError::kThrow,
@@ -54,6 +57,7 @@ class Extractor {
 
   Pattern pattern_;
   std::vector<Field> fields_;
+  std::optional<Year> year_;
 };
 
 }  // namespace harrow

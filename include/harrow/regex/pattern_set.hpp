@@ -18,6 +18,11 @@ struct SetMember {
   Flags flags = 0;
 };
 
+struct RedactOptions {
+  /// The replacements are text, not templates.
+  bool literal = false;
+};
+
 /// A list of patterns that runs in one pass: a scan for their literals selects the patterns that
 /// may match each row, and only those are tried. It is immutable, cheap to copy, and safe to share
 /// between threads.
@@ -49,9 +54,19 @@ class PatternSet {
   Array replace(const Column& column, const std::vector<std::string>& replacements,
                 const ReplaceOptions& options = {}, Device device = Device::kAuto) const;
 
+  /// A list of `{pattern, start, end}` for each match, not empty, that a pattern has on its own: in
+  /// order of their starts, and then of the list. They may overlap.
+  Array hits(const Column& column, Device device = Device::kAuto) const;
+  /// Replaces all the hits. Those that overlap are replaced as one stretch, by the template of the
+  /// first. A group that another hit touches is empty in that template.
+  Array redact(const Column& column, const std::vector<std::string>& replacements,
+               const RedactOptions& options = {}, Device device = Device::kAuto) const;
+
   /// How the patterns are selected, and which of them have no literal and so are tried on every
   /// row.
   std::string explain() const;
+
+  const regex::SetProgram& program() const { return *program_; }
 
  private:
   std::shared_ptr<const regex::SetProgram> program_;

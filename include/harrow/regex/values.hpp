@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,24 @@ struct ValueReader;
 struct ValueData;
 }  // namespace fields
 
+/// The year of times whose format has none, as in syslog.
+class Year {
+ public:
+  /// These throw `Error` unless it is from 1 to 9999, or `recent`.
+  explicit Year(int number) : Year(std::to_string(number)) {}
+  /// `recent` is the latest year that puts a time no more than a day after now.
+  explicit Year(std::string_view spelling);
+
+  /// For `recent`, the last one to try.
+  int number() const { return number_; }
+  /// In microseconds since 1970. Only `recent` has one.
+  std::optional<std::int64_t> latest_time() const { return latest_time_; }
+
+ private:
+  int number_ = 0;
+  std::optional<std::int64_t> latest_time_;
+};
+
 /// `string`, `bool`, `int`, `int8` to `uint64`, `float`, `float32`, `date`, `timestamp` or
 /// `timestamptz`. The last three read ISO 8601, or a `strptime` format in brackets after the name.
 class ValueType {
@@ -25,6 +44,9 @@ class ValueType {
   ValueType() = default;
   /// Throws `Error` for an unknown name or a bad format.
   explicit ValueType(std::string_view spelling);
+
+  /// The same type, for times in this year if its format has none.
+  ValueType in_year(Year year) const;
 
   const std::string& spelling() const { return spelling_; }
   bool is_text() const { return reader_ == nullptr; }
@@ -81,7 +103,8 @@ class Values {
 };
 
 /// Spaces round a value are ignored, and a row with nothing else is null. `name` is the column's,
-/// for errors. The column cannot be a dictionary, nor the type `string`.
+/// for errors. The column cannot be a dictionary, nor the type `string`, nor its format one with a
+/// day and no year, unless `in_year` gave it one.
 Values convert(const Column& text, const ValueType& type, std::string_view name,
                OnError on_error = OnError::kThrow);
 

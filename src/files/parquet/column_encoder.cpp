@@ -10,7 +10,6 @@
 #include <arrow/util/compression.h>
 #include <parquet/column_page.h>
 #include <parquet/column_writer.h>
-#include <parquet/encoding.h>
 #include <parquet/metadata.h>
 #include <parquet/properties.h>
 #include <parquet/schema.h>
@@ -33,8 +32,6 @@ using parquet::Encoding;
 constexpr std::size_t kMostDictionaryBytes = parquet::DEFAULT_DICTIONARY_PAGE_SIZE_LIMIT;
 /// After a dictionary that saved little, this many chunks go by before the next try.
 constexpr int kChunksBetweenTries = 8;
-constexpr std::size_t kManyIntegers = 2048;
-constexpr std::size_t kWidestDenseGap = 16;
 
 struct PageHeader {
   std::int64_t size;
@@ -149,39 +146,15 @@ class TypedEncoder final : public ColumnEncoder {
     }
     hold(indexed_page(piece));
     chunk_->values_indexed += piece.indices.size();
-    const bool is_dense = has_dense_integers();
-    if (!is_dense && chunk_->dictionary_bytes < kMostDictionaryBytes) return;
+    if (chunk_->dictionary_bytes < kMostDictionaryBytes) return;
     wants_dictionary_ = false;
     const bool saved_little = 2 * chunk_->dictionary.values().size() > chunk_->values_indexed;
-    if (is_dense || saved_little) chunks_until_try_ = kChunksBetweenTries;
-  }
-
-  /// Whether they are so many, and so close, that their differences are hardly wider than indices.
-  bool has_dense_integers() const {
-    if constexpr (std::is_integral_v<Value>) {
-      using Unsigned = std::make_unsigned_t<Value>;
-      const std::size_t count = chunk_->dictionary.values().size();
-      const auto& bounds = *chunk_->statistics;
-      return count >= kManyIntegers &&
-             static_cast<Unsigned>(bounds.max()) - static_cast<Unsigned>(bounds.min()) <
-                 count * kWidestDenseGap;
-    }
-    return false;
+    if (saved_little) chunks_until_try_ = kChunksBetweenTries;
   }
 
   NewPage direct_page(const Piece& piece) const {
     PageBytes bytes = start_page(piece);
-    const auto values = values_of<Physical>(*piece.values);
-    if constexpr (std::is_integral_v<Value>) {
-      if (!values.empty()) {
-        const auto encoder = parquet::MakeTypedEncoder<Physical>(Encoding::DELTA_BINARY_PACKED);
-        encoder->Put(values.data(), static_cast<int>(values.size()));
-        const std::shared_ptr<arrow::Buffer> deltas = encoder->FlushValues();
-        bytes.append({deltas->data(), static_cast<std::size_t>(deltas->size())});
-        return finish_page(piece, bytes, Encoding::DELTA_BINARY_PACKED);
-      }
-    }
-    append_plain(values, bytes);
+    append_plain(values_of<Physical>(*piece.values), bytes);
     return finish_page(piece, bytes, Encoding::PLAIN);
   }
 

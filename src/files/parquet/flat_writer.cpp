@@ -5,15 +5,14 @@
 
 #include <arrow/array/array_binary.h>
 #include <arrow/io/buffered.h>
-#include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
-#include <parquet/arrow/writer.h>
 #include <parquet/file_writer.h>
 #include <parquet/metadata.h>
 
 #include "files/errors.hpp"
 #include "files/parquet/column_encoder.hpp"
+#include "files/parquet/library_writer.hpp"
 
 namespace harrow::files {
 namespace {
@@ -26,22 +25,6 @@ constexpr std::int64_t kLeastBatchBytes = 512 << 10;
 constexpr std::int64_t kWriteBytes = 512 << 10;
 
 using Encoders = std::vector<std::unique_ptr<ColumnEncoder>>;
-
-std::shared_ptr<parquet::WriterProperties> properties() {
-  return parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build();
-}
-
-/// What Arrow's writer gives a file without rows: the columns, and its own schema as metadata.
-std::shared_ptr<parquet::FileMetaData> empty_footer(const arrow::Schema& schema,
-                                                    const std::string& name) {
-  const auto writer = unwrap(
-      parquet::arrow::FileWriter::Open(
-          schema, arrow::default_memory_pool(), std::make_shared<arrow::io::MockOutputStream>(),
-          properties(), parquet::ArrowWriterProperties::Builder().store_schema()->build()),
-      name);
-  check(writer->Close(), name);
-  return writer->metadata();
-}
 
 std::int64_t bytes_in(const arrow::RecordBatch& batch) {
   std::int64_t bytes = 0;
@@ -66,7 +49,7 @@ class FlatWriter final : public TableWriter {
                                                              arrow::default_memory_pool(), sink),
                      name_)),
         empty_(std::move(empty)),
-        footer_(parquet::FileMetaDataBuilder::Make(empty_->schema(), properties())),
+        footer_(parquet::FileMetaDataBuilder::Make(empty_->schema(), parquet_properties())),
         encoders_(std::move(encoders)) {
     check(sink->Write(parquet::kParquetMagic, sizeof parquet::kParquetMagic), name_);
   }
@@ -152,12 +135,13 @@ class FlatWriter final : public TableWriter {
 
 std::unique_ptr<TableWriter> make_flat_parquet_writer(
     const std::shared_ptr<arrow::io::OutputStream>& sink, const arrow::Schema& schema,
-    const std::string& name) {
+    const WriteOptions& options, const std::string& name) {
   if (schema.num_fields() > kMostColumns) return nullptr;
-  auto empty = empty_footer(schema, name);
+  auto empty = empty_footer(schema, options, name);
   Encoders encoders;
   for (int i = 0; i < schema.num_fields(); ++i) {
     // Up to the first nested field, the fields are the file's columns.
+    if (empty->schema()->Column(i)->sort_order() == parquet::SortOrder::UNKNOWN) return nullptr;
     encoders.push_back(
         make_column_encoder(*schema.field(i)->type(), *empty->schema()->Column(i), name));
     if (!encoders.back()) return nullptr;

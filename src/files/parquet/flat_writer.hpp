@@ -3,7 +3,6 @@
 #include <arrow/io/type_fwd.h>
 #include <arrow/type_fwd.h>
 
-#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -11,13 +10,10 @@
 
 namespace harrow::files {
 
-/// A row group is held in memory until it is complete.
-inline constexpr std::int64_t kRowGroupBytes = 64 << 20;
-
 /// Parquet for a table of text and numbers, with each batch encoded by its own thread. Null for any
 /// other table. `name` is the file's, for errors.
 std::unique_ptr<TableWriter> make_flat_parquet_writer(
     const std::shared_ptr<arrow::io::OutputStream>& sink, const arrow::Schema& schema,
-    const std::string& name);
+    const WriteOptions& options, const std::string& name);
 
 }  // namespace harrow::files

@@ -19,6 +19,16 @@ DeviceBuffer<std::uint32_t> narrow_offsets(const Stream& stream, const DeviceArr
   return narrow;
 }
 
+/// Arrow allows a count of -1, but cuDF then drops the bitmap.
+std::size_t count_nulls(const Stream& stream, const DeviceArray& array) {
+  if (array.validity.as<void>() == nullptr || array.size == 0) return 0;
+  const std::size_t words = (array.size + 31) / 32;
+  const std::size_t parts = (words + CountValid::kWords - 1) / CountValid::kWords;
+  const auto counts = stream.allocate<std::uint32_t>(parts);
+  stream.for_each(parts, CountValid{array.validity.as<std::uint32_t>(), words, counts.data()});
+  return array.size - stream.offsets_of(counts.data(), parts).total;
+}
+
 void download_bits(const Stream& stream, const Memory& bits, std::size_t count,
                    columns::Bitmap& to) {
   columns::Buffer<std::uint8_t> bytes;
@@ -48,6 +58,7 @@ DeviceArray::DeviceArray(const ArrayData& like, Backend& on)
 
 void DeviceArray::finish(const Stream& stream) {
   for_each_node(*this, [&](DeviceArray& array) {
+    array.null_count = count_nulls(stream, array);
     if (array.kind != ArrayKind::kText && array.kind != ArrayKind::kList) return;
     if ((array.kind == ArrayKind::kText ? array.byte_count : array.children[0].size) > INT32_MAX) {
       array.text_type.width = columns::OffsetWidth::k64;

@@ -13,7 +13,8 @@ struct DeviceArray {
   /// An array without rows or buffers, of the type of `like`.
   DeviceArray(const columns::ArrayData& like, Backend& on);
 
-  /// Narrows the offsets that can be, and waits for the stream, which it may then outlive.
+  /// Narrows the offsets that can be, counts the nulls, and waits for the stream, which it may
+  /// then outlive.
   void finish(const Stream& stream);
   /// For text.
   Rows rows() const;
@@ -23,8 +24,9 @@ struct DeviceArray {
   columns::TextType text_type;
   Backend* backend;
   std::size_t size = 0;
-  Memory validity;  // absent if no row is null
-  Memory values;    // bits, integers or bytes
+  Memory validity;             // absent if no row is null
+  std::size_t null_count = 0;  // once it is finished
+  Memory values;               // bits, integers or bytes
   std::size_t byte_count = 0;
   Memory offsets;
   bool has_wide_offsets = true;

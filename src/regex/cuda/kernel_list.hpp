@@ -7,6 +7,7 @@
 #include "regex/cuda/kernels/count_rows.hpp"
 #include "regex/cuda/kernels/dfa_pieces.hpp"
 #include "regex/cuda/kernels/finish_matches.hpp"
+#include "regex/cuda/kernels/hits.hpp"
 #include "regex/cuda/kernels/import.hpp"
 #include "regex/cuda/kernels/literal_scan.hpp"
 #include "regex/cuda/kernels/match_set.hpp"
@@ -64,6 +65,7 @@ using AllKernels =
                ForEach<IndexPieces>, GatherPieces, ForEach<NarrowOffsets>, ForEach<CountCharacters>,
                ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
                ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
-               ForEach<PackBits<NotNegative>>>;
+               ForEach<PackBits<NotNegative>>, ForEach<CountValid>, ForEach<SortHits>,
+               ForEach<MergeHits>>;
 
 }  // namespace harrow::regex::cuda

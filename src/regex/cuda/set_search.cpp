@@ -42,7 +42,9 @@ class SetSearch {
 
   DeviceArray run(const SurveyedRows& rows) {
     DeviceMatches matches = match(rows);
+    if (kernel_.lists_hits) stream_.for_each(rows.count, SortHits{matches.view});
     if (operation_.kind == Kind::kReplace) {
+      if (kernel_.lists_hits) matches = merge_hits(rows, matches.view);
       Recipe recipe{.kind = Recipe::Kind::kReplaced, .templates = operation_.templates};
       return write_result(stream_, recipe, operation_.result, rows, std::move(matches));
     }
@@ -75,6 +77,7 @@ class SetSearch {
     kernel_.selector = set_.selector().view(place);
     kernel_.groups = place(operation_.query.groups);
     kernel_.is_leftmost = operation_.query.kind == SetQuery::Kind::kLeftmost;
+    kernel_.lists_hits = operation_.query.kind == SetQuery::Kind::kHits;
     kernel_.most = operation_.query.most;
   }
 
@@ -90,10 +93,24 @@ class SetSearch {
       run_pass(rows, Pass::kCount, matches.view);
       matches.allocate_by_match(stream_, rows.count);
     }
-    matches.members = stream_.filled<std::uint32_t>(matches.view.slots);
-    matches.view.members = matches.members.data();
+    allocate_members(matches);
     run_pass(rows, is_by_row ? Pass::kFirstSpan : Pass::kAllSpans, matches.view);
     return matches;
+  }
+
+  void allocate_members(DeviceMatches& matches) const {
+    matches.members = stream_.filled<std::uint32_t>(matches.view.slots);
+    matches.view.members = matches.members.data();
+  }
+
+  DeviceMatches merge_hits(const SurveyedRows& rows, const Matches& hits) const {
+    DeviceMatches merged{.counts = stream_.allocate<std::uint32_t>(rows.count)};
+    merged.view = {.counts = merged.counts.data(), .columns = hits.columns};
+    stream_.for_each(rows.count, MergeHits{{hits, operation_.whole_column}, merged.view.counts});
+    merged.allocate_by_match(stream_, rows.count);
+    allocate_members(merged);
+    stream_.for_each(hits.slots, KeepMatches{hits, merged.view, false});
+    return merged;
   }
 
   void run_pass(const SurveyedRows& rows, Pass pass, const Matches& matches) {

@@ -50,10 +50,9 @@ ArrayData empty_like(const DeviceArray& array) {
 }
 
 columns::ExportedBuffers device_buffers(const DeviceArray& array) {
-  const void* validity = array.validity.as<void>();
   return {.length = array.size,
-          .null_count = validity != nullptr ? -1 : 0,
-          .validity = validity,
+          .null_count = static_cast<std::int64_t>(array.null_count),
+          .validity = array.validity.as<void>(),
           .offsets = array.offsets.as<void>(),
           .values = array.values.as<void>()};
 }
@@ -98,7 +97,8 @@ Array Column::copy_to(Device device) const {
   } else {
     array->offsets = stream.upload(text->offsets.data(), text->size() + 1);
   }
-  if (text->validity.count_zeros() > 0)
+  array->null_count = text->validity.count_zeros();
+  if (array->null_count > 0)
     array->validity = stream.upload(text->validity.words(), (text->size() + 63) / 64);
   stream.wait();
   return Array(std::shared_ptr<const DeviceArray>(array));

@@ -5,6 +5,7 @@
 #include "regex/plan/byte_matching.hpp"
 #include "regex/plan/facts.hpp"
 #include "regex/plan/long_repeats.hpp"
+#include "regex/syntax/compiled_size.hpp"
 #include "regex/syntax/parser.hpp"
 
 namespace harrow::regex {
@@ -142,11 +143,16 @@ const FlatProgram& Plan::flat_steps() const {
   return flat_steps_.get([&] { return flatten_steps(*steps(), syntax_.classes); });
 }
 
-Program::Program(std::string_view pattern, Flags flags, const Limits& limits)
+Program::Program(std::string_view pattern, Flags flags, const Limits& limits,
+                 const Rewrite& rewrite)
     : pattern_(pattern),
       flags_(flags),
       limits_(limits),
-      syntax_(parse(pattern, flags, limits.compiled_bytes)) {}
+      syntax_(parse(pattern, flags, limits.compiled_bytes)) {
+  if (!rewrite) return;
+  rewrite(syntax_);
+  check_compiled_size(compiled_size(syntax_), limits.compiled_bytes);
+}
 
 const Plan& Program::plan(Form form) const {
   if (form == Form::kWithoutGroups && syntax_.group_names.empty()) form = Form::kWithGroups;

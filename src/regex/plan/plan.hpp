@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -137,7 +138,10 @@ enum class Form : std::uint8_t {
 /// A compiled pattern.
 class Program {
  public:
-  Program(std::string_view pattern, Flags flags, const Limits& limits);
+  /// Changes the tree once it is parsed.
+  using Rewrite = std::function<void(Syntax&)>;
+
+  Program(std::string_view pattern, Flags flags, const Limits& limits, const Rewrite& rewrite = {});
 
   const std::string& pattern() const { return pattern_; }
   Flags flags() const { return flags_; }

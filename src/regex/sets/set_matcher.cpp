@@ -23,7 +23,7 @@ constexpr std::size_t kMostKeptRunners = 256;
 
 Query table_query(const SetQuery& query) {
   if (query.kind == Kind::kFirst || query.kind == Kind::kWhich) return {};
-  return {query.kind == Kind::kLeftmost ? Query::Scope::kAll : Query::Scope::kFirst,
+  return {query.kind == Kind::kFirstMatch ? Query::Scope::kFirst : Query::Scope::kAll,
           Query::Detail::kSpans, query.groups};
 }
 
@@ -143,14 +143,25 @@ bool SetMatcher::are_independent(std::span<const Found> found) const {
   });
 }
 
+void SetMatcher::sort_by_start(std::span<Found> found) const {
+  std::ranges::sort(found, {}, [&](const Found& match) {
+    return std::tuple(spans_[match.first_span].start, match.member, spans_[match.first_span].end);
+  });
+}
+
+void SetMatcher::report_hits(std::span<Found> found) {
+  if (found.front().member != found.back().member) sort_by_start(found);
+  for (const Found& match : found) {
+    if (spans_[match.first_span].start < spans_[match.first_span].end) report(match);
+  }
+}
+
 void SetMatcher::report_leftmost(std::span<Found> found, const Batch& batch) {
   if (found.front().member == found.back().member) {
     for (const Found& match : found) report(match);
     return;
   }
-  std::ranges::sort(found, {}, [&](const Found& match) {
-    return std::tuple(spans_[match.first_span].start, match.member, spans_[match.first_span].end);
-  });
+  sort_by_start(found);
   if (!are_independent(found)) return search_together(found, batch);
   for (std::uint32_t done = 0; const Found& match : found) {
     if (spans_[match.first_span].start < done) continue;
@@ -211,7 +222,7 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
   }
 }
 
-const SetMatches& SetMatcher::run(const Batch& batch) {
+SetMatches& SetMatcher::run(const Batch& batch) {
   {
     const Stage stage("select", batch.bytes(), batch.rows);
     candidates_.find(batch);
@@ -233,8 +244,11 @@ const SetMatches& SetMatcher::run(const Batch& batch) {
   matches_.members.clear();
   for (std::uint32_t row = 0, first = 0; row < batch.rows; first = found_by_row_[row++]) {
     const std::span<Found> found = std::span(sorted_).subspan(first, found_by_row_[row] - first);
-    if (query_.kind == Kind::kLeftmost && !found.empty()) {
+    if (found.empty()) continue;
+    if (query_.kind == Kind::kLeftmost) {
       report_leftmost(found, batch);
+    } else if (query_.kind == Kind::kHits) {
+      report_hits(found);
     } else {
       for (const Found& match : found) report(match);
     }

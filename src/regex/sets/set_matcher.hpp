@@ -25,7 +25,7 @@ class SetMatcher {
   SetMatcher(const SetProgram& set, const SetQuery& query);
 
   /// Valid until the next call.
-  const SetMatches& run(const Batch& batch);
+  SetMatches& run(const Batch& batch);
 
  private:
   struct Runner {
@@ -49,6 +49,8 @@ class SetMatcher {
   void sort_by_row(std::uint32_t rows);
   void report(const Found& found);
   void report_leftmost(std::span<Found> found, const Batch& batch);
+  void report_hits(std::span<Found> found);
+  void sort_by_start(std::span<Found> found) const;
   bool are_independent(std::span<const Found> found) const;
   void search_together(std::span<const Found> found, const Batch& batch);
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "regex/ops/building_blocks.hpp"
+#include "regex/sets/merge_hits.hpp"
 #include "regex/simd/output.hpp"
 
 namespace harrow::regex {
@@ -50,6 +51,42 @@ void write_spans(const Batch& batch, const SetMatches& matches, ArrayData& spans
   }
 }
 
+void write_byte_spans(const Batch& batch, const SetMatches& matches, ArrayData& lists) {
+  auto& numbers = lists.children[0].integers;
+  for (std::size_t row = 0, match = 0; row < batch.rows; ++row) {
+    for (const std::size_t end = match + matches.table.counts()[row]; match < end; ++match) {
+      numbers.push_back(static_cast<std::int32_t>(matches.members[match]));
+      for (std::uint32_t column = 0; column < matches.table.column_count(); ++column) {
+        const Span span = matches.table.spans(column)[match];
+        for (const std::uint32_t at : {span.start, span.end})
+          numbers.push_back(span.end == kUnset ? -1 : static_cast<int>(at - batch.offsets[row]));
+      }
+    }
+    lists.offsets.push_back(numbers.size());
+  }
+}
+
+struct HitTable {
+  SpanView::reference span(std::uint32_t column, std::uint32_t slot) const {
+    return table->spans(column)[slot];
+  }
+
+  MatchTable* table;
+  std::uint32_t* members;
+  std::uint32_t columns;
+};
+
+void merge_hits(const SetOperation& operation, SetMatches& matches) {
+  const auto columns = static_cast<std::uint32_t>(matches.table.column_count());
+  const HitMerger<HitTable> merger{{&matches.table, matches.members.data(), columns},
+                                   operation.whole_column};
+  for (std::uint32_t first = 0, to = 0; std::uint32_t& count : matches.table.counts()) {
+    const std::uint32_t end = first + count;
+    count = merger.merge(std::exchange(first, end), end, to);
+    to += count;
+  }
+}
+
 void write_replaced(const SetOperation& operation, const Batch& batch, const SetMatches& matches,
                     ArrayData& result) {
   const MatchTable& table = matches.table;
@@ -74,6 +111,13 @@ void write_replaced(const SetOperation& operation, const Batch& batch, const Set
   }
 }
 
+std::uint32_t most_groups(const SetProgram& set) {
+  std::uint32_t most = 0;
+  for (std::uint32_t member = 0; member < set.size(); ++member)
+    most = std::max(most, set.group_count(member));
+  return most;
+}
+
 ArrayData struct_with_pattern(std::vector<ArrayData> fields) {
   fields.insert(fields.begin(), ArrayData::of_integers().named("pattern"));
   return ArrayData::struct_of(std::move(fields));
@@ -93,9 +137,7 @@ SetOperation set_which_operation() {
 }
 
 SetOperation set_extract_operation(const SetProgram& set, TextType type) {
-  GroupList groups;
-  for (std::uint32_t member = 0; member < set.size(); ++member)
-    groups.resize(std::max<std::size_t>(groups.size(), set.group_count(member)));
+  GroupList groups(most_groups(set));
   std::iota(groups.begin(), groups.end(), 1);
   std::vector<ArrayData> fields;
   fields.push_back(ArrayData::list_of(ArrayData::of_text(type)).named("groups"));
@@ -144,8 +186,39 @@ SetOperation set_replace_operation(const SetProgram& set, TextType type,
           std::move(templates)};
 }
 
+SetOperation set_hits_operation() {
+  SetOperation operation = set_spans_operation();
+  operation.name = "hits";
+  operation.query.kind = SetQuery::Kind::kHits;
+  return operation;
+}
+
+SetOperation set_redact_operation(const SetProgram& set, TextType type,
+                                  const std::vector<std::string>& replacements,
+                                  const RedactOptions& options) {
+  SetOperation operation =
+      set_replace_operation(set, type, replacements, {.literal = options.literal});
+  operation.name = "redact";
+  operation.query.kind = SetQuery::Kind::kHits;
+  // A group that no member has makes room for the whole match.
+  const auto spare_column = static_cast<std::uint32_t>(operation.query.groups.size() + 1);
+  for (Replacement& replacement : operation.templates) {
+    for (std::uint32_t& column : replacement.groups) {
+      if (column == 0) column = operation.whole_column = spare_column;
+    }
+  }
+  if (operation.whole_column != 0) operation.query.groups.push_back(most_groups(set) + 1);
+  return operation;
+}
+
+SetOperation set_byte_spans_operation(SetOperation other) {
+  other.kind = Kind::kByteSpans;
+  other.result = ArrayData::list_of(ArrayData::of_integers());
+  return other;
+}
+
 void write_set_result(const SetProgram& set, const SetOperation& operation, const Batch& batch,
-                      const SetMatches& matches, ArrayData& result) {
+                      SetMatches& matches, ArrayData& result) {
   switch (operation.kind) {
     case Kind::kFirst: return write_members(matches, result);
     case Kind::kWhich:
@@ -160,7 +233,10 @@ void write_set_result(const SetProgram& set, const SetOperation& operation, cons
     case Kind::kSpans:
       append_lists(matches.table.counts(), result);
       return write_spans(batch, matches, result.children[0]);
-    case Kind::kReplace: return write_replaced(operation, batch, matches, result);
+    case Kind::kReplace:
+      if (operation.query.kind == SetQuery::Kind::kHits) merge_hits(operation, matches);
+      return write_replaced(operation, batch, matches, result);
+    case Kind::kByteSpans: return write_byte_spans(batch, matches, result);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace harrow::regex {
 
 struct SetOperation {
-  enum class Kind : std::uint8_t { kFirst, kWhich, kExtract, kSpans, kReplace };
+  enum class Kind : std::uint8_t { kFirst, kWhich, kExtract, kSpans, kReplace, kByteSpans };
 
   const char* name;
   Kind kind;
@@ -19,6 +19,8 @@ struct SetOperation {
   ArrayData result;
   /// By member, with the table's columns in place of the groups.
   std::vector<Replacement> templates;
+  /// See `HitMerger`.
+  std::uint32_t whole_column = 0;
 };
 
 SetOperation set_first_operation();
@@ -28,9 +30,16 @@ SetOperation set_spans_operation();
 SetOperation set_replace_operation(const SetProgram& set, TextType type,
                                    const std::vector<std::string>& replacements,
                                    const ReplaceOptions& options);
+SetOperation set_hits_operation();
+SetOperation set_redact_operation(const SetProgram& set, TextType type,
+                                  const std::vector<std::string>& replacements,
+                                  const RedactOptions& options);
+/// The other operation's match table as it is, for the CPU only. Each row has a list of integers:
+/// for each match its member, and then each column's start and end in the row's bytes, or -1.
+SetOperation set_byte_spans_operation(SetOperation other);
 
 /// Appends a value for each row of the batch.
 void write_set_result(const SetProgram& set, const SetOperation& operation, const Batch& batch,
-                      const SetMatches& matches, ArrayData& result);
+                      SetMatches& matches, ArrayData& result);
 
 }  // namespace harrow::regex

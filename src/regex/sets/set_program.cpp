@@ -36,17 +36,20 @@ void as_member(std::size_t index, const std::function<void()>& work) {
   }
 }
 
-SetProgram::SetProgram(const std::vector<SetMember>& members, const Limits& limits)
-    : limits_(limits), selector_(compile(members)) {}
+SetProgram::SetProgram(const std::vector<SetMember>& members, const Limits& limits,
+                       const Program::Rewrite& rewrite)
+    : limits_(limits), selector_(compile(members, rewrite)) {}
 
-std::vector<RequiredAtoms> SetProgram::compile(const std::vector<SetMember>& members) {
+std::vector<RequiredAtoms> SetProgram::compile(const std::vector<SetMember>& members,
+                                               const Program::Rewrite& rewrite) {
   std::vector<RequiredAtoms> atoms;
   atoms.reserve(members.size());
   std::size_t bytes = 0;
   for (const SetMember& member : members) {
     InterruptCheck::poll();
     as_member(members_.size(), [&] {
-      const Program& program = members_.emplace_back(member.pattern, member.flags, limits_);
+      const Program& program =
+          members_.emplace_back(member.pattern, member.flags, limits_, rewrite);
       bytes += sizeof program + member.pattern.size() + compiled_size(program.syntax());
       check_set_size(bytes, limits_.compiled_bytes);
     });

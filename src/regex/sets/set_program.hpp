@@ -13,7 +13,8 @@ namespace harrow::regex {
 /// A compiled pattern set.
 class SetProgram {
  public:
-  SetProgram(const std::vector<SetMember>& members, const Limits& limits);
+  SetProgram(const std::vector<SetMember>& members, const Limits& limits,
+             const Program::Rewrite& rewrite = {});
 
   std::uint32_t size() const { return members_.size(); }
   const Program& operator[](std::size_t index) const { return members_.at(index); }
@@ -25,7 +26,8 @@ class SetProgram {
   std::uint32_t tallest_tree() const { return tallest_tree_; }
 
  private:
-  std::vector<RequiredAtoms> compile(const std::vector<SetMember>& members);
+  std::vector<RequiredAtoms> compile(const std::vector<SetMember>& members,
+                                     const Program::Rewrite& rewrite);
 
   Limits limits_;
   std::uint32_t tallest_tree_ = 0;
@@ -43,6 +45,7 @@ struct SetQuery {
     kFirstMatch,  // and its first match
     kWhich,       // every pattern that matches
     kLeftmost,    // the matches of the patterns as one alternation
+    kHits,        // each pattern's own matches that are not empty, by start and then by pattern
   };
 
   Kind kind;

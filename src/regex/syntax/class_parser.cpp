@@ -1,5 +1,6 @@
 #include "regex/syntax/class_parser.hpp"
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
@@ -76,7 +77,7 @@ std::optional<CharSet> take_class_escape(Cursor& cursor, Flags flags, KnownPrope
   return letter < 'a' ? ~set : set;
 }
 
-CharSet take_bracket_class(Cursor& cursor, Flags flags, KnownProperties& known) {
+BracketClass take_bracket_class(Cursor& cursor, Flags flags, KnownProperties& known) {
   const std::size_t bracket = cursor.offset() - 1;
   const bool negated = cursor.take("^");
   const std::size_t first_member = cursor.offset();
@@ -103,8 +104,9 @@ CharSet take_bracket_class(Cursor& cursor, Flags flags, KnownProperties& known) 
       named = named | std::get<CharSet>(low);
     }
   }
+  const bool names_line_feed = std::ranges::count(written, CharRange{'\n', '\n'}) > 0;
   const CharSet members = apply_case(CharSet(std::move(written)), flags) | named;
-  return negated ? ~members : members;
+  return {negated ? ~members : members, names_line_feed && !negated};
 }
 
 }  // namespace harrow::regex

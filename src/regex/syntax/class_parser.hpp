@@ -25,7 +25,13 @@ CharSet apply_case(const CharSet& set, Flags flags);
 /// `\d`, `\p{..}` and the like, from just after the backslash.
 std::optional<CharSet> take_class_escape(Cursor& cursor, Flags flags, KnownProperties& known);
 
+struct BracketClass {
+  CharSet set;
+  /// Whether it takes LF by name, not through a range, a named set or negation.
+  bool names_line_feed;
+};
+
 /// `[...]`, from just after the opening bracket.
-CharSet take_bracket_class(Cursor& cursor, Flags flags, KnownProperties& known);
+BracketClass take_bracket_class(Cursor& cursor, Flags flags, KnownProperties& known);
 
 }  // namespace harrow::regex

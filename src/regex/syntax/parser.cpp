@@ -100,7 +100,14 @@ class Parser {
     open_.back().last = last;
   }
   void add(Assertion assertion) { add(make_assertion(assertion), OpenGroup::Last::kNothing); }
-  void add(char32_t point) { add(apply_case(CharSet::of(point), flags())); }
+  void add(char32_t point) {
+    syntax_.names_line_feed |= point == '\n';
+    add(apply_case(CharSet::of(point), flags()));
+  }
+  void add(BracketClass bracket) {
+    syntax_.names_line_feed |= bracket.names_line_feed;
+    add(std::move(bracket.set));
+  }
   void add(CharSet set) {
     add(make_class(syntax_.classes.intern(std::move(set))), OpenGroup::Last::kRepeatable);
     check_compiled_size(syntax_.classes.memory_bytes(), compiled_bytes_);

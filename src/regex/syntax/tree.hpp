@@ -86,6 +86,7 @@ struct Syntax {
   std::vector<std::string> group_names;  // from group 1 on; empty where unnamed
   std::vector<bool> is_read;  // by group: whether a backreference or a conditional reads it
   Newlines newlines = Newlines::kLineFeed;
+  bool names_line_feed = false;  // on its own, or as a member of a class that is not negated
 };
 
 }  // namespace harrow::regex

@@ -181,3 +181,22 @@ def test_results_past_4_gib():
     assert set(harrow.count(replaced, "bc").to_pyarrow().to_pylist()) == {500_000}
     assert set(harrow.contains(replaced, "bcy").to_pyarrow().to_pylist()) == {True}
     assert set(harrow.replace(replaced, "(?:bc)+", "-").to_pyarrow().to_pylist()) == {"x-y"}
+
+
+def test_results_count_their_nulls_at_every_depth():
+    def exported(array):
+        return [
+            array.null_count,
+            *(exported(c.contents) for c in array.children[: array.n_children]),
+        ]
+
+    def counted(array):
+        is_struct, is_list = pa.types.is_struct(array.type), pa.types.is_list(array.type)
+        fields = [array.field(i) for i in range(array.type.num_fields)] if is_struct else []
+        return [array.null_count, *map(counted, [array.values] if is_list else fields)]
+
+    column = harrow.cuda.to_device(pa.array(ROWS * 100), DEVICE)
+    results = [getattr(PATTERN, name)(column, *more, **options) for name, *more, options in CALLS]
+    for result in [column, *results, harrow.PatternSet([PATTERN]).extract(column)]:
+        capsule = result.__arrow_c_device_array__()[1]
+        assert exported(device_abi.contents(capsule).array) == counted(result.to_pyarrow())

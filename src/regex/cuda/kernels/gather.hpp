@@ -5,6 +5,7 @@
 #pragma once
 
 #include "regex/cuda/kernels/rows.hpp"
+#include "regex/cuda/kernels/words.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -187,6 +188,23 @@ struct PackBits {
       if (8 * i + bit < count && test(8 * i + bit)) byte |= 1U << bit;
     }
     bytes[i] = byte;
+  }
+};
+
+/// The ones in each part of a bitmap from `PackBits`.
+struct CountValid {
+  static constexpr const char* kName = "count_valid";
+  static constexpr std::size_t kWords = 64;
+
+  const std::uint32_t* words;
+  std::size_t word_count;
+  std::uint32_t* counts;
+
+  HARROW_INLINE void operator()(std::size_t part) const {
+    std::uint32_t count = 0;
+    for (std::size_t i = part * kWords; i < word_count && i < (part + 1) * kWords; ++i)
+      count += count_bits(words[i]);
+    counts[part] = count;
   }
 };
 

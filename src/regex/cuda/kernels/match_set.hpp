@@ -16,6 +16,7 @@ struct SetLaunch : Search {
   std::uint32_t member_count;
   const std::uint32_t* groups;  // by column, from 1 on
   bool is_leftmost;
+  bool lists_hits;
   std::uint32_t most;
   std::uint32_t* scratch;
   std::uint32_t words;  // for each thread: a bit for each atom and each pattern, then the rest
@@ -126,9 +127,12 @@ struct MatchSet : SetLaunch {
         FixedScratch own(shape, rest.from(taken).memory, rest.thread, threads);
         Searcher searcher(machine, own);
         const Trouble trouble = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
-          is_leftmost ? void(rest[matching++ * kEntryWords] = member)
-                      : report(searcher, member, {start, end}, row, count++);
-          return false;
+          if (is_leftmost) {
+            rest[matching++ * kEntryWords] = member;
+          } else if (start < end || !lists_hits) {
+            report(searcher, member, {start, end}, row, count++);
+          }
+          return lists_hits && count < enough;
         });
         if (trouble != Trouble::kNone) return trouble;
       }

@@ -129,6 +129,7 @@ struct KeepMatches {
     if (place < skipped || place - skipped >= to.counts[row]) return;
     const std::uint32_t kept = to.first_slot(row) + place - skipped;
     to.row_of[kept] = row;
+    if (to.members != nullptr) to.members[kept] = from.members[slot];
     for (std::uint32_t column = 0; column < from.columns; ++column) {
       to.span(column, kept) = Span(from.span(column, slot));
     }
