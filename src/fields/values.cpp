@@ -64,10 +64,20 @@ struct Conversion {
     const std::uint32_t* offsets = batch.offsets + first;
     std::uint8_t* to = values + row * reader.width;
     std::uint64_t validity = UINT64_MAX;
+    // The lines of a busy log have the same time, which is slower to read than to compare.
+    const bool is_timestamp = std::string_view(reader.arrow_format).starts_with("ts");
+    std::string_view last_time;
     for (std::uint32_t i = 0; i < count; ++i, to += reader.width) {
       const std::string_view text = fields::trimmed({bytes + offsets[i], bytes + offsets[i + 1]});
-      if (!text.empty() && reader.read(text, reader.time_format, to)) [[likely]]
+      if (!last_time.empty() && text == last_time) {
+        std::memcpy(to, to - sizeof(std::int64_t), sizeof(std::int64_t));
         continue;
+      }
+      if (!text.empty() && reader.read(text, reader.time_format, to)) [[likely]] {
+        if (is_timestamp) last_time = text;
+        continue;
+      }
+      last_time = {};
       validity ^= std::uint64_t{1} << i;
       if (text.empty()) continue;
       if (on_error == OnError::kThrow) fail(row + i, text);

@@ -134,6 +134,12 @@ def test_generated_formats_are_read_as_by_strptime(seed):
         assert convert(texts, f"timestamp[{layout}]").to_pylist() == expected, layout
 
 
+def test_a_time_that_is_repeated():
+    texts = ["2026-03-02", "2026-03-02", "soon", "soon", "2026-03-02", None, "2026-03-02"] * 30
+    expected = [dt.datetime(2026, 3, 2) if text == texts[0] else None for text in texts]
+    assert convert(texts, "timestamp", on_error="null").to_pylist() == expected
+
+
 def test_a_day_needs_a_year():
     for kind in ["date[%b %d]", "timestamp[%j %H]"]:
         with pytest.raises(ValueError, match="has a day but no year"):

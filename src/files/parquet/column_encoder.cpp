@@ -70,10 +70,11 @@ class TypedEncoder final : public ColumnEncoder {
       piece->values = unwrap(arrow::compute::DropNull(*piece->values), name_);
     piece->statistics = parquet::MakeStatistics<Physical>(&column_);
     piece->statistics->IncrementNullCount(rows->null_count());
-    if (wants_dictionary_) {
+    const bool wants_dictionary = wants_dictionary_;
+    if (wants_dictionary && repeats_within_batches_) {
       add_bounds(distinct_values(*piece), *piece->statistics);
     } else {
-      piece->direct = direct_page(*piece);
+      if (!wants_dictionary) piece->direct = direct_page(*piece);
       add_bounds(values_of<Physical>(*piece->values), *piece->statistics);
     }
     return [this, piece] { add(*piece); };
@@ -99,6 +100,7 @@ class TypedEncoder final : public ColumnEncoder {
     chunk_ = std::make_unique<Chunk>(column_);
     if (chunks_until_try_ > 0) --chunks_until_try_;
     wants_dictionary_ = chunks_until_try_ == 0;
+    repeats_within_batches_ = true;
     return bytes;
   }
 
@@ -127,9 +129,7 @@ class TypedEncoder final : public ColumnEncoder {
     std::size_t values_indexed = 0;
   };
 
-  /// The first call numbers them.
   static std::span<const Value> distinct_values(Piece& piece) {
-    if (piece.distinct) return piece.distinct->values();
     const auto values = values_of<Physical>(*piece.values);
     Dictionary<Value>& distinct = piece.distinct.emplace();
     std::uint32_t* indices = piece.indices.resize(values.size());
@@ -159,17 +159,26 @@ class TypedEncoder final : public ColumnEncoder {
   }
 
   NewPage indexed_page(Piece& piece) {
-    const std::span<const Value> distinct = distinct_values(piece);
-    std::vector<std::uint32_t> in_chunk(distinct.size());
-    for (std::size_t i = 0; i < distinct.size(); ++i) {
-      in_chunk[i] = chunk_->dictionary.index_of(distinct[i], [&](Value v) { return keep(v); });
-    }
-    for (std::uint32_t& index : std::span(piece.indices.data(), piece.indices.size())) {
-      index = in_chunk[index];
+    if (piece.distinct) {
+      columns::Buffer<std::uint32_t> in_chunk;
+      look_up(piece.distinct->values(), in_chunk);
+      for (std::uint32_t& index : std::span(piece.indices.data(), piece.indices.size())) {
+        index = in_chunk[index];
+      }
+      repeats_within_batches_ = 2 * in_chunk.size() <= piece.indices.size();
+    } else {
+      look_up(values_of<Physical>(*piece.values), piece.indices);
     }
     PageBytes bytes = start_page(piece);
     append_indices(piece.indices.span(), chunk_->dictionary.values().size(), bytes);
     return finish_page(piece, bytes, Encoding::RLE_DICTIONARY);
+  }
+
+  void look_up(const auto values, columns::Buffer<std::uint32_t>& indices) {
+    std::uint32_t* to = indices.resize(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      to[i] = chunk_->dictionary.index_of(values[i], [&](Value v) { return keep(v); });
+    }
   }
 
   Value keep(Value value) {
@@ -223,6 +232,8 @@ class TypedEncoder final : public ColumnEncoder {
   std::unique_ptr<arrow::util::Codec> codec_;  // Snappy keeps no state, so threads may share it
   std::unique_ptr<Chunk> chunk_;
   std::atomic<bool> wants_dictionary_ = true;
+  /// If not, numbering a batch's own values saves no lookup.
+  std::atomic<bool> repeats_within_batches_ = true;
   int chunks_until_try_ = 0;
 };
 
