@@ -1,5 +1,5 @@
 # Each target installs what it is missing. CMAKE_FLAGS go to CMake's configure step.
-.PHONY: build demo test oldest sanitize tsan fuzz lint format bench dist configure clean
+.PHONY: build demo test check oldest sanitize sanitize-engine tsan fuzz lint format bench dist configure clean
 .NOTPARALLEL:
 
 PYTHON_IN_VENV := .venv/bin/python
@@ -21,10 +21,15 @@ demo: build
 	PATH="$(CURDIR)/.venv/bin:$$PATH" examples/parse_access_log.sh build/access.parquet
 
 test: build
-	scripts/setup test && scripts/setup dist
+	scripts/setup test
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
-	$(PYTEST)
+	$(PYTEST) -m "not slow"
+
+# All that is too slow for .ci/run.
+check: sanitize tsan oldest
+	scripts/setup dist
+	$(PYTEST) -m slow
 
 # The tests of Python and the dataframe libraries, with the lowest versions that Harrow asks for.
 oldest: build
@@ -37,6 +42,13 @@ sanitize: build
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
 	scripts/sanitized-python -m pytest -n auto -m "not unsanitized" --ignore tests/layout
+
+# The part of that which builds quickly.
+sanitize-engine:
+	scripts/setup build
+	cmake --preset sanitize --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset sanitize-engine -j $(JOBS)
+	ctest --preset sanitize-engine -j $(JOBS)
 
 # Threads that share a pattern, under ThreadSanitizer.
 tsan:

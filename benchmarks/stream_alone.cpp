@@ -3,7 +3,7 @@
 #include <exception>
 #include <iostream>
 
-#include "cli/stream_command.hpp"
+#include "cli/stream/stream_command.hpp"
 
 int main(int argc, char** argv) try {
   CLI::App app;

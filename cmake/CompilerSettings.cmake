@@ -38,3 +38,25 @@ function(harrow_own_target target)
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HARROW_WERROR}>>:-Werror>")
 endfunction()
+
+# Most of a file's build time is its headers, so the files of a folder are compiled as one unit.
+# Those that include themselves once for each instruction set stay alone, as do those after ALONE.
+function(harrow_unit_per_folder target)
+  cmake_parse_arguments(PARSE_ARGV 1 unit "" "" ALONE)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source FILENAME name)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    file(STRINGS "${source}" includes_itself REGEX "hwy/foreach_target.h")
+    if(NOT includes_itself AND NOT name IN_LIST unit_ALONE)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  # clang-tidy then meets the sources as included files.
+  file(CONFIGURE OUTPUT .clang-tidy
+       CONTENT "InheritParentConfig: true\nChecks: -bugprone-suspicious-include\n")
+endfunction()

@@ -11,6 +11,10 @@ if(HARROW_CUDA AND CMAKE_CUDA_COMPILER)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # Machine code for Hopper, and PTX that the driver compiles for any card from Turing on.
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+    # A build for the tests on a machine without a card takes a third of the time as PTX alone.
+    if(HARROW_TESTS AND NOT EXISTS /proc/driver/nvidia)
+      set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
+    endif()
   endif()
   enable_language(CUDA)
   if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)

@@ -1,6 +1,6 @@
-add_executable(harrow_cli block_reader.cpp classify_operation.cpp explain.cpp in_order.cpp operation.cpp
-  output.cpp pattern_operation.cpp profile_command.cpp profile_recording.cpp progress.cpp redactor.cpp
-  rule_set.cpp rules.cpp run_job.cpp safe_paths.cpp transform.cpp)
+file(GLOB sources CONFIGURE_DEPENDS regex/*.cpp profile/*.cpp)
+add_executable(harrow_cli ${sources})
+harrow_unit_per_folder(harrow_cli)
 add_library(harrow_main STATIC main.cpp)
 foreach(target harrow_cli harrow_main)
   harrow_own_target(${target})

@@ -5,10 +5,10 @@
 #include <iostream>
 #include <new>
 
-#include "cli/commands.hpp"
-#include "cli/profile_options.hpp"
-#include "cli/stream_command.hpp"
-#include "regex/syntax/printable.hpp"
+#include "base/printable.hpp"
+#include "cli/profile/profile_options.hpp"
+#include "cli/regex/commands.hpp"
+#include "cli/stream/stream_command.hpp"
 
 namespace harrow::cli {
 namespace {
@@ -37,66 +37,71 @@ std::string as_it_is(const std::string& text) { return text; }
 When parse_when(const std::string& text) {
   if (text == "auto") return When::kAuto;
   if (text == "always" || text == "never") return text == "always" ? When::kAlways : When::kNever;
-  throw Error("expected auto, always or never, not '" + regex::printable(text) + "'");
+  throw Error("expected auto, always or never, not '" + printable(text) + "'");
 }
 
 OnError parse_on_error(const std::string& text) {
   if (text == "stop" || text == "null") return text == "stop" ? OnError::kThrow : OnError::kNull;
-  throw Error("--on-error is stop or null, not '" + regex::printable(text) + "'");
+  throw Error("--on-error is stop or null, not '" + printable(text) + "'");
 }
 
 char parse_delimiter(const std::string& text) {
   if (text == "tab" || text == R"(\t)") return '\t';
   if (text.size() == 1 && text.find_first_of("\"\r\n") == std::string::npos) return text[0];
-  throw Error("--delimiter is one ASCII character or 'tab', not '" + regex::printable(text) + "'");
+  throw Error("--delimiter is one ASCII character or 'tab', not '" + printable(text) + "'");
 }
 
 /// Nothing for `none`.
 std::optional<char> parse_mark(const char* option, const std::string& text) {
   if (text == "none" || text.empty()) return {};
   if (text.size() == 1 && text != "\r" && text != "\n") return text[0];
-  throw Error(std::string(option) + " is one ASCII character or 'none', not '" +
-              regex::printable(text) + "'");
+  throw Error(std::string(option) + " is one ASCII character or 'none', not '" + printable(text) +
+              "'");
 }
 
-void add_pattern_options(CLI::App& app, Command command, Job& job) {
+void add_pattern_options(CLI::App& app, Command command, Invocation& invocation) {
   if (takes_rules(command)) {
-    app.add_option("--rules", job.rules,
+    app.add_option("--rules", invocation.rules,
                    "A pattern on each line, or JSON Lines: name, pattern, flags, replacement")
         ->required()
         ->group("Pattern");
   } else {
-    app.add_option("pattern", job.pattern, "As for Python's re; after -- if it starts with -")
+    app.add_option("pattern", invocation.pattern,
+                   "As for Python's re; after -- if it starts with -")
         ->required();
   }
-  app.add_flag("--grok", job.is_grok,
+  app.add_flag("--grok", invocation.is_grok,
                "Patterns may have %{NAME}, %{NAME:field}, %{NAME:field:type}")
       ->group("Pattern");
-  app.add_option("--definitions", job.definitions, "A file or folder of grok definitions")
+  app.add_option("--definitions", invocation.definitions, "A file or folder of grok definitions")
       ->allow_extra_args(false)
       ->group("Pattern");
   const auto add_flag = [&](const char* names, Flags flag, const char* help) {
-    app.add_flag_callback(names, [&job, flag] { job.flags |= flag; }, help)->group("Pattern");
+    app.add_flag_callback(
+           names, [&invocation, flag] { invocation.flags |= flag; }, help)
+        ->group("Pattern");
   };
   add_flag("-i,--ignore-case", kIgnoreCase, "Match letters in either case");
   add_flag("--multiline", kMultiline, "^ and $ also match at line breaks within a row");
   add_flag("--dotall", kDotAll, ". also matches a line break");
   add_flag("--ascii", kAscii, R"(\w, \d, \s, \b and -i know only ASCII)");
   add_flag("--ext-newline", kExtNewline, "CR, NEL, LS and PS are line breaks too");
-  app.add_option("--max-compiled-bytes", job.limits.compiled_bytes, "Raise the limit on its size")
+  app.add_option("--max-compiled-bytes", invocation.limits.compiled_bytes,
+                 "Raise the limit on its size")
       ->transform(whole_number())
       ->group("Pattern");
-  app.add_option("--max-steps", job.limits.steps_per_row, "Raise the limit for backreferences")
+  app.add_option("--max-steps", invocation.limits.steps_per_row,
+                 "Raise the limit for backreferences")
       ->transform(whole_number())
       ->group("Pattern");
-  app.add_option("--threads", job.threads, "The most threads to use (default: every core)")
+  app.add_option("--threads", invocation.threads, "The most threads to use (default: every core)")
       ->transform(whole_number());
-  app.add_option("--device", job.device, "auto, cpu or cuda");
+  app.add_option("--device", invocation.device, "auto, cpu or cuda");
 }
 
-void add_input_options(CLI::App& app, Job& job) {
-  files::ReadOptions& read = job.read;
-  app.add_option("file", job.inputs,
+void add_input_options(CLI::App& app, Invocation& invocation) {
+  files::ReadOptions& read = invocation.read;
+  app.add_option("file", invocation.inputs,
                  "Files or folders, compressed or not; none or - is standard input");
   for (CLI::Option* option : {
            add_read(app, "--column", read.column, as_it_is,
@@ -135,7 +140,7 @@ void add_input_options(CLI::App& app, Job& job) {
 
 /// To grep's users, `-o` means --only-matching, and what follows it is a pattern or an input. So it
 /// names the output only where they would not have written it.
-void add_short_output_of_grep(CLI::App& app, Job& job) {
+void add_short_output_of_grep(CLI::App& app, Invocation& invocation) {
   const auto refuse = [](const char* problem) {
     throw Error(
         std::string("-o FILE ") + problem +
@@ -143,115 +148,122 @@ void add_short_output_of_grep(CLI::App& app, Job& job) {
   };
   CLI::Option* output = app.add_option_function<std::string>(
       "-o",
-      [&app, &job, refuse](const std::string& path) {
+      [&app, &invocation, refuse](const std::string& path) {
         if (app.count("pattern") == 0) refuse("must come after the pattern and the files");
-        job.output = path;
+        invocation.output = path;
       },
       "The same as --output, after the pattern and the files");
   output->trigger_on_parse()->excludes("--output")->group("Output");
-  app.parse_complete_callback([&app, &job, output, refuse] {
+  app.parse_complete_callback([&app, &invocation, output, refuse] {
     const auto& order = app.parse_order();
     const auto given = std::ranges::find(order, output);
     if (given == order.end()) return;
     if (std::find(given, order.end(), app.get_option("file")) != order.end())
       refuse("must come after the pattern and the files");
-    if (job.inputs.empty() && std::filesystem::is_regular_file(job.output))
+    if (invocation.inputs.empty() && std::filesystem::is_regular_file(invocation.output))
       refuse("would replace a file, and no input is named");
   });
 }
 
-void add_output_options(CLI::App& app, Command command, Job& job) {
+void add_output_options(CLI::App& app, Command command, Invocation& invocation) {
   for (CLI::Option* option : {
-           app.add_option(command == Command::kGrep ? "--output" : "-o,--output", job.output,
+           app.add_option(command == Command::kGrep ? "--output" : "-o,--output", invocation.output,
                           "The file to write; its ending gives the format and compression"),
-           add_read(app, "--format", job.format, files::parse_format,
+           add_read(app, "--format", invocation.format, files::parse_format,
                     "text, table, csv, tsv, jsonl, parquet or arrow, in its normal form"),
-           app.add_flag("-H,--with-file", job.with_file, "Add a column source_file"),
-           app.add_flag("-n,--with-line", job.with_line, "Add a column source_line"),
-           app.add_flag("--excel", job.excel,
+           app.add_flag("-H,--with-file", invocation.with_file, "Add a column source_file"),
+           app.add_flag("-n,--with-line", invocation.with_line, "Add a column source_line"),
+           app.add_flag("--excel", invocation.excel,
                         "Keep a spreadsheet from running CSV cells as formulas"),
-           add_read(app, "--progress", job.progress, parse_when, "auto, always or never"),
-           app.add_flag("-q,--quiet", job.quiet, "Print only errors on standard error"),
+           add_read(app, "--progress", invocation.progress, parse_when, "auto, always or never"),
+           app.add_flag("-q,--quiet", invocation.quiet, "Print only errors on standard error"),
        }) {
     option->group("Output");
   }
-  if (command == Command::kGrep) add_short_output_of_grep(app, job);
+  if (command == Command::kGrep) add_short_output_of_grep(app, invocation);
 }
 
-void add_field_options(CLI::App& app, Job& job) {
-  app.add_option("--types", job.types,
+void add_field_options(CLI::App& app, Invocation& invocation) {
+  app.add_option("--types", invocation.types,
                  "NAME:TYPE, with commas: int, float, bool, date[%d/%m/%Y], timestamp[...]")
       ->allow_extra_args(false);
-  add_read(app, "--on-error", job.on_error, parse_on_error,
+  add_read(app, "--on-error", invocation.on_error, parse_on_error,
            "For a value that does not convert: stop (default) or null");
   add_read(
-      app, "--year", job.year, [](const std::string& text) { return Year(text); },
+      app, "--year", invocation.year, [](const std::string& text) { return Year(text); },
       "For times without one: a number, or recent for the latest that is past");
-  add_read(app, "--unmatched", job.unmatched, as_it_is,
+  add_read(app, "--unmatched", invocation.unmatched, as_it_is,
            "Move the rows without a match to this file");
 }
 
-void add_operation_options(CLI::App& app, Command command, Job& job) {
+void add_operation_options(CLI::App& app, Command command, Invocation& invocation) {
   if (command == Command::kGrep) {
-    app.add_flag("-v,--invert-match", job.invert, "Keep the rows that do not match");
-    app.add_flag("-c,--count", job.count_only, "Print only the number of rows, for each file")
+    app.add_flag("-v,--invert-match", invocation.invert, "Keep the rows that do not match");
+    app.add_flag("-c,--count", invocation.count_only,
+                 "Print only the number of rows, for each file")
         ->excludes("--format");
-    add_read(app, "--color", job.colour, parse_when, "Colour the matches: auto, always or never");
+    add_read(app, "--color", invocation.colour, parse_when,
+             "Colour the matches: auto, always or never");
     return;
   }
-  app.add_flag("--keep", job.keep, "Keep the text column beside the result");
-  if (command != Command::kExtract) app.add_option("--name", job.result_name, "The result's name");
-  if (makes_fields(command)) add_field_options(app, job);
+  app.add_flag("--keep", invocation.keep, "Keep the text column beside the result");
+  if (command != Command::kExtract)
+    app.add_option("--name", invocation.result_name, "The result's name");
+  if (makes_fields(command)) add_field_options(app, invocation);
   if (command == Command::kExtract || command == Command::kExtractAll) {
-    app.add_option("--groups", job.groups, "Names or numbers, with commas (default: named ones)")
+    app.add_option("--groups", invocation.groups,
+                   "Names or numbers, with commas (default: named ones)")
         ->delimiter(',')
         ->allow_extra_args(false);
   } else if (command == Command::kReplace) {
-    app.add_option("--count", job.replace.count, "The most matches to replace in a row")
+    app.add_option("--count", invocation.replace.count, "The most matches to replace in a row")
         ->transform(whole_number());
-    app.add_flag("--literal", job.replace.literal, "The replacement is not a template");
+    app.add_flag("--literal", invocation.replace.literal, "The replacement is not a template");
   } else if (command == Command::kRedact) {
-    job.replacement = "[REDACTED]";
-    app.add_option("--replacement", job.replacement,
+    invocation.replacement = "[REDACTED]";
+    app.add_option("--replacement", invocation.replacement,
                    "For rules without their own (default: [REDACTED])");
-    add_read(app, "--report", job.report, as_it_is, "Write which rule hit where to this file");
-    app.add_option("--max-block-bytes", job.most_block_bytes,
+    add_read(app, "--report", invocation.report, as_it_is,
+             "Write which rule hit where to this file");
+    app.add_option("--max-block-bytes", invocation.most_block_bytes,
                    "Raise the limit on a match across lines (default: 16 MiB)")
         ->transform(whole_number());
     app.get_option("--column")->description("The only column to redact (default: every string)");
   } else if (command == Command::kSplit || command == Command::kRsplit) {
-    app.add_option("--maxsplit", job.split.maxsplit, "The most matches to cut a row at")
+    app.add_option("--maxsplit", invocation.split.maxsplit, "The most matches to cut a row at")
         ->transform(whole_number());
   }
 }
 
-void define_command(CLI::App& app, const CommandText& text, Job& job, int& exit_status) {
+void define_command(CLI::App& app, const CommandText& text, Invocation& invocation,
+                    int& exit_status) {
   app.footer(std::string("Example:\n  harrow ") + text.name + " " + text.example);
-  add_pattern_options(app, text.command, job);
+  add_pattern_options(app, text.command, invocation);
   if (text.command == Command::kReplace) {
-    app.add_option("replacement", job.replacement, R"(\1 and \g<name> stand for groups)")
+    app.add_option("replacement", invocation.replacement, R"(\1 and \g<name> stand for groups)")
         ->required();
   }
   if (text.command == Command::kExplain) {
-    app.add_option("--operation", job.explained_operation,
+    app.add_option("--operation", invocation.explained_operation,
                    "Default: extract if the pattern has groups, else contains");
-    add_input_options(app, job);
+    add_input_options(app, invocation);
     app.get_option("file")->description(
         "Files to run it on, to tell the rows that each matcher answers");
   } else {
-    add_input_options(app, job);
-    add_output_options(app, text.command, job);
-    add_operation_options(app, text.command, job);
+    add_input_options(app, invocation);
+    add_output_options(app, text.command, invocation);
+    add_operation_options(app, text.command, invocation);
   }
   app.callback([&] {
-    job.command = text.command;
-    job.is_grok = job.is_grok || !job.definitions.empty();
-    if (job.read.quoting.escape == job.read.quoting.quote) job.read.quoting.escape.reset();
-    if (job.result_name.empty() && (!rewrites(job.command) || job.keep)) {
-      job.result_name = text.command == Command::kClassify ? "rule" : text.name;
-      std::ranges::replace(job.result_name, '-', '_');
+    invocation.command = text.command;
+    invocation.is_grok = invocation.is_grok || !invocation.definitions.empty();
+    if (invocation.read.quoting.escape == invocation.read.quoting.quote)
+      invocation.read.quoting.escape.reset();
+    if (invocation.result_name.empty() && (!rewrites(invocation.command) || invocation.keep)) {
+      invocation.result_name = text.command == Command::kClassify ? "rule" : text.name;
+      std::ranges::replace(invocation.result_name, '-', '_');
     }
-    exit_status = run_job(job);
+    exit_status = run_command(invocation);
   });
 }
 
@@ -279,28 +291,28 @@ bool parse(CLI::App& app, int argc, char** argv) {
     app.exit(request);
     return false;
   } catch (const CLI::ParseError& error) {
-    throw Error(regex::printable(error.what()) + " (see --help)");
+    throw Error(printable(error.what()) + " (see --help)");
   }
 }
 
 int run(int argc, char** argv) {
-  Job job;
+  Invocation invocation;
   int exit_status = 0;
   // A regex command is parsed on its own, since a subcommand gives `++` a meaning.
   for (const CommandText& text : kCommands) {
     if (argc < 2 || std::string_view(argv[1]) != text.name) continue;
     CLI::App command(text.summary, std::string("harrow ") + text.name);
-    define_command(command, text, job, exit_status);
-    const auto recording = add_profile_option(command, job.profile);
-    if (parse(command, argc - 1, argv + 1)) recording->finish(text.name, job.pattern);
+    define_command(command, text, invocation, exit_status);
+    const auto recording = add_profile_option(command, invocation.profile);
+    if (parse(command, argc - 1, argv + 1)) recording->finish(text.name, invocation.pattern);
     return exit_status;
   }
   CLI::App app("Regular expressions over whole columns of text.", "harrow");
   app.set_version_flag("--version", "harrow " HARROW_VERSION);
   for (const CommandText& text : kCommands) app.add_subcommand(text.name, text.summary);
   add_stream_command(app, exit_status);
-  ProfileJob profile_job;
-  add_profile_command(app, profile_job);
+  ProfileInvocation profile_invocation;
+  add_profile_command(app, profile_invocation);
   app.require_subcommand(0, 1);
   if (!parse(app, argc, argv) || !app.get_subcommands().empty()) return exit_status;
   std::cerr << app.help();

@@ -4,8 +4,8 @@
 #include <ranges>
 #include <string>
 
+#include "base/prefetch.hpp"
 #include "columns/arrow_checks.hpp"
-#include "columns/prefetch.hpp"
 #include "harrow/regex/error.hpp"
 
 namespace harrow::columns {

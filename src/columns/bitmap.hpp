@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "columns/buffer.hpp"
+#include "base/buffer.hpp"
 
 namespace harrow::columns {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/printable.hpp"
 #include "columns/source.hpp"
 #include "fields/exported.hpp"
 #include "fields/text.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow {
 namespace {
@@ -46,7 +46,7 @@ std::vector<std::pair<std::string, ValueType>> parse_types(std::string_view list
     list.remove_prefix(std::min(item.size() + 1, list.size()));
     const std::size_t colon = fields::find_outside_brackets(item, ':');
     if (colon == item.size()) {
-      throw Error("expected NAME:TYPE, as in status:int, not '" + regex::printable(item) + "'");
+      throw Error("expected NAME:TYPE, as in status:int, not '" + printable(item) + "'");
     }
     types.emplace_back(fields::trimmed(item.substr(0, colon)), ValueType(item.substr(colon + 1)));
   }
@@ -59,8 +59,7 @@ Extractor::Extractor(Pattern pattern, const ExtractOptions& options)
 Extractor::Extractor(Pattern pattern, std::vector<Field> fields)
     : pattern_(std::move(pattern)), fields_(std::move(fields)) {
   for (const Field& field : fields_) {
-    if (field.groups.empty())
-      throw Error("field '" + regex::printable(field.name) + "' has no group");
+    if (field.groups.empty()) throw Error("field '" + printable(field.name) + "' has no group");
   }
 }
 
@@ -70,7 +69,7 @@ Field& Extractor::field_named(std::string_view name) {
   std::string names;
   for (const Field& field : fields_)
     names += (names.empty() ? ": the fields are " : ", ") + field.name;
-  throw Error(regex::printable("there is no field '" + std::string(name) + "'" + names));
+  throw Error(printable("there is no field '" + std::string(name) + "'" + names));
 }
 
 void Extractor::set_type(std::string_view name, ValueType type) {
@@ -86,7 +85,7 @@ void Extractor::keep_only(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     kept.push_back(field_named(name));
     if (std::ranges::count(names, name) > 1) {
-      throw Error("field '" + regex::printable(name) + "' is chosen twice");
+      throw Error("field '" + printable(name) + "' is chosen twice");
     }
   }
   fields_ = std::move(kept);

@@ -4,15 +4,12 @@
 #include <string>
 #include <utility>
 
-#include "columns/buffer.hpp"
+#include "base/buffer.hpp"
 #include "fields/text.hpp"
 
 namespace harrow::fields {
 namespace {
 
-using columns::load_unaligned;
-
-constexpr std::int64_t kSecond = 1'000'000;
 constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
 
@@ -24,7 +21,7 @@ constexpr std::uint32_t three_letters(const char* at) {
 /// No two months have the same.
 constexpr std::size_t slot_of(std::uint32_t name) { return ((name >> 8) + (name >> 16)) % 32; }
 
-constexpr auto kMonths = [] {
+constexpr auto kMonthBySlot = [] {
   std::array<std::pair<std::uint32_t, unsigned>, 32> slots{};
   for (unsigned i = 0; i < 12; ++i) {
     const std::uint32_t name = three_letters(&"janfebmaraprmayjunjulaugsepoctnovdec"[3 * i]);
@@ -36,7 +33,7 @@ constexpr auto kMonths = [] {
 /// Zero if there is none.
 unsigned month_named(const char* at) {
   const std::uint32_t name = three_letters(at);
-  const auto [known, month] = kMonths[slot_of(name)];
+  const auto [known, month] = kMonthBySlot[slot_of(name)];
   return known == name ? month : 0;
 }
 

@@ -7,6 +7,8 @@
 
 namespace harrow::fields {
 
+inline constexpr std::int64_t kSecond = 1'000'000;  // in microseconds
+
 struct Moment {
   std::int64_t microseconds = 0;  // since 1970, on the text's own clock
   std::optional<std::int64_t> microseconds_ahead_of_utc;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/printable.hpp"
 #include "fields/grok_expansion.hpp"
 #include "fields/text.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow {
 namespace {
@@ -18,7 +18,7 @@ void blame_a_definition(const fields::Expansion& expansion, const Grok::Definiti
       const Pattern alone(fields::expand_grok(definitions.at(name).pattern, definitions).pattern,
                           flags, limits);
     } catch (const PatternError& error) {
-      const std::string place = regex::printable(fields::describe_definition(name, definitions));
+      const std::string place = printable(fields::describe_definition(name, definitions));
       throw PatternError("in " + place + ": " + error.what(), error.position());
     }
   }
@@ -30,8 +30,8 @@ Grok::Grok() { read_definitions(fields::kBuiltInDefinitions, "built in"); }
 
 void Grok::define(std::string_view name, std::string_view pattern, std::string_view origin) {
   if (name.empty() || !std::ranges::all_of(name, fields::is_name_character)) {
-    throw Error(regex::printable(std::string(origin) + (origin.empty() ? "'" : ": '") +
-                                 std::string(name) + "' is not a name of letters, digits and _"));
+    throw Error(printable(std::string(origin) + (origin.empty() ? "'" : ": '") + std::string(name) +
+                          "' is not a name of letters, digits and _"));
   }
   definitions_[std::string(name)] = {std::string(pattern), std::string(origin)};
 }
@@ -51,8 +51,7 @@ void Grok::read_definitions(std::string_view text, std::string_view source) {
     const std::string origin = std::string(source) + ", line " + std::to_string(number);
     const auto name_end = std::ranges::find_if(line, fields::is_space);
     if (name_end == line.end()) {
-      throw Error(
-          regex::printable(origin + ": expected a pattern after '" + std::string(line) + "'"));
+      throw Error(printable(origin + ": expected a pattern after '" + std::string(line) + "'"));
     }
     define({line.begin(), name_end},
            {std::find_if_not(name_end, line.end(), fields::is_space), line.end()}, origin);

@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
+#include "base/printable.hpp"
+#include "base/utf8.hpp"
 #include "fields/grok_class.hpp"
 #include "fields/text.hpp"
-#include "regex/syntax/printable.hpp"
-#include "regex/syntax/utf8.hpp"
 
 namespace harrow::fields {
 namespace {
@@ -40,7 +40,7 @@ class Expander {
       const std::size_t length = expand_item(rest, at < end_of_names);
       if (path_.empty()) {
         position_ += std::ranges::count_if(rest.substr(0, length),
-                                           [](char c) { return !regex::is_continuation(c); });
+                                           [](char c) { return !is_continuation(c); });
       }
       at += length;
       if (result_.pattern.size() > kLongestPattern) {
@@ -137,7 +137,7 @@ class Expander {
     const std::string place = path_.empty()
                                   ? "at position " + std::to_string(position_)
                                   : "in " + describe_definition(path_.back(), definitions_);
-    throw PatternError(regex::printable(place + ": " + problem), position_);
+    throw PatternError(printable(place + ": " + problem), position_);
   }
 
   const Grok::Definitions& definitions_;

@@ -5,14 +5,13 @@
 #include <chrono>
 #include <span>
 
+#include "base/printable.hpp"
 #include "fields/text.hpp"
 #include "harrow/regex/error.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow::fields {
 namespace {
 
-constexpr std::int64_t kSecond = 1'000'000;
 /// As for `strptime`.
 constexpr int kYearOfClockTimes = 1900;
 constexpr int kMostYearsBetweenLeapDays = 8;
@@ -231,9 +230,8 @@ TimeFormat::TimeFormat(std::string_view format) {
     } else if (directive == "%F" || directive == "%T") {
       format_ += directive == "%F" ? "%Y-%m-%d" : "%H:%M:%S";
     } else {
-      throw Error("unknown directive '" + regex::printable(directive) + "' in the time format '" +
-                  regex::printable(format) + "': expected % and one of FT" +
-                  std::string(kDirectives));
+      throw Error("unknown directive '" + printable(directive) + "' in the time format '" +
+                  printable(format) + "': expected % and one of FT" + std::string(kDirectives));
     }
   }
   usual_spelling_ = FixedTime::of(format_);

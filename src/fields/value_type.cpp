@@ -3,11 +3,11 @@
 #include <cstring>
 #include <utility>
 
-#include "columns/buffer.hpp"
+#include "base/buffer.hpp"
+#include "base/printable.hpp"
 #include "fields/text.hpp"
 #include "fields/value_reader.hpp"
 #include "harrow/regex/values.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow {
 namespace {
@@ -26,7 +26,7 @@ std::int64_t short_number(std::string_view text) {
   constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
   if (text.size() > sizeof(std::uint64_t)) return -1;
   // The shift drops what follows the text, and leaves leading zeros.
-  std::uint64_t digits = (columns::load_unaligned<std::uint64_t>(text.data()) ^ '0' * kEachByte)
+  std::uint64_t digits = (load_unaligned<std::uint64_t>(text.data()) ^ '0' * kEachByte)
                          << 8 * (8 - text.size());
   if (((digits | (digits + 6 * kEachByte)) & 0xF0 * kEachByte) != 0) return -1;
   digits = (digits * 10 + (digits >> 8)) & 0x00FF'00FF'00FF'00FF;
@@ -97,8 +97,8 @@ std::optional<ValueReader> time_reader(std::string_view spelling) {
   TimeFormat format;
   if (!brackets.empty()) {
     if (!brackets.ends_with(']') || brackets.find('%') == std::string_view::npos) {
-      throw Error("expected a format in the brackets of '" + regex::printable(spelling) +
-                  "', as in " + std::string(name) + "[%d/%m/%Y]");
+      throw Error("expected a format in the brackets of '" + printable(spelling) + "', as in " +
+                  std::string(name) + "[%d/%m/%Y]");
     }
     format = TimeFormat(fields::trimmed(brackets.substr(1, brackets.size() - 2)));
   }
@@ -116,7 +116,7 @@ ValueType::ValueType(std::string_view spelling) : spelling_(fields::trimmed(spel
   std::optional<ValueReader> reader = plain_reader(spelling_);
   if (!reader) reader = time_reader(spelling_);
   if (!reader) {
-    throw Error("unknown type '" + regex::printable(spelling_) +
+    throw Error("unknown type '" + printable(spelling_) +
                 "': expected string, bool, int, int8 to uint64, float, float32, date, timestamp, "
                 "timestamptz, or one of the last three and [FORMAT]");
   }
@@ -143,8 +143,8 @@ Year::Year(std::string_view spelling) {
   }
   const char* end = spelling.data() + spelling.size();
   if (std::from_chars(spelling.data(), end, number_).ptr != end || number_ < 1 || number_ > 9999) {
-    throw Error("the year is a number from 1 to 9999 or 'recent', not '" +
-                regex::printable(spelling) + "'");
+    throw Error("the year is a number from 1 to 9999 or 'recent', not '" + printable(spelling) +
+                "'");
   }
 }
 

@@ -3,20 +3,20 @@
 #include <array>
 #include <stdexcept>
 
+#include "base/printable.hpp"
+#include "base/thread_pool.hpp"
 #include "columns/batch_reader.hpp"
 #include "fields/text.hpp"
 #include "fields/value_reader.hpp"
 #include "harrow/regex/runtime.hpp"
 #include "harrow/regex/stages.hpp"
-#include "regex/dispatch/thread_pool.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow {
 
 struct fields::ValueData {
   const char* arrow_format = nullptr;
   std::size_t width = 0;
-  columns::Buffer<std::uint8_t> values;
+  Buffer<std::uint8_t> values;
   columns::Bitmap packed_booleans;  // Arrow's form of the same values
   columns::Bitmap validity;
   std::size_t failures = 0;
@@ -45,7 +45,7 @@ struct Conversion {
     columns::BatchReader batches(source, range);
     std::size_t row = range.begin;
     while (const auto batch = batches.next(kBatchBytes)) {
-      regex::stop_if_interrupted();
+      stop_if_interrupted();
       std::memset(values + row * reader.width, 0, batch->rows * reader.width);
       for (std::uint32_t first = 0; first < batch->rows; first += 64) {
         const std::uint32_t count = std::min(64U, batch->rows - first);
@@ -89,8 +89,8 @@ struct Conversion {
   [[noreturn]] void fail(std::size_t row, std::string_view text) const {
     const std::string shown = std::string(text.substr(0, kLongestValueShown)) +
                               (text.size() > kLongestValueShown ? "..." : "");
-    throw ConversionError(row, regex::printable("cannot read '" + shown + "' in '" +
-                                                std::string(name) + "' as " + type.spelling()));
+    throw ConversionError(row, printable("cannot read '" + shown + "' in '" + std::string(name) +
+                                         "' as " + type.spelling()));
   }
 
   const columns::Source& source;
@@ -151,7 +151,7 @@ Values convert(const Column& text, const ValueType& type, std::string_view name,
     throw Error("only a column on the host can be converted");
   if (type.is_text()) throw Error("text needs no conversion to " + type.spelling());
   if (type.reader().time_format.lacks_year()) {
-    throw Error(regex::printable("'" + std::string(name) + "' as " + type.spelling()) +
+    throw Error(printable("'" + std::string(name) + "' as " + type.spelling()) +
                 " has a day but no year: give --year N, or --year recent for the latest that is "
                 "not in the future (year= in Python)");
   }
@@ -163,8 +163,8 @@ Values convert(const Column& text, const ValueType& type, std::string_view name,
   const std::size_t thread_count = threads();
   const auto ranges = divide_rows(source, thread_count * kRangesPerThread, kLeastRangeBytes);
   std::vector<ConvertedRange> parts(ranges.size());
-  regex::run_tasks(ranges.size(), thread_count,
-                   [&](std::size_t i) { parts[i] = conversion.run(ranges[i]); });
+  run_tasks(ranges.size(), thread_count,
+            [&](std::size_t i) { parts[i] = conversion.run(ranges[i]); });
   for (const ConvertedRange& part : parts) {
     data->validity.append(part.validity);
     data->failures += part.failures;

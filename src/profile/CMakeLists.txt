@@ -35,7 +35,7 @@ configure_file(views/page/page_source.hpp.in generated/page_source.hpp @ONLY)
 
 # printable.cpp depends on nothing, and is the one place that makes text safe for a terminal.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(harrow_profile STATIC ${sources} ../regex/syntax/printable.cpp)
+add_library(harrow_profile STATIC ${sources} ../base/printable.cpp)
 add_library(Harrow::profile ALIAS harrow_profile)
 harrow_own_target(harrow_profile)
 target_compile_features(harrow_profile PUBLIC cxx_std_20)
@@ -46,14 +46,4 @@ target_include_directories(harrow_profile SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY
 target_link_libraries(harrow_profile PRIVATE ${zstd_library} Threads::Threads)
 # Quicker to build than -O3, which has no loops to vectorise here.
 target_compile_options(harrow_profile PRIVATE "$<$<CONFIG:Release>:-O2>")
-
-# Most of these files' build time is the standard headers, so each folder is compiled as one unit.
-# clang-tidy then meets the sources as included files.
-set_target_properties(harrow_profile PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME group)
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
-endforeach()
-file(CONFIGURE OUTPUT .clang-tidy
-     CONTENT "InheritParentConfig: true\nChecks: -bugprone-suspicious-include\n")
+harrow_unit_per_folder(harrow_profile)

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "regex/syntax/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace harrow::profile {
 
@@ -20,8 +20,8 @@ std::string valid_utf8(std::string_view text) {
       ++at;
       continue;
     }
-    const auto [point, length] = regex::decode(text, at);
-    if (point == regex::kInvalidByte) {
+    const auto [point, length] = harrow::decode(text, at);
+    if (point == harrow::kInvalidByte) {
       valid.append(text.substr(copied, at - copied)).append(printable(text.substr(at, 1)));
       copied = at + 1;
     }

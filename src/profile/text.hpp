@@ -6,13 +6,11 @@
 #include <optional>
 #include <unordered_set>
 
+#include "base/printable.hpp"
 #include "harrow/profile/value.hpp"
 #include "harrow/regex/error.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow::profile {
-
-using regex::printable;
 
 /// Keeps each distinct text once, since a thousand runs of a program repeat the same long names.
 class TextPool {

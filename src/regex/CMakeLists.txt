@@ -1,10 +1,13 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../columns/*.cpp ../fields/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../base/*.cpp ../columns/*.cpp ../fields/*.cpp)
 if(NOT HARROW_SIMULATOR)
   list(FILTER sources EXCLUDE REGEX "/cuda/simulator/[^/]*$")
 endif()
 add_library(harrow_regex STATIC ${sources})
 add_library(Harrow::regex ALIAS harrow_regex)
 harrow_own_target(harrow_regex)
+# The profile library has printable.cpp too, and a program may link both.
+harrow_unit_per_folder(harrow_regex
+  ALONE fibers.cpp printable.cpp required_literals.cpp simulated_backend.cpp)
 target_compile_features(harrow_regex PUBLIC cxx_std_20)
 target_include_directories(harrow_regex PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
@@ -17,15 +20,17 @@ target_compile_definitions(harrow_regex PRIVATE HWY_WANT_AVX3_DL
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 # As properties of single files, so that only those are rebuilt when an option changes.
-set(knows_the_build cuda/missing_backends.cpp dispatch/stage_tree.cpp)
+set(knows_the_build cuda/runtime/missing_backends.cpp ../base/stage_tree.cpp)
 if(HARROW_SIMULATOR)
   set_property(SOURCE ${knows_the_build} APPEND PROPERTY COMPILE_DEFINITIONS HARROW_WITH_SIMULATOR)
+  # It holds every kernel, and only tests run it.
+  set_property(SOURCE cuda/simulator/simulated_backend.cpp PROPERTY COMPILE_OPTIONS -O1)
 endif()
 if(HARROW_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(harrow_regex PRIVATE cuda/cuda_backend.cu)
+  target_sources(harrow_regex PRIVATE cuda/runtime/cuda_backend.cu)
   set_property(SOURCE ${knows_the_build} APPEND PROPERTY COMPILE_DEFINITIONS HARROW_WITH_CUDA)
   # The kernels share constexpr functions with the host.
-  set_property(SOURCE cuda/cuda_backend.cu PROPERTY COMPILE_OPTIONS --expt-relaxed-constexpr)
+  set_property(SOURCE cuda/runtime/cuda_backend.cu PROPERTY COMPILE_OPTIONS --expt-relaxed-constexpr)
   target_link_libraries(harrow_regex PRIVATE CUDA::cudart_static)
 endif()

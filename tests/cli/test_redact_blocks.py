@@ -134,3 +134,11 @@ def test_generated_rules_wherever_a_batch_ends(run, harrow_program, seed):
             time.sleep(0.03)  # a pipe that goes quiet ends a batch
             process.stdin.write("".join(lines[first : first + 3]).encode())
         assert process.communicate()[0].decode() == expected, blocks
+
+
+@pytest.mark.parametrize("end", [r"\Z", "$"])
+@pytest.mark.parametrize("lines", [1, 400_000])
+def test_a_block_that_may_be_cut_short(run, end, lines):
+    command = write_rules(rf"BEGIN[\s\S]*?(?:END|{end})")
+    body = "BEGIN\n" + "FAKE-FAKE\n" * lines
+    assert run(*command, stdin=f"a\n{body}END b\nc\n{body}") == "a\n# b\nc\n#\n"

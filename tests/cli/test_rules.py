@@ -152,3 +152,18 @@ def test_patterns_that_resemble_those_formats_are_still_patterns(run):
 def test_a_bad_rule_is_named_with_its_line(run, rules, says):
     Path("rules").write_text(rules)
     assert says in run("redact", "--rules", "rules", status=2)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        '{"patterns": ["a"]}',
+        '{"rules":[{"pattern":"a"}]}',
+        '{ "mail": "a" }',
+        '{ "pattern": "a", }',
+        "- name: mail\n  match: a",
+    ],
+)
+def test_other_formats_in_a_txt_file(run, rules):
+    Path("rules.txt").write_text(rules)
+    assert "this looks like" in run("redact", "--rules", "rules.txt", stdin="a", status=2)

@@ -1,9 +1,12 @@
 """No output destroys an input, and a file that is replaced keeps its place and its owner."""
 
+import gzip
 import os
 import subprocess
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 FILES = {
@@ -116,3 +119,17 @@ def test_a_replaced_file_keeps_its_attributes(run):
         pytest.skip("this file system has no extended attributes")
     run("replace", "a", "b", "a.log", "-o", "a.log")
     assert os.getxattr("a.log", "user.origin") == b"farm"
+
+
+@pytest.mark.parametrize("name", ["000000_0", "x.parquet.gzip", "x.csv"])
+def test_parquet_that_is_edited_in_place_stays_parquet(run, name):
+    pq.write_table(pa.table({"m": ["ax"]}), name)
+    run("replace", "x", "y", name, "-o", name)
+    assert pq.read_table(name)["m"].to_pylist() == ["ay"]
+
+
+def test_a_log_that_is_edited_in_place_stays_compressed(run):
+    Path("z.log").write_bytes(gzip.compress(b"ax\n"))
+    run("replace", "x", "y", "z.log", "-o", "z.log")
+    assert "a count cannot replace it" in run("grep", "-c", "a", "z.log", "-o", "z.log", status=2)
+    assert gzip.decompress(Path("z.log").read_bytes()) == b"ay\n"

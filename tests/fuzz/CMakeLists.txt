@@ -2,7 +2,7 @@
 if(HARROW_FUZZ)
   add_library(fuzz_driver OBJECT libfuzzer_entry.cpp)
   target_link_options(fuzz_driver INTERFACE -fsanitize=fuzzer)
-  set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/files/json_objects.cpp" TARGET_DIRECTORY harrow_files
+  set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/files/values/json_objects.cpp" TARGET_DIRECTORY harrow_files
     PROPERTY COMPILE_OPTIONS "-fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/sanitizer_ignorelist.txt")
 else()
   add_library(fuzz_driver OBJECT replay.cpp)
@@ -24,7 +24,7 @@ harrow_add_fuzz_target(patterns Harrow::regex)
 harrow_add_fuzz_target(templates Harrow::regex)
 harrow_add_fuzz_target(grok Harrow::regex)
 harrow_add_fuzz_target(agreement Harrow::regex)
-harrow_add_fuzz_target(files harrow_files "${PROJECT_SOURCE_DIR}/src/cli/rules.cpp")
+harrow_add_fuzz_target(files harrow_files "${PROJECT_SOURCE_DIR}/src/cli/regex/rules.cpp")
 if(HARROW_PROFILE)
   harrow_add_fuzz_target(profiles Harrow::profile)
 endif()

@@ -192,10 +192,10 @@ class Mutator {
     const char32_t near =
         range.first + below(std::min<std::size_t>(range.last - range.first + 1, 128));
     const char32_t point = below(8) == 0 ? range.last : near;
-    if (point == regex::kInvalidByte) {
+    if (point == kInvalidByte) {
       text += '\xFF';
     } else if (point != kSeparator) {
-      regex::append_utf8(text, point);
+      append_utf8(text, point);
     }
   }
 

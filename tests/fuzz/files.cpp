@@ -5,10 +5,10 @@
 #include <arrow/status.h>
 #include <arrow/type.h>
 
-#include "cli/rules.hpp"
-#include "files/identify.hpp"
-#include "files/input_table.hpp"
-#include "files/notices.hpp"
+#include "cli/regex/rules.hpp"
+#include "files/io/notices.hpp"
+#include "files/read/identify.hpp"
+#include "files/read/input_table.hpp"
 #include "memory_file.hpp"
 
 namespace harrow::fuzz {

@@ -1,4 +1,4 @@
-// What the fuzz targets share. Each defines `fuzz_one`; docs/fuzzing.md says how they are run.
+// What the fuzz targets share. Each defines `fuzz_one`; docs/limits.md says how they are run.
 #pragma once
 
 #include <algorithm>
@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/printable.hpp"
 #include "harrow/regex/error.hpp"
 #include "harrow/regex/flags.hpp"
 #include "harrow/regex/limits.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow::fuzz {
 
@@ -68,21 +68,21 @@ void fuzz_one(Input input);
 
 inline void require(bool holds, std::string_view claim) {
   if (holds) return;
-  std::cerr << "This does not hold: " << regex::printable(claim) << '\n';
+  std::cerr << "This does not hold: " << printable(claim) << '\n';
   std::abort();
 }
 
 inline void require_equal(std::string_view got, std::string_view wanted, std::string_view what) {
   if (got == wanted) return;
-  std::cerr << regex::printable(what) << "\n  gives " << regex::printable(got) << "\n  not   "
-            << regex::printable(wanted) << '\n';
+  std::cerr << printable(what) << "\n  gives " << printable(got) << "\n  not   "
+            << printable(wanted) << '\n';
   std::abort();
 }
 
 /// Text for a terminal has no control character of the input's, and no invalid byte.
 inline void require_printable(std::string_view text) {
   for (const std::string& line : Input(text).pieces('\n')) {
-    require_equal(line, regex::printable(line), "a line for the terminal has raw bytes, and");
+    require_equal(line, printable(line), "a line for the terminal has raw bytes, and");
   }
 }
 

@@ -14,7 +14,7 @@
 namespace harrow::layout::test {
 namespace {
 
-constexpr std::size_t kCount = 300;
+constexpr std::size_t kRecords = 300;
 
 struct Run {
   std::size_t first, count;
@@ -29,7 +29,7 @@ using Layouts = testing::Types<AoS, SoA, AoSoA<3>, AoSoA<16>, PackedAoS>;
 TYPED_TEST_SUITE(Loops, Layouts, );
 
 TYPED_TEST(Loops, ForEachVisitsEachRecordOfARunOnce) {
-  auto bodies = allocate<Body, TypeParam>(kCount);
+  auto bodies = allocate<Body, TypeParam>(kRecords);
   for (const Run run : kRuns) {
     fill(bodies, body_for);
     for_each(bodies.view().subview(run.first, run.count), [](auto body) { body.id += 1000; });
@@ -38,12 +38,12 @@ TYPED_TEST(Loops, ForEachVisitsEachRecordOfARunOnce) {
       if (run.contains(i)) body.id += 1000;
       return body;
     };
-    EXPECT_EQ(count_correct(bodies, expected), kCount) << run.first << '+' << run.count;
+    EXPECT_EQ(count_correct(bodies, expected), kRecords) << run.first << '+' << run.count;
   }
 }
 
 TYPED_TEST(Loops, TransformWritesOnlyItsTargetWithEitherKindOfStore) {
-  auto bodies = allocate<Body, TypeParam>(kCount);
+  auto bodies = allocate<Body, TypeParam>(kRecords);
   for (const Stores stores : {Stores::kCached, Stores::kStreaming}) {
     for (const Run run : kRuns) {
       fill(bodies, body_for);
@@ -54,13 +54,13 @@ TYPED_TEST(Loops, TransformWritesOnlyItsTargetWithEitherKindOfStore) {
         if (run.contains(i)) body.energy = body.id * 2;
         return body;
       };
-      EXPECT_EQ(count_correct(bodies, expected), kCount) << run.first << '+' << run.count;
+      EXPECT_EQ(count_correct(bodies, expected), kRecords) << run.first << '+' << run.count;
     }
   }
 }
 
 TYPED_TEST(Loops, TransformReduceCountsEachRecordOnce) {
-  auto bodies = allocate<Body, TypeParam>(kCount);
+  auto bodies = allocate<Body, TypeParam>(kRecords);
   fill(bodies, body_for);
   for (const auto [first, count] : kRuns) {
     EXPECT_EQ(transform_reduce(bodies.view().subview(first, count), std::size_t{0},
@@ -70,16 +70,16 @@ TYPED_TEST(Loops, TransformReduceCountsEachRecordOnce) {
 }
 
 TEST(TransformReduce, TakesAnotherOperation) {
-  std::vector<int> numbers(kCount, 5);
+  std::vector<int> numbers(kRecords, 5);
   numbers[123] = 2;
   const auto least = [](int left, int right) { return std::min(left, right); };
   EXPECT_EQ(transform_reduce(view_of(numbers), 99, [](int n) { return n; }, least), 2);
 }
 
 TEST(Transform, StreamsOnlyWhereTheTargetIsAligned) {
-  auto bodies = allocate<Body, AoSoA<4>>(kCount);
+  auto bodies = allocate<Body, AoSoA<4>>(kRecords);
   fill(bodies, body_for);
-  alignas(kCacheLine) int ids[kCount + 1];
+  alignas(kCacheLine) int ids[kRecords + 1];
   for (const std::size_t skew : {0, 1}) {
     for (const std::size_t first : {0, 3, 16}) {
       const auto target = view_of<int, SoA>(200, ids + skew);
@@ -118,7 +118,7 @@ TEST(ForEach, WalksAWindowOfAnyOrder) {
 }
 
 TEST(ForEach, DoesNotOverlapCallsThatShareAField) {
-  auto bodies = allocate<Body, Split<Select<&Body::id>, One, SoA>>(kCount);
+  auto bodies = allocate<Body, Split<Select<&Body::id>, One, SoA>>(kRecords);
   for_each(bodies, [](auto body) { body.id += 1; });
   EXPECT_EQ(bodies[0].id, 300);
 }

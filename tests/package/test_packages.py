@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 SYSTEM_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
 
-pytestmark = [pytest.mark.unsanitized, pytest.mark.timeout(1500)]
+pytestmark = [pytest.mark.slow, pytest.mark.unsanitized, pytest.mark.timeout(1500)]
 
 
 @pytest.fixture

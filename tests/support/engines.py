@@ -1,5 +1,6 @@
 """Running one call through each matcher and on each instruction set."""
 
+import collections
 import contextlib
 import itertools
 
@@ -13,6 +14,8 @@ TARGETS = tuning.simd_targets()
 EVERY_ENGINE = list(itertools.product(MATCHERS, TARGETS))
 # Rows above these sizes are cut into pieces: at every place that allows it, or every few bytes.
 LONG_ROWS = {"every cut": 1, "short pieces": 300}
+# The rows that each matcher has answered while the current test preferred it.
+rows_while_preferred = collections.Counter()
 
 
 @contextlib.contextmanager
@@ -22,10 +25,13 @@ def engine(matcher=None, target=None):
     tuning.prefer_matcher(matcher)
     tuning.use_simd_target(target if target in TARGETS else None)
     tuning.set_long_row_bytes(LONG_ROWS.get(target))
+    before = tuning.rows_by_matcher()
     try:
         with contextlib.nullcontext() if table is None else devices.launching(**table):
             yield
     finally:
+        if matcher:
+            rows_while_preferred[matcher] += tuning.rows_by_matcher()[matcher] - before[matcher]
         tuning.prefer_matcher(None)
         tuning.use_simd_target(None)
         tuning.set_long_row_bytes(None)

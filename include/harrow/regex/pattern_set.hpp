@@ -13,6 +13,10 @@ namespace regex {
 class SetProgram;
 }
 
+namespace regex {
+struct Syntax;
+}
+
 struct SetMember {
   std::string pattern;
   Flags flags = 0;
@@ -69,6 +73,10 @@ class PatternSet {
   const regex::SetProgram& program() const { return *program_; }
 
  private:
+  friend class BlockRules;
+  PatternSet(const std::vector<SetMember>& members, const Limits& limits,
+             void (*rewrite)(regex::Syntax&));
+
   std::shared_ptr<const regex::SetProgram> program_;
 };
 

@@ -56,6 +56,8 @@ std::vector<std::string> matchers();
 void prefer_matcher(std::string_view name);
 /// Since the process started.
 RowsByMatcher rows_by_matcher();
+/// Each matcher's rows and its share of them, as `explain` shows them.
+std::string describe(const RowsByMatcher& counts);
 /// On the CPU, a row of more bytes than this is searched in pieces. Zero restores the default.
 void set_long_row_bytes(std::size_t bytes);
 

@@ -8,9 +8,7 @@
 
 namespace harrow {
 
-namespace regex {
 struct StageNode;
-}
 
 /// Marks a stage from its construction to its destruction, inside this thread's current stage.
 class Stage {
@@ -28,7 +26,7 @@ class Stage {
   }
 
  private:
-  regex::StageNode* node_ = nullptr;  // null unless recorded
+  StageNode* node_ = nullptr;  // null unless recorded
   std::int64_t start_nanoseconds_ = 0;
   std::uint64_t bytes_;
   std::uint64_t rows_;

@@ -2,16 +2,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/utf8.hpp"
 #include "profile/analysis/measures.hpp"
 #include "profile/join/kernel_name.hpp"
 #include "profile/text.hpp"
 #include "profile/views/sheets.hpp"
-#include "regex/syntax/utf8.hpp"
 
 namespace harrow::profile {
 namespace {
-
-using regex::display_width;
 
 constexpr std::string_view kBold = "1";
 constexpr std::string_view kFaint = "2";
@@ -58,9 +56,9 @@ std::string fit(const std::string& text, std::size_t width) {
   std::size_t tail = text.size();
   for (std::size_t used = 1;;) {
     const bool takes_head = 2 * head < text.size() - tail;
-    const std::uint8_t* bytes = regex::bytes_of(text);
-    const std::size_t length = takes_head ? regex::decode(text, head).length
-                                          : regex::decode_before(bytes, bytes + tail).length;
+    const std::uint8_t* bytes = harrow::bytes_of(text);
+    const std::size_t length = takes_head ? harrow::decode(text, head).length
+                                          : harrow::decode_before(bytes, bytes + tail).length;
     used += display_width(text.substr(takes_head ? head : tail - length, length));
     if (used > width) return concat(text.substr(0, head), "…", text.substr(tail));
     if (takes_head) {

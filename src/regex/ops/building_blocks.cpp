@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "regex/simd/output.hpp"
+#include "regex/ops/output.hpp"
 
 namespace harrow::regex {
 
@@ -52,8 +52,7 @@ void append_pieces_or_nulls(const Batch& batch, ConstSpanView spans, ArrayData& 
 std::uint32_t count_characters(const std::uint8_t* begin, const std::uint8_t* end) {
   std::uint32_t count = 0;
   while (begin < end) {
-    if (end - begin >= 8 &&
-        (columns::load_unaligned<std::uint64_t>(begin) & 0x8080808080808080) == 0) {
+    if (end - begin >= 8 && (load_unaligned<std::uint64_t>(begin) & 0x8080808080808080) == 0) {
       begin += 8;
       count += 8;
     } else {

@@ -1,6 +1,5 @@
 // contains, match and fullmatch.
 #include "regex/ops/operation.hpp"
-#include "regex/simd/output.hpp"
 
 namespace harrow::regex {
 
@@ -9,9 +8,6 @@ Operation contains_operation(Anchoring anchoring) {
   return {.name = kNames[static_cast<int>(anchoring)],
           .anchoring = anchoring,
           .result = ArrayData::of_booleans(),
-          .make_writer = every_thread([](const Batch&, MatchTable& table, ArrayData& result) {
-            append_nonzero(table.counts(), result.booleans);
-          }),
           .recipe = {Recipe::Kind::kPresence}};
 }
 

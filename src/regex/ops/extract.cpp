@@ -2,9 +2,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/printable.hpp"
 #include "regex/ops/building_blocks.hpp"
-#include "regex/simd/output.hpp"
-#include "regex/syntax/printable.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -46,30 +45,6 @@ GroupList chosen_groups(const Syntax& syntax, const ExtractOptions& options) {
   return groups;
 }
 
-/// Gives each row a span: its match's, or an unset one.
-void spread_over_rows(std::span<const std::uint32_t> counts, ConstSpanView matches, SpanView rows) {
-  for (std::size_t row = 0, match = 0; row < counts.size(); match += counts[row++]) {
-    const std::uint32_t unset = counts[row] - 1;
-    rows[row] = Span{matches[match].start | unset, matches[match].end | unset};
-  }
-}
-
-struct FirstMatchWriter {
-  void operator()(const Batch& batch, MatchTable& table, ArrayData& result) {
-    append_nonzero(table.counts(), result.validity);
-    by_row.resize(batch.rows);
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-      const SpanColumn& matches = table.column(table.column_of(groups[i]));
-      const bool all_match = table.size() == batch.rows;
-      if (!all_match) spread_over_rows(table.counts(), matches.padded_view(), by_row.view());
-      append_pieces_or_nulls(batch, (all_match ? matches : by_row).view(), result.children[i]);
-    }
-  }
-
-  GroupList groups;
-  SpanColumn by_row;
-};
-
 }  // namespace
 
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
@@ -78,7 +53,6 @@ Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOp
   return {.name = "extract",
           .query = query,
           .result = struct_of_groups(syntax, groups, type),
-          .make_writer = every_thread(FirstMatchWriter{groups}),
           .recipe = {.kind = Recipe::Kind::kFirstGroups,
                      .columns = columns_of(groups, query),
                      .is_unset_null = true}};
@@ -87,19 +61,10 @@ Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOp
 Operation extract_all_operation(const Syntax& syntax, TextType type,
                                 const ExtractOptions& options) {
   const GroupList groups = chosen_groups(syntax, options);
-  const auto write = [groups](const Batch& batch, MatchTable& table, ArrayData& result) {
-    append_lists(table.counts(), result);
-    ArrayData& items = result.children[0];
-    items.validity.append_ones(table.size());
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-      append_pieces_or_nulls(batch, table.spans(table.column_of(groups[i])), items.children[i]);
-    }
-  };
   const Query query = span_query(Query::Scope::kAll, groups);
   return {.name = "extract_all",
           .query = query,
           .result = ArrayData::list_of(struct_of_groups(syntax, groups, type)),
-          .make_writer = every_thread(write),
           .recipe = {.kind = Recipe::Kind::kAllGroups,
                      .columns = columns_of(groups, query),
                      .is_unset_null = true}};

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-
 #include "columns/array_data.hpp"
 #include "harrow/regex/pattern.hpp"
-#include "regex/match/match_table.hpp"
+#include "regex/matches/match_table.hpp"
 #include "regex/syntax/replacement.hpp"
 #include "regex/syntax/tree.hpp"
 
@@ -18,7 +15,8 @@ using columns::TextType;
 /// Where a match may lie.
 enum class Anchoring : std::uint8_t { kAnywhere, kAtStart, kWholeRow };
 
-/// What an operation makes of the match table, as data for a device's kernels.
+/// What an operation makes of the match table, as data: for `make_writer` on the host, and for a
+/// device's kernels.
 struct Recipe {
   enum class Kind : std::uint8_t {
     kPresence,
@@ -40,31 +38,23 @@ struct Recipe {
   bool is_unset_null = false;
   std::size_t most = 0;  // matches of a row; zero for all
   MatchTable::End kept = MatchTable::End::kFirst;
+  /// Whether each row is read only at its start, so that memory is idle while the result is
+  /// written.
+  bool reads_ahead = false;
 };
 
 /// What an operation asks about each row, and how it turns the answer into values.
 struct Operation {
-  /// Appends a value for each row of the batch. Null rows have no match, and the caller marks them
-  /// null if this does not. Each thread has its own, which may keep scratch.
-  using Writer = std::function<void(const Batch&, MatchTable&, ArrayData&)>;
-
   const char* name;
   Anchoring anchoring = Anchoring::kAnywhere;
   Query query;
   /// An array of the result's type, without rows.
   ArrayData result;
-  std::function<Writer()> make_writer;
   Recipe recipe;
 };
 
-/// For writers without scratch.
-inline std::function<Operation::Writer()> every_thread(Operation::Writer writer) {
-  return [writer = std::move(writer)] { return writer; };
-}
-
 Operation contains_operation(Anchoring anchoring);
 Operation count_operation();
-void check_counts_fit(std::span<const std::uint32_t> counts);
 Operation find_operation();
 Operation findall_operation(const Syntax& syntax, TextType type);
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);

@@ -9,23 +9,38 @@
 #include <utility>
 #include <vector>
 
+#include "regex/analysis/facts.hpp"
+
 namespace harrow::regex {
 namespace {
 
 using Kind = Node::Kind;
-
-constexpr char32_t kLastCodePoint = 0x10FFFF;
 
 bool is_lookaround(const Node& node, bool behind) {
   return (node.kind == Kind::kPeek || node.kind == Kind::kLookaround) &&
          node.look.is_behind == behind;
 }
 
+bool is_text_end(const Node& node) {
+  return node.kind == Kind::kAssertion &&
+         (node.assertion == Assertion::kTextEnd || node.assertion == Assertion::kLastLineEnd);
+}
+
+bool requires_text(const Node& node);
+
+/// As in `(?:END|\Z)`, which closes a block that may have been cut short.
+bool is_text_or_end(const Node& alternation) {
+  return std::ranges::any_of(alternation.children, requires_text) &&
+         std::ranges::all_of(alternation.children, [](const Node& arm) {
+           return requires_text(arm) || is_text_end(arm);
+         });
+}
+
 bool requires_text(const Node& node) {
   if (!node.nullable()) return true;
   if (is_lookaround(node, false))
     return !node.look.is_negated && (node.kind == Kind::kPeek || requires_text(node.body()));
-  if (node.kind == Kind::kAlternation) return std::ranges::all_of(node.children, requires_text);
+  if (node.kind == Kind::kAlternation) return is_text_or_end(node);
   const bool may_be_left_out = node.kind == Kind::kRepeat && node.min == 0;
   return !may_be_left_out && !is_lookaround(node, true) &&
          std::ranges::any_of(node.children, requires_text);
@@ -35,7 +50,7 @@ bool skips_to_text(const Node& node, const ClassTable& classes, bool is_repeated
                    bool text_follows) {
   if (node.kind == Kind::kClass) {
     return is_repeated && text_follows &&
-           classes[node.index].set().contains(CharSet::between(0, kLastCodePoint));
+           classes[node.index].set().contains(CharSet::between(0, kMaxCodePoint));
   }
   is_repeated = is_repeated || (node.kind == Kind::kRepeat && node.max > 1);
   for (const Node& child : node.children | std::views::reverse) {
@@ -79,30 +94,25 @@ class LineFeeds {
   std::vector<bool> in_group_;
 };
 
-/// The same node round other children.
-Node with_children(const Node& node, std::vector<Node> children) {
-  switch (node.kind) {
-    case Kind::kSequence: return make_sequence(std::move(children));
-    case Kind::kAlternation: return make_alternation(std::move(children));
-    case Kind::kGroup: return make_group(node.index, std::move(children[0]));
-    case Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed);
-    case Kind::kLookaround: return make_lookaround(std::move(children[0]), node.look);
-    case Kind::kAtomic: return make_atomic(std::move(children[0]));
-    case Kind::kConditional:
-      return make_conditional(node.index, std::move(children[0]), std::move(children[1]));
-    default: return node;
-  }
-}
-
 bool is_only(const Node& node, char32_t point, const ClassTable& classes) {
   return node.kind == Kind::kClass && classes[node.index].set().only_member() == point;
 }
 
-Node for_joined_lines(const Node& node, const ClassTable& classes) {
+/// Before the line feed that joining leaves there. As a lookahead, it keeps an attempt open.
+Node file_end(ClassTable& classes) {
+  const Node feed = make_class(classes.intern(CharSet::of('\n')));
+  return make_lookaround(
+      make_sequence({make_repeat(feed, 0, 1, Greed::kGreedy), make_assertion(Assertion::kTextEnd)}),
+      {});
+}
+
+/// `follows_skip`: a repeat of any character comes before the node.
+Node for_joined_lines(const Node& node, ClassTable& classes, bool follows_skip) {
   if (node.kind == Kind::kAssertion && node.assertion <= Assertion::kLastLineEnd) {
     const bool is_start = node.assertion == Assertion::kTextStart;
     return make_assertion(is_start ? Assertion::kLineStart : Assertion::kLineEnd);
   }
+  const bool closes_block = follows_skip && node.kind == Kind::kAlternation && is_text_or_end(node);
   std::vector<Node> children;
   for (const Node& child : node.children) {
     // A rule that was written for CRLF must find the LF that stands for it.
@@ -110,8 +120,24 @@ Node for_joined_lines(const Node& node, const ClassTable& classes) {
         is_only(children.back(), '\r', classes)) {
       children.back() = make_repeat(children.back(), 0, 1, Greed::kGreedy);
     }
-    children.push_back(for_joined_lines(child, classes));
+    children.push_back(closes_block && is_text_end(child)
+                           ? file_end(classes)
+                           : for_joined_lines(child, classes, follows_skip));
+    if (node.kind == Kind::kSequence) follows_skip = skips_to_text(child, classes, false, true);
   }
+  return with_children(node, std::move(children));
+}
+
+Node for_any_line_end(const Node& node, ClassTable& classes) {
+  if (node.kind == Kind::kClass && classes[node.index].contains('\n')) {
+    const CharSet set = classes[node.index].set();
+    if (set.size() > 1) return make_class(classes.intern(set | CharSet::of('\r')));
+    const Node cr = make_class(classes.intern(CharSet::of('\r')));
+    return make_sequence({make_repeat(cr, 0, 1, Greed::kGreedy), node});
+  }
+  std::vector<Node> children;
+  children.reserve(node.children.size());
+  for (const Node& child : node.children) children.push_back(for_any_line_end(child, classes));
   return with_children(node, std::move(children));
 }
 
@@ -179,12 +205,16 @@ std::uint32_t reach_behind(const Syntax& syntax) {
 }
 
 void adapt_to_joined_lines(Syntax& syntax, std::uint32_t context) {
-  syntax.root = for_joined_lines(syntax.root, syntax.classes);
+  syntax.root = for_joined_lines(syntax.root, syntax.classes, false);
   if (context == 0) return;
   const Node any = make_class(syntax.classes.intern(CharSet::everything()));
   syntax.root = make_sequence(
       {make_lookaround(make_repeat(any, context, context, Greed::kGreedy), {.is_behind = true}),
        std::move(syntax.root)});
+}
+
+void match_any_line_end(Syntax& syntax) {
+  if (syntax.names_line_feed) syntax.root = for_any_line_end(syntax.root, syntax.classes);
 }
 
 void match_open_attempts(Syntax& syntax) {

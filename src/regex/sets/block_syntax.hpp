@@ -17,6 +17,9 @@ std::uint32_t reach_behind(const Syntax& syntax);
 /// starts. Its anchors become those of a line.
 void adapt_to_joined_lines(Syntax& syntax, std::uint32_t context);
 
+/// Makes the `\n` that it names match CRLF too.
+void match_any_line_end(Syntax& syntax);
+
 /// Makes each attempt that comes to the end of the text match there, as more text could change its
 /// outcome. The other matches stay as they are. The text must end with LF.
 void match_open_attempts(Syntax& syntax);

@@ -30,7 +30,7 @@ class Candidates {
   void add(std::uint32_t row, std::uint32_t pattern);
 
   Selector selector_;
-  columns::Buffer<Hit> hits_;
+  Buffer<Hit> hits_;
   std::uint64_t stamp_ = 1;  // of the current row
   std::vector<std::uint64_t> atom_stamps_;
   std::vector<std::uint64_t> pattern_stamps_;

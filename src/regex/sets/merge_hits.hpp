@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "regex/match/span.hpp"
-#include "regex/syntax/text.hpp"
+#include "base/plain_text.hpp"
+#include "regex/matches/span.hpp"
 
 namespace harrow::regex {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "harrow/layout/portability.hpp"
-#include "regex/sets/atoms.hpp"
+#include "regex/analysis/atoms.hpp"
 
 namespace harrow::regex {
 

@@ -5,16 +5,15 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/thread_pool.hpp"
 #include "harrow/regex/stages.hpp"
-#include "regex/dispatch/settings.hpp"
-#include "regex/dispatch/thread_pool.hpp"
-#include "regex/match/counted_search.hpp"
-#include "regex/match/growing_scratch.hpp"
+#include "regex/engines/backtrack/growing_scratch.hpp"
+#include "regex/engines/counters/counted_search.hpp"
+#include "regex/meta/settings.hpp"
+#include "regex/sets/leftmost.hpp"
 
 namespace harrow::regex {
 namespace {
-
-using Kind = SetQuery::Kind;
 
 /// For less text, the backtracker is done before the other matchers are planned.
 constexpr std::size_t kLeastBytesToPlan = 2048;
@@ -22,8 +21,8 @@ constexpr std::size_t kLeastBytesToPlan = 2048;
 constexpr std::size_t kMostKeptRunners = 256;
 
 Query table_query(const SetQuery& query) {
-  if (query.kind == Kind::kFirst || query.kind == Kind::kWhich) return {};
-  return {query.kind == Kind::kFirstMatch ? Query::Scope::kFirst : Query::Scope::kAll,
+  if (query.kind == SetQuery::Kind::kFirst || query.kind == SetQuery::Kind::kWhich) return {};
+  return {query.kind == SetQuery::Kind::kFirstMatch ? Query::Scope::kFirst : Query::Scope::kAll,
           Query::Detail::kSpans, query.groups};
 }
 
@@ -88,9 +87,9 @@ void SetMatcher::verify(std::uint32_t member, const Batch& batch,
     const Batch part = selection_.select(batch, rows.first(count));
     try {
       take_in(member, pipeline.run(part), part, batch, rows);
-    } catch (RowTrouble& trouble) {
-      trouble.row = rows[trouble.row];
-      trouble.member = member;
+    } catch (RowError& error) {
+      error.row = rows[error.row];
+      error.member = member;
       throw;
     }
     rows = rows.subspan(count);
@@ -170,9 +169,7 @@ void SetMatcher::report_leftmost(std::span<Found> found, const Batch& batch) {
   }
 }
 
-/// Position by position it tries the members in order, so every attempt that succeeds is a match,
-/// and what each member has remembered stays true. A member can match only within the matches that
-/// it has alone, which come sorted by their starts.
+/// A member can match only within the matches that it has alone, which come sorted by their starts.
 void SetMatcher::search_together(std::span<const Found> found, const Batch& batch) {
   const std::uint32_t row = found.front().row;
   const std::uint32_t begin = batch.offsets[row];
@@ -182,8 +179,7 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
   const auto attempt = [&](std::uint32_t start, std::uint32_t least_end) {
     for (auto& [member, own] : open) {
       const std::uint32_t end = own.search.match_at(start, least_end);
-      if (own.search.trouble() != Trouble::kNone)
-        throw RowTrouble(own.search.trouble(), row, member);
+      if (own.search.error() != MatchError::kNone) throw RowError(own.search.error(), row, member);
       if (end == kUnset) continue;
       const std::size_t first = spans_.size();
       spans_.push_back({begin + start, begin + end});
@@ -199,7 +195,7 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
   };
   // A member keeps what it remembers while it is closed.
   std::map<std::uint32_t, MemberSearch> closed;
-  for (std::uint32_t start = 0, least_end = 0; matches_.table.counts()[row] < query_.most;) {
+  const auto move_to = [&](std::uint32_t start) {
     for (; !found.empty() && spans_[found.front().first_span].start - begin <= start;
          found = found.subspan(1)) {
       const std::uint32_t member = found.front().member;
@@ -207,19 +203,20 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
       open.try_emplace(member, set_[member].plan(form), text).first->second.last_start =
           spans_[found.front().first_span].end - begin;
     }
-    for (auto entry = open.begin(); entry != open.end();) {
-      entry->second.last_start < start ? void(closed.insert(open.extract(entry++))) : void(++entry);
+    for (auto next = open.begin(); next != open.end();) {
+      if (const auto entry = next++; entry->second.last_start < start)
+        closed.insert(open.extract(entry));
     }
-    if (const std::uint32_t end = attempt(start, least_end); end != kUnset) {
-      least_end = start == end ? end + 1 : 0;
-      start = end;
-    } else if (start == text.size || (open.empty() && found.empty())) {
-      return;
-    } else {
-      start = open.empty() ? spans_[found.front().first_span].start - begin
-                           : start + character_at(text, start).length;
-    }
-  }
+  };
+  search_leftmost(text, attempt, [&](std::uint32_t start) {
+    if (matches_.table.counts()[row] == query_.most) return kUnset;
+    move_to(start);
+    if (!open.empty()) return start;
+    if (found.empty()) return kUnset;
+    start = spans_[found.front().first_span].start - begin;
+    move_to(start);
+    return start;
+  });
 }
 
 SetMatches& SetMatcher::run(const Batch& batch) {
@@ -230,7 +227,8 @@ SetMatches& SetMatcher::run(const Batch& batch) {
   found_by_row_.assign(batch.rows, 0);
   found_.clear();
   spans_.clear();
-  const bool takes_first = query_.kind == Kind::kFirst || query_.kind == Kind::kFirstMatch;
+  const bool takes_first =
+      query_.kind == SetQuery::Kind::kFirst || query_.kind == SetQuery::Kind::kFirstMatch;
   for (const std::uint32_t member : candidates_.patterns()) {
     rows_.clear();
     for (const std::uint32_t row : candidates_.rows_of(member)) {
@@ -245,9 +243,9 @@ SetMatches& SetMatcher::run(const Batch& batch) {
   for (std::uint32_t row = 0, first = 0; row < batch.rows; first = found_by_row_[row++]) {
     const std::span<Found> found = std::span(sorted_).subspan(first, found_by_row_[row] - first);
     if (found.empty()) continue;
-    if (query_.kind == Kind::kLeftmost) {
+    if (query_.kind == SetQuery::Kind::kLeftmost) {
       report_leftmost(found, batch);
-    } else if (query_.kind == Kind::kHits) {
+    } else if (query_.kind == SetQuery::Kind::kHits) {
       report_hits(found);
     } else {
       for (const Found& match : found) report(match);

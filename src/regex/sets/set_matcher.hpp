@@ -3,7 +3,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "regex/dispatch/pipeline.hpp"
+#include "regex/meta/pipeline.hpp"
 #include "regex/sets/candidates.hpp"
 #include "regex/sets/set_program.hpp"
 
@@ -12,7 +12,7 @@ namespace harrow::regex {
 /// The answer for one batch: a match table, and which member each of its matches belongs to.
 struct SetMatches {
   MatchTable table;
-  columns::Buffer<std::uint32_t> members;
+  Buffer<std::uint32_t> members;
 };
 
 /// Answers one query about batch after batch, on one thread. Each pattern runs on a copy of its own

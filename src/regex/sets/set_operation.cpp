@@ -4,13 +4,11 @@
 #include <numeric>
 
 #include "regex/ops/building_blocks.hpp"
+#include "regex/ops/output.hpp"
 #include "regex/sets/merge_hits.hpp"
-#include "regex/simd/output.hpp"
 
 namespace harrow::regex {
 namespace {
-
-using Kind = SetOperation::Kind;
 
 /// Null where no pattern matches.
 void write_members(const SetMatches& matches, ArrayData& integers) {
@@ -126,12 +124,12 @@ ArrayData struct_with_pattern(std::vector<ArrayData> fields) {
 }  // namespace
 
 SetOperation set_first_operation() {
-  return {"first", Kind::kFirst, {SetQuery::Kind::kFirst}, ArrayData::of_integers()};
+  return {"first", SetOperation::Kind::kFirst, {SetQuery::Kind::kFirst}, ArrayData::of_integers()};
 }
 
 SetOperation set_which_operation() {
   return {"which",
-          Kind::kWhich,
+          SetOperation::Kind::kWhich,
           {SetQuery::Kind::kWhich},
           ArrayData::list_of(ArrayData::of_integers())};
 }
@@ -142,7 +140,7 @@ SetOperation set_extract_operation(const SetProgram& set, TextType type) {
   std::vector<ArrayData> fields;
   fields.push_back(ArrayData::list_of(ArrayData::of_text(type)).named("groups"));
   return {"extract",
-          Kind::kExtract,
+          SetOperation::Kind::kExtract,
           {SetQuery::Kind::kFirstMatch, groups},
           struct_with_pattern(std::move(fields))};
 }
@@ -152,7 +150,7 @@ SetOperation set_spans_operation() {
   fields.push_back(ArrayData::of_integers().named("start"));
   fields.push_back(ArrayData::of_integers().named("end"));
   return {"spans",
-          Kind::kSpans,
+          SetOperation::Kind::kSpans,
           {SetQuery::Kind::kLeftmost},
           ArrayData::list_of(struct_with_pattern(std::move(fields)))};
 }
@@ -180,7 +178,7 @@ SetOperation set_replace_operation(const SetProgram& set, TextType type,
   const std::uint32_t most =
       options.count == 0 ? UINT32_MAX : std::min<std::size_t>(options.count, UINT32_MAX);
   return {"replace",
-          Kind::kReplace,
+          SetOperation::Kind::kReplace,
           {SetQuery::Kind::kLeftmost, query.groups, most},
           ArrayData::of_text(type),
           std::move(templates)};
@@ -212,7 +210,7 @@ SetOperation set_redact_operation(const SetProgram& set, TextType type,
 }
 
 SetOperation set_byte_spans_operation(SetOperation other) {
-  other.kind = Kind::kByteSpans;
+  other.kind = SetOperation::Kind::kByteSpans;
   other.result = ArrayData::list_of(ArrayData::of_integers());
   return other;
 }
@@ -220,23 +218,23 @@ SetOperation set_byte_spans_operation(SetOperation other) {
 void write_set_result(const SetProgram& set, const SetOperation& operation, const Batch& batch,
                       SetMatches& matches, ArrayData& result) {
   switch (operation.kind) {
-    case Kind::kFirst: return write_members(matches, result);
-    case Kind::kWhich:
+    case SetOperation::Kind::kFirst: return write_members(matches, result);
+    case SetOperation::Kind::kWhich:
       append_lists(matches.table.counts(), result);
       std::ranges::copy(matches.members,
                         result.children[0].integers.extend(matches.members.size()));
       return;
-    case Kind::kExtract:
+    case SetOperation::Kind::kExtract:
       append_nonzero(matches.table.counts(), result.validity);
       write_members(matches, result.children[0]);
       return write_groups(set, batch, matches, result.children[1]);
-    case Kind::kSpans:
+    case SetOperation::Kind::kSpans:
       append_lists(matches.table.counts(), result);
       return write_spans(batch, matches, result.children[0]);
-    case Kind::kReplace:
+    case SetOperation::Kind::kReplace:
       if (operation.query.kind == SetQuery::Kind::kHits) merge_hits(operation, matches);
       return write_replaced(operation, batch, matches, result);
-    case Kind::kByteSpans: return write_byte_spans(batch, matches, result);
+    case SetOperation::Kind::kByteSpans: return write_byte_spans(batch, matches, result);
   }
 }
 

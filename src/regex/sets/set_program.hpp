@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harrow/regex/pattern_set.hpp"
-#include "regex/plan/plan.hpp"
+#include "regex/meta/plan.hpp"
 #include "regex/sets/selector.hpp"
 
 namespace harrow::regex {

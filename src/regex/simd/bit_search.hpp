@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "columns/buffer.hpp"
+#include "base/buffer.hpp"
 
 namespace harrow::regex {
 
@@ -17,7 +17,7 @@ template <bool kBit>
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(stream);
   while (true) {
     // Loading at a byte, not a word, gives at least 57 bits, so most searches take one round.
-    const auto word = columns::load_unaligned<std::uint64_t>(bytes + at / 8);
+    const auto word = load_unaligned<std::uint64_t>(bytes + at / 8);
     const std::uint64_t bits = (kBit ? word : ~word) >> (at % 8);
     const std::uint32_t next_load = at / 8 * 8 + 64;
     if (bits != 0 || next_load >= limit) [[likely]] {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "regex/syntax/text.hpp"
+#include "base/plain_text.hpp"
 #include "regex/syntax/unicode.hpp"
 
 namespace harrow::regex {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "regex/syntax/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace harrow::regex {
 

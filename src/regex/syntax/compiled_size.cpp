@@ -17,7 +17,7 @@ constexpr std::uint64_t kTooManyInstructions = kUnbounded / 4;
 class InstructionCounter {
  public:
   /// A node that can match nothing is built once more for each loop round it whose iteration may
-  /// still be empty (see `plan/nfa.cpp`). That makes `variants` of it.
+  /// still be empty (see `nfa/nfa.cpp`). That makes `variants` of it.
   std::uint64_t count(const Node& node, std::uint64_t variants) {
     using enum Node::Kind;
     if (!node.nullable()) variants = 1;

@@ -4,20 +4,14 @@
 #include <charconv>
 #include <cstdint>
 
+#include "base/printable.hpp"
+#include "base/utf8.hpp"
 #include "harrow/regex/error.hpp"
-#include "regex/syntax/printable.hpp"
-#include "regex/syntax/utf8.hpp"
 
 namespace harrow::regex {
 namespace {
 
 constexpr std::size_t kBytesShownEachSide = 60;
-
-std::size_t count_characters(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t at = 0; at < text.size(); at += decode(text, at).length) ++count;
-  return count;
-}
 
 }  // namespace
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "regex/syntax/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace harrow::regex {
 namespace {

@@ -1,6 +1,6 @@
 #include "regex/syntax/group_table.hpp"
 
-#include "regex/syntax/printable.hpp"
+#include "base/printable.hpp"
 
 namespace harrow::regex {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "base/utf8.hpp"
 #include "regex/syntax/escapes.hpp"
-#include "regex/syntax/utf8.hpp"
 
 namespace harrow::regex {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harrow/regex/pattern.hpp"
-#include "regex/cuda/simulator/controls.hpp"
+#include "regex/cuda/runtime/simulator_controls.hpp"
 #include "regex/cuda/simulator/fibers.hpp"
 
 namespace harrow::regex::cuda {

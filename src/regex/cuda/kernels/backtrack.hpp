@@ -3,8 +3,8 @@
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
-#include "regex/match/path_search_routines.hpp"
-#include "regex/plan/counter_plan.hpp"
+#include "regex/engines/backtrack/subroutines.hpp"
+#include "regex/engines/counters/counter_plan.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -109,8 +109,8 @@ HARROW_INLINE void record_groups(const Matches& matches, const Searcher& searche
 
 /// The item is a row, or a stretch of one.
 template <class Searcher>
-HARROW_INLINE Trouble search_item(const Search& search, Searcher& searcher,
-                                  const std::uint32_t* groups, std::uint32_t item) {
+HARROW_INLINE MatchError search_item(const Search& search, Searcher& searcher,
+                                     const std::uint32_t* groups, std::uint32_t item) {
   const Stretches& stretches = search.stretches;
   const bool is_row = stretches.list == nullptr;
   const Stretch stretch = is_row ? Stretch{item, 0, {0, INT32_MAX}} : stretches.list[item];
@@ -123,12 +123,12 @@ HARROW_INLINE Trouble search_item(const Search& search, Searcher& searcher,
     count = stretches.matches_before[item] - stretches.matches_before[stretch.first_of_row];
     most = std::min(most, count + stretches.match_counts[item]);
   }
-  if (count >= most || starts.start >= starts.end) return Trouble::kNone;
+  if (count >= most || starts.start >= starts.end) return MatchError::kNone;
   const PlainText whole = search.rows.text(row);
   const std::uint32_t shift = starts.start - std::min(starts.start, stretches.margin);
   const PlainText text{whole.bytes + shift,
                        std::min(whole.size, starts.end + stretches.margin) - shift};
-  const Trouble trouble = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
+  const MatchError error = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
     if (start + shift < starts.start) return true;
     if (start + shift >= starts.end) return false;
     if (search.wants_spans() && (is_row || is_counted)) {
@@ -138,9 +138,13 @@ HARROW_INLINE Trouble search_item(const Search& search, Searcher& searcher,
     }
     return ++count < most;
   });
-  if (trouble == Trouble::kNone && !is_counted)
-    is_row ? search.settle(row, count) : void(stretches.match_counts[item] = count);
-  return trouble;
+  if (error != MatchError::kNone || is_counted) return error;
+  if (is_row) {
+    search.settle(row, count);
+  } else {
+    stretches.match_counts[item] = count;
+  }
+  return error;
 }
 
 struct Backtrack : Search {
@@ -151,14 +155,14 @@ struct Backtrack : Search {
   const std::uint32_t* groups;  // by column, from 1 on
   /// Whether the items are the slots of known matches, rather than rows or stretches.
   bool retraces;
-  bool has_routines;
+  bool has_subroutines;
   ScratchClass scratch_class;
   ScratchShape shape;
   std::uint32_t* global_scratch;
   std::uint32_t threads;  // that take items
   std::uint32_t* first_row_out_of_steps;
 
-  using Searcher = PathSearch<PlainText, FixedScratch>;
+  using Searcher = Backtracker<PlainText, FixedScratch>;
 
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
@@ -177,18 +181,18 @@ struct Backtrack : Search {
       // Once a row has failed, only one before it can change the error.
       if (!retraces && item > *static_cast<volatile std::uint32_t*>(first_row_out_of_steps))
         continue;
-      const Trouble trouble =
+      const MatchError error =
           retraces ? retrace(searcher, item) : search_item(*this, searcher, groups, item);
-      if (trouble == Trouble::kOutOfScratch) deferred.push(item);
-      if (trouble == Trouble::kOutOfSteps) atomic_min(first_row_out_of_steps, item);
+      if (error == MatchError::kOutOfScratch) deferred.push(item);
+      if (error == MatchError::kOutOfSteps) atomic_min(first_row_out_of_steps, item);
     }
   }
 
-  HARROW_INLINE Trouble retrace(Searcher& searcher, std::uint32_t slot) const {
-    const Trouble trouble =
-        searcher.retrace(rows.text(matches.row(slot)), matches.whole(slot), has_routines);
+  HARROW_INLINE MatchError retrace(Searcher& searcher, std::uint32_t slot) const {
+    const MatchError error =
+        searcher.retrace(rows.text(matches.row(slot)), matches.whole(slot), has_subroutines);
     record_groups(matches, searcher, groups, slot);
-    return trouble;
+    return error;
   }
 };
 

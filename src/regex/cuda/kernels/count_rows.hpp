@@ -3,7 +3,7 @@
 #pragma once
 
 #include "regex/cuda/kernels/backtrack.hpp"
-#include "regex/match/counted_search.hpp"
+#include "regex/engines/counters/counted_search.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -23,7 +23,8 @@ struct CountRows : Search {
     FixedScratch scratch(shape, global_scratch, thread, threads);
     CountedSearch<PlainText, FixedScratch> searcher(machine, scratch);
     for (std::size_t i = thread; i < items.count; i += threads) {
-      if (search_item(*this, searcher, groups, items[i]) != Trouble::kNone) deferred.push(items[i]);
+      if (search_item(*this, searcher, groups, items[i]) != MatchError::kNone)
+        deferred.push(items[i]);
     }
   }
 };

@@ -5,12 +5,13 @@
 #pragma once
 
 #include "regex/cuda/kernels/tile.hpp"
-#include "regex/plan/table_alphabet.hpp"
-#include "regex/plan/table_dfa.hpp"
+#include "regex/engines/dense_dfa/dense_dfa.hpp"
+#include "regex/engines/dense_dfa/paged_classes.hpp"
 
 namespace harrow::regex::cuda {
 
-/// How characters beyond ASCII, and the row's ends, become columns of the table. See `Alphabet`.
+/// How characters beyond ASCII, and the row's ends, become columns of the table. See
+/// `EquivalenceClasses`.
 struct Symbols {
   const std::uint16_t* pages;
   const char32_t* interval_starts;
@@ -20,7 +21,7 @@ struct Symbols {
   bool sees_closing_break;
   Newlines newlines;
 
-  /// See `TableAlphabet`.
+  /// See `PagedClasses`.
   HARROW_INLINE std::uint32_t paged_column(std::uint32_t prefix, std::uint32_t last) const {
     return pages[pages[prefix] * 64 + last];
   }
@@ -32,15 +33,15 @@ struct Symbols {
       const std::uint32_t middle = (low + high + 1) / 2;
       interval_starts[middle] <= point ? low = middle : high = middle - 1;
     }
-    return TableDfa::column_of(interval_symbols[low]);
+    return DenseDfa::column_of(interval_symbols[low]);
   }
   HARROW_INLINE std::uint32_t closing_column_of(char32_t line_break) const {
-    return TableDfa::column_of(edge + 1 + extended_break_index(line_break));
+    return DenseDfa::column_of(edge + 1 + extended_break_index(line_break));
   }
 };
 
 struct Dfa {
-  const TableDfa::Entry* entries;
+  const DenseDfa::Entry* entries;
   std::uint32_t bytes;
   std::uint32_t row_bytes;
   std::uint32_t first_state;
@@ -53,7 +54,7 @@ struct Dfa {
   template <class Block, class Use>
   HARROW_INLINE void with_entries(Block& block, std::uint8_t* shared, Use&& use) const {
     if (!fits_in_shared) return use(entries);
-    const TableDfa::Entry* copy = copy_to_shared(block, shared, entries, bytes);
+    const DenseDfa::Entry* copy = copy_to_shared(block, shared, entries, bytes);
     block.barrier();
     use(copy);
   }
@@ -62,7 +63,7 @@ struct Dfa {
 /// A table and a row, for either direction.
 class DfaReader {
  public:
-  HARROW_INLINE DfaReader(const Dfa& dfa, const TableDfa::Entry* entries, const TiledText& text)
+  HARROW_INLINE DfaReader(const Dfa& dfa, const DenseDfa::Entry* entries, const TiledText& text)
       : dfa_(dfa),
         table_(reinterpret_cast<const std::uint8_t*>(entries)),
         text_(text),
@@ -80,17 +81,17 @@ class DfaReader {
   };
 
   HARROW_INLINE static std::uint32_t state_of(std::uint32_t entry) {
-    return entry >> TableDfa::kFlagBits;
+    return entry >> DenseDfa::kFlagBits;
   }
   HARROW_INLINE std::uint32_t entry(std::uint32_t state, std::uint32_t column) const {
-    return load_aligned<TableDfa::Entry>(table_ + TableDfa::kFirstRow +
+    return load_aligned<DenseDfa::Entry>(table_ + DenseDfa::kFirstRow +
                                          (state * dfa_.row_bytes + column));
   }
   HARROW_INLINE std::uint32_t age(std::uint32_t state) const {
-    return entry(state, TableDfa::age_column(dfa_.row_bytes));
+    return entry(state, DenseDfa::age_column(dfa_.row_bytes));
   }
   HARROW_INLINE std::uint32_t sequel(std::uint32_t state) const {
-    return entry(state, TableDfa::sequel_column(dfa_.row_bytes));
+    return entry(state, DenseDfa::sequel_column(dfa_.row_bytes));
   }
 
   /// All ones in the bytes of a window from `length` on, for which the state stays.
@@ -137,7 +138,7 @@ class DfaReader {
       greatest = std::max(greatest, columns.of[i]);
       greatest = std::max(greatest, columns.of[i + 1]);
     }
-    if (greatest == TableAlphabet::kInvalid) columns.length = 0;
+    if (greatest == PagedClasses::kInvalid) columns.length = 0;
     return columns;
   }
 
@@ -149,7 +150,7 @@ class DfaReader {
     for (std::uint32_t i = 0; i < 8; ++i) {
       const std::uint32_t next =
           entry(state, columns.of[kDirection == Direction::kForward ? i : 7 - i]);
-      flags = funnel(flags, next, TableDfa::kFlagBits);
+      flags = funnel(flags, next, DenseDfa::kFlagBits);
       state = state_of(next);
     }
     return flags;
@@ -163,11 +164,11 @@ class DfaReader {
             character.length};
   }
   HARROW_INLINE Read read_after(std::uint32_t at) const {
-    if (at == text_.size) return {TableDfa::column_of(dfa_.symbols.edge), 1};
+    if (at == text_.size) return {DenseDfa::column_of(dfa_.symbols.edge), 1};
     return read_character(character_at(text_, at), at);
   }
   HARROW_INLINE Read read_before(std::uint32_t at) const {
-    if (at == 0) return {TableDfa::column_of(dfa_.symbols.edge), 0};
+    if (at == 0) return {DenseDfa::column_of(dfa_.symbols.edge), 0};
     const Character character = character_before(text_, at);
     return read_character(character, at - character.length);
   }

@@ -18,7 +18,7 @@ class BackwardRun : DfaReader {
     if (!is_dead && !step(place)) {
       const std::uint32_t waiting = sequel(place.state);
       place.state = state_of(waiting);
-      for (is_dead = (waiting & TableDfa::kDead) != 0; !is_dead;) is_dead = step(place);
+      for (is_dead = (waiting & DenseDfa::kDead) != 0; !is_dead;) is_dead = step(place);
     }
     return characters_on(place.matched_at, age(place.state));
   }
@@ -48,10 +48,10 @@ class BackwardRun : DfaReader {
   HARROW_INLINE bool step(Place& place) const {
     const Read read = read_before(place.at);
     const std::uint32_t next = entry(place.state, read.column);
-    if ((next & TableDfa::kMatched) != 0) place.matched_at = place.at;
+    if ((next & DenseDfa::kMatched) != 0) place.matched_at = place.at;
     place.at -= read.length;
     place.state = state_of(next);
-    return (next & TableDfa::kDead) != 0;
+    return (next & DenseDfa::kDead) != 0;
   }
 
   HARROW_INLINE bool step_window(Place& place, std::uint32_t length) const {
@@ -72,13 +72,13 @@ class BackwardRun : DfaReader {
       return false;
     }
     const std::uint32_t flags = step_eight<Direction::kBackward>(place.state, columns);
-    if (const std::uint32_t matches = flags & TableDfa::kMatched * kEachStep; matches != 0) {
-      const std::uint32_t first = 7 - highest_bit(matches) / TableDfa::kFlagBits;
+    if (const std::uint32_t matches = flags & DenseDfa::kMatched * kEachStep; matches != 0) {
+      const std::uint32_t first = 7 - highest_bit(matches) / DenseDfa::kFlagBits;
       const auto lead = static_cast<std::uint8_t>(window >> 8 * first);
       place.matched_at = begin + first + (lead < 0x80 ? 1 : lead < 0xE0 ? 2 : 3);
     }
     place.at = begin;
-    return (flags & TableDfa::kDead * kEachStep) != 0;
+    return (flags & DenseDfa::kDead * kEachStep) != 0;
   }
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "regex/cuda/kernels/dfa.hpp"
-#include "regex/match/span.hpp"
+#include "regex/matches/span.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -79,8 +79,8 @@ class DfaRun : DfaReader {
     const std::uint32_t next = entry(progress.state, read.column);
     progress.state = state_of(next);
     if constexpr (Sink::kWantsEnds) {
-      if ((next & TableDfa::kMatched) != 0) progress.matched_at = progress.at;
-      if ((next & TableDfa::kRestarted) != 0) {
+      if ((next & DenseDfa::kMatched) != 0) progress.matched_at = progress.at;
+      if ((next & DenseDfa::kRestarted) != 0) {
         progress.matched_at = kUnset;
         if (!sink.is_full()) sink.add(progress.at);
       }
@@ -96,16 +96,16 @@ class DfaRun : DfaReader {
     if (columns.length == 0) return step_characters(progress, progress.at + length, sink);
     const std::uint32_t flags = step_eight<Direction::kForward>(progress.state, columns);
     if constexpr (Sink::kWantsEnds) {
-      const std::uint32_t matches = flags & TableDfa::kMatched * kEachStep;
-      const std::uint32_t restarts = flags & TableDfa::kRestarted * kEachStep;
+      const std::uint32_t matches = flags & DenseDfa::kMatched * kEachStep;
+      const std::uint32_t restarts = flags & DenseDfa::kRestarted * kEachStep;
       // Of the two, the greater has the later step.
       if (matches > restarts)
-        progress.matched_at = progress.at + highest_bit(matches) / TableDfa::kFlagBits;
+        progress.matched_at = progress.at + highest_bit(matches) / DenseDfa::kFlagBits;
       if (matches < restarts) progress.matched_at = kUnset;
       sink.add_each(progress.at, restarts);
     }
     progress.at += columns.length;
-    return flags >> 7 * TableDfa::kFlagBits;
+    return flags >> 7 * DenseDfa::kFlagBits;
   }
 
   template <class Sink>
@@ -120,7 +120,7 @@ class DfaRun : DfaReader {
   template <class Sink>
   HARROW_INLINE void react(Progress& progress, std::uint32_t flags, std::int64_t& budget,
                            Sink& sink) const {
-    if ((flags & TableDfa::kDead) == 0 && !sink.is_full()) return;
+    if ((flags & DenseDfa::kDead) == 0 && !sink.is_full()) return;
     const Progress dead = progress;
     progress = {Progress::kFinished, 0, 0};
     if constexpr (Sink::kWantsEnds) {
@@ -136,7 +136,7 @@ class DfaRun : DfaReader {
       if (dead.at - end > 8) budget -= dead.at - end - 8;
       progress = budget < 0 ? Progress{Progress::kGaveUp, 0, 0}
                             : Progress{end, state_of(sequel(dead.state)), kUnset};
-    } else if ((flags & TableDfa::kMatched) != 0) {
+    } else if ((flags & DenseDfa::kMatched) != 0) {
       sink.add(dead.at);
     }
   }

@@ -68,7 +68,7 @@ struct DfaPieces : DfaSearch {
     auto* words = reinterpret_cast<std::uint32_t*>(ends + block.size());
     const Exchange exchange{*board, ends, words, words + block.size(), words + 2 * block.size()};
     dfa.with_entries(
-        block, block.shared(), [&](const TableDfa::Entry* entries) HARROW_INLINE_LAMBDA {
+        block, block.shared(), [&](const DenseDfa::Entry* entries) HARROW_INLINE_LAMBDA {
           for (std::size_t first = std::size_t{block.index()} * rows_per_group; first < items.count;
                first += std::size_t{block.count()} * rows_per_group) {
             const std::uint32_t pieces = cut_rows(block, exchange, first);
@@ -130,7 +130,7 @@ struct DfaPieces : DfaSearch {
   }
 
   template <class Block>
-  HARROW_INLINE void search_window(Block& block, const TableDfa::Entry* entries,
+  HARROW_INLINE void search_window(Block& block, const DenseDfa::Entry* entries,
                                    const Exchange& exchange, std::size_t first,
                                    std::uint32_t pieces, Carry carry, std::int64_t& budget) const {
     const std::uint32_t thread = block.thread();

@@ -9,15 +9,15 @@ namespace harrow::regex::cuda {
 
 struct DfaSearch : Search {
   Dfa dfa;
-  TableKind kind;
+  DenseKind kind;
   KnownStarts starts;
   TileShape tile_shape;
 
   /// Then it defers the rows that match.
   HARROW_INLINE bool only_filters() const {
-    return kind == TableKind::kPresence && pass != Pass::kPresence;
+    return kind == DenseKind::kPresence && pass != Pass::kPresence;
   }
-  HARROW_INLINE bool records() const { return wants_spans() && kind == TableKind::kEnds; }
+  HARROW_INLINE bool records() const { return wants_spans() && kind == DenseKind::kEnds; }
 
   struct Recorder {
     static constexpr bool kWantsEnds = true;
@@ -36,19 +36,22 @@ struct DfaSearch : Search {
     }
     HARROW_INLINE void add_each(std::uint32_t at, std::uint32_t flags) {
       for (; flags != 0 && !is_full(); flags &= flags - 1)
-        add(at + lowest_bit(flags) / TableDfa::kFlagBits);
+        add(at + lowest_bit(flags) / DenseDfa::kFlagBits);
     }
   };
 
   HARROW_INLINE Progress count_ends(const DfaRun& run, Progress from, std::uint32_t limit,
                                     std::int64_t& budget, std::uint32_t& count) const {
-    return kind == TableKind::kPresence ? run.advance(from, limit, budget, Counter<false>{count})
+    return kind == DenseKind::kPresence ? run.advance(from, limit, budget, Counter<false>{count})
                                         : run.advance(from, limit, budget, Counter<true>{count});
   }
 
   HARROW_INLINE void conclude(std::uint32_t row, Progress last, std::uint32_t count) const {
-    last.at == Progress::kGaveUp || (only_filters() && count > 0) ? deferred.push(row)
-                                                                  : settle(row, count);
+    if (last.at == Progress::kGaveUp || (only_filters() && count > 0)) {
+      deferred.push(row);
+    } else {
+      settle(row, count);
+    }
   }
 };
 
@@ -61,14 +64,14 @@ struct DfaRows : DfaSearch {
   template <class Block>
   HARROW_INLINE void operator()(Block& block) const {
     dfa.with_entries(
-        block, block.shared(), [&](const TableDfa::Entry* entries) HARROW_INLINE_LAMBDA {
+        block, block.shared(), [&](const DenseDfa::Entry* entries) HARROW_INLINE_LAMBDA {
           for_each_row(block, *this, tile_shape, [&](std::uint32_t row, const TiledText& text) {
             search_row(entries, row, text);
           });
         });
   }
 
-  HARROW_INLINE void search_row(const TableDfa::Entry* entries, std::uint32_t row,
+  HARROW_INLINE void search_row(const DenseDfa::Entry* entries, std::uint32_t row,
                                 const TiledText& text) const {
     if (text.size >= long_row_bytes) return long_rows.push(row);
     const DfaRun run(dfa, entries, text);

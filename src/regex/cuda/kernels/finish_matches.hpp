@@ -13,8 +13,8 @@ struct FinishMatches {
   Rows rows;
   Matches matches;
   KnownStarts starts;
-  bool has_routines;  // then a path must not be cut short at the match's end
-  Dfa backward;       // if those are not known
+  bool has_subroutines;  // then a path must not be cut short at the match's end
+  Dfa backward;          // if those are not known
   StepProgram program;
   Queue deferred;
   TileShape tile_shape;
@@ -25,14 +25,14 @@ struct FinishMatches {
     if (!fits_in_shared) return finish_all(block, backward.entries, program.in_global_memory());
     std::uint8_t* shared = block.shared();
     const StepTables steps = program.copy_to(block, shared);
-    const TableDfa::Entry* entries =
+    const DenseDfa::Entry* entries =
         copy_to_shared(block, shared + program.bytes, backward.entries, backward.bytes);
     block.barrier();
     finish_all(block, entries, steps);
   }
 
   template <class Block>
-  HARROW_INLINE void finish_all(Block& block, const TableDfa::Entry* entries,
+  HARROW_INLINE void finish_all(Block& block, const DenseDfa::Entry* entries,
                                 StepTables steps) const {
     const std::size_t stride = std::size_t{block.count()} * block.size();
     for (std::size_t first = std::size_t{block.index()} * block.size(); first < matches.slots;
@@ -56,7 +56,7 @@ struct FinishMatches {
     return rows.offset(matches.row(slot)) + matches.span(0, slot).end;
   }
 
-  HARROW_INLINE void finish(const TableDfa::Entry* entries, StepTables steps, std::uint32_t slot,
+  HARROW_INLINE void finish(const DenseDfa::Entry* entries, StepTables steps, std::uint32_t slot,
                             const TiledText& text) const {
     const std::uint32_t end = matches.span(0, slot).end;
     std::uint32_t start = starts.of(end);
@@ -67,7 +67,7 @@ struct FinishMatches {
     matches.span(0, slot).start = start;
     if (matches.columns == 1) return;
     if (program.steps == nullptr ||
-        FirstPath(program, steps, Alone(), text, has_routines ? text.size : end)
+        FirstPath(program, steps, Alone(), text, has_subroutines ? text.size : end)
                 .follow(start, matches, slot) != end) {
       deferred.push(slot);
     }

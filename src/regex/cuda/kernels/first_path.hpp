@@ -7,8 +7,8 @@
 #include "regex/cuda/kernels/matches.hpp"
 #include "regex/cuda/kernels/open_choices.hpp"
 #include "regex/cuda/kernels/run_scan.hpp"
-#include "regex/plan/class_tables.hpp"
-#include "regex/plan/flat_steps.hpp"
+#include "regex/engines/steps/flat_steps.hpp"
+#include "regex/nfa/class_tables.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -84,7 +84,11 @@ class FirstPath {
     std::uint32_t opened = 0;  // the step that opened the latest group
     const auto pass_option = [&](const FlatStep& step, std::uint32_t number, Span left) {
       is_in_doubt_ |= !step.may_retry || open.is_full();
-      step.may_retry ? open.push({number, opened, left}) : open.clear();
+      if (step.may_retry) {
+        open.push({number, opened, left});
+      } else {
+        open.clear();
+      }
     };
     for (std::uint32_t next = 1, retries = 0;;) {
       const bool is_retry = at == kFailed;
@@ -184,7 +188,7 @@ class FirstPath {
     return true;
   }
 
-  HARROW_INLINE bool admits(const Guard& guard, std::uint32_t at) const {
+  HARROW_INLINE bool admits(const FirstSet& guard, std::uint32_t at) const {
     if (at == text_.size) return guard.at_end;
     const std::uint64_t window = text_.window(at);
     if (guard.prefix_mask == 0) return guard.bytes.has(window & 0xFF);
@@ -192,7 +196,7 @@ class FirstPath {
     return (window & guard.prefix_mask) == guard.prefix &&
            (left >= 8 || guard.prefix_mask >> 8 * left == 0);
   }
-  HARROW_INLINE bool admits_boundary(const Guard& guard, std::uint32_t at) const {
+  HARROW_INLINE bool admits_boundary(const FirstSet& guard, std::uint32_t at) const {
     return admits(guard, at) && is_boundary(text_, at);
   }
 

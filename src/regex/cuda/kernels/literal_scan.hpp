@@ -5,7 +5,7 @@
 #pragma once
 
 #include "regex/cuda/kernels/matches.hpp"
-#include "regex/plan/window_needles.hpp"
+#include "regex/engines/literal/window_needles.hpp"
 
 namespace harrow::regex::cuda {
 

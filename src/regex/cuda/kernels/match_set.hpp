@@ -5,7 +5,8 @@
 #include <type_traits>
 
 #include "regex/cuda/kernels/backtrack.hpp"
-#include "regex/match/counted_search.hpp"
+#include "regex/engines/counters/counted_search.hpp"
+#include "regex/sets/leftmost.hpp"
 #include "regex/sets/selector.hpp"
 
 namespace harrow::regex::cuda {
@@ -34,8 +35,8 @@ struct MatchSet : SetLaunch {
   static constexpr const char* kName = kCounts ? "match_set_counting" : "match_set";
 
   using Searcher = std::conditional_t<kCounts, CountedSearch<PlainText, FixedScratch>,
-                                      PathSearch<PlainText, FixedScratch>>;
-  using Kept = std::conditional_t<kCounts, CountedRecollection, Recollection>;
+                                      Backtracker<PlainText, FixedScratch>>;
+  using Kept = std::conditional_t<kCounts, CountedSearchState, SearchState>;
 
   /// For each pattern of a leftmost search: its index, and what its search keeps.
   static constexpr std::uint32_t kEntryWords = kCounts ? 9 : 6;
@@ -77,10 +78,10 @@ struct MatchSet : SetLaunch {
       if (wanted(row) == 0 || row > *static_cast<volatile std::uint32_t*>(first_row_out_of_steps))
         continue;
       std::uint32_t count = 0;
-      const Trouble trouble = search_row({scratch, thread, threads}, row, count);
-      if (trouble == Trouble::kNone) settle(row, count);
-      if (trouble == Trouble::kOutOfScratch) deferred.push(row);
-      if (trouble == Trouble::kOutOfSteps) atomic_min(first_row_out_of_steps, row);
+      const MatchError error = search_row({scratch, thread, threads}, row, count);
+      if (error == MatchError::kNone) settle(row, count);
+      if (error == MatchError::kOutOfScratch) deferred.push(row);
+      if (error == MatchError::kOutOfSteps) atomic_min(first_row_out_of_steps, row);
     }
   }
 
@@ -108,7 +109,7 @@ struct MatchSet : SetLaunch {
     record_groups(matches, searcher, groups, slot);
   }
 
-  HARROW_INLINE Trouble search_row(Words atoms, std::uint32_t row, std::uint32_t& count) const {
+  HARROW_INLINE MatchError search_row(Words atoms, std::uint32_t row, std::uint32_t& count) const {
     const PlainText text = rows.text(row);
     const Words members = atoms.from(bit_words(selector.atom_count, 0));
     const Words rest = members.from(bit_words(0, member_count));
@@ -122,11 +123,11 @@ struct MatchSet : SetLaunch {
         if (!selector.passes(member, [&](std::uint32_t atom) { return atoms.has(atom); })) continue;
         const auto& machine = machine_of(member);
         const std::uint32_t taken = (matching + 1) * kEntryWords;
-        if (taken + slot_words(member) > rest_words) return Trouble::kOutOfScratch;
+        if (taken + slot_words(member) > rest_words) return MatchError::kOutOfScratch;
         const ScratchShape shape = divide_scratch(rest_words - taken, machine);
         FixedScratch own(shape, rest.from(taken).memory, rest.thread, threads);
         Searcher searcher(machine, own);
-        const Trouble trouble = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
+        const MatchError error = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
           if (is_leftmost) {
             rest[matching++ * kEntryWords] = member;
           } else if (start < end || !lists_hits) {
@@ -134,25 +135,25 @@ struct MatchSet : SetLaunch {
           }
           return lists_hits && count < enough;
         });
-        if (trouble != Trouble::kNone) return trouble;
+        if (error != MatchError::kNone) return error;
       }
     }
-    return matching == 0 ? Trouble::kNone : search_leftmost(rest, rest_words, matching, row, count);
+    return matching == 0 ? MatchError::kNone
+                         : search_together(rest, rest_words, matching, row, count);
   }
 
   /// The patterns that match share the scratch evenly, and take turns with one search.
-  /// Position by position they are tried in order, so what each has remembered stays true.
-  HARROW_INLINE Trouble search_leftmost(Words entries, std::uint32_t word_count,
-                                        std::uint32_t matching, std::uint32_t row,
-                                        std::uint32_t& count) const {
+  HARROW_INLINE MatchError search_together(Words entries, std::uint32_t word_count,
+                                           std::uint32_t matching, std::uint32_t row,
+                                           std::uint32_t& count) const {
     const PlainText text = rows.text(row);
     const std::uint32_t share = word_count / matching - kEntryWords;
     for (std::uint32_t i = 0; i < matching; ++i) {
       const auto& machine = machine_of(entries[i * kEntryWords]);
-      if (share < slot_words(entries[i * kEntryWords])) return Trouble::kOutOfScratch;
+      if (share < slot_words(entries[i * kEntryWords])) return MatchError::kOutOfScratch;
       store(entries.from(i * kEntryWords + 1), Kept::of_new_row(machine, text.size));
     }
-    Trouble trouble = Trouble::kNone;
+    MatchError error = MatchError::kNone;
     const auto attempt = [&](std::uint32_t i, std::uint32_t start, std::uint32_t least_end) {
       const Words entry = entries.from(i * kEntryWords);
       const auto& machine = machine_of(entry[0]);
@@ -164,41 +165,42 @@ struct MatchSet : SetLaunch {
       Searcher searcher(machine, own);
       searcher.resume_row(text, load(entry.from(1)));
       const std::uint32_t end = searcher.match_at(start, least_end);
-      store(entry.from(1), searcher.recollection());
-      trouble = searcher.trouble();
+      store(entry.from(1), searcher.search_state());
+      error = searcher.error();
       if (end != kUnset) report(searcher, entry[0], {start, end}, row, count++);
       return end;
     };
     const std::uint32_t enough = std::min(wanted(row), most);
-    for (std::uint32_t start = 0, least_end = 0; trouble == Trouble::kNone && count < enough;) {
+    const auto attempt_each = [&](std::uint32_t start, std::uint32_t least_end) {
       std::uint32_t end = kUnset;
-      for (std::uint32_t i = 0; i < matching && end == kUnset && trouble == Trouble::kNone; ++i)
+      for (std::uint32_t i = 0; i < matching && end == kUnset && error == MatchError::kNone; ++i)
         end = attempt(i, start, least_end);
-      if (end == kUnset && start == text.size) break;
-      least_end = start == end ? end + 1 : 0;
-      start = end != kUnset ? end : start + character_at(text, start).length;
-    }
-    return trouble;
+      return end;
+    };
+    search_leftmost(text, attempt_each, [&](std::uint32_t start) {
+      return error == MatchError::kNone && count < enough ? start : std::uint32_t{kUnset};
+    });
+    return error;
   }
 
-  HARROW_INLINE static void store(Words to, const Recollection& kept) {
+  HARROW_INLINE static void store(Words to, const SearchState& kept) {
     to[0] = kept.steps_left;
     to[1] = kept.steps_left >> 32;
     to[2] = kept.log.base;
     to[3] = kept.log.words;
     to[4] = kept.captures;
   }
-  HARROW_INLINE static void store(Words to, const CountedRecollection& kept) {
+  HARROW_INLINE static void store(Words to, const CountedSearchState& kept) {
     store(to, kept.backtracker);
     to[5] = kept.place.block;
     to[6] = kept.place.line;
     to[7] = static_cast<std::uint32_t>(kept.sets);
   }
   HARROW_INLINE static Kept load(Words from) {
-    const Recollection backtracker{
+    const SearchState backtracker{
         std::int64_t{from[1]} << 32 | from[0], {from[2], from[3]}, from[4]};
     if constexpr (kCounts) {
-      return {backtracker, {from[5], from[6]}, static_cast<CountedRecollection::Sets>(from[7])};
+      return {backtracker, {from[5], from[6]}, static_cast<CountedSearchState::Sets>(from[7])};
     } else {
       return backtracker;
     }

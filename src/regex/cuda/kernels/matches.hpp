@@ -2,7 +2,7 @@
 #pragma once
 
 #include "regex/cuda/kernels/rows.hpp"
-#include "regex/match/span.hpp"
+#include "regex/matches/span.hpp"
 
 namespace harrow::regex::cuda {
 

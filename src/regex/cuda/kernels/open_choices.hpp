@@ -1,8 +1,8 @@
 #pragma once
 
 #include "regex/cuda/kernels/block.hpp"
-#include "regex/match/span.hpp"
-#include "regex/plan/flat_steps.hpp"
+#include "regex/engines/steps/flat_steps.hpp"
+#include "regex/matches/span.hpp"
 
 namespace harrow::regex::cuda {
 

@@ -79,8 +79,11 @@ struct CutRows : Cutter {
     const TemplatePart* own =
         parts + (matches.members != nullptr ? std::size_t{matches.members[i]} * part_count : 0);
     for (const TemplatePart* part = own; part != own + part_count; ++part) {
-      part->text != nullptr ? pieces.set(++piece, part->text, part->length)
-                            : cut(++piece, row, matches.span(part->column, i));
+      if (part->text != nullptr) {
+        pieces.set(++piece, part->text, part->length);
+      } else {
+        cut(++piece, row, matches.span(part->column, i));
+      }
     }
   }
 };

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/plain_text.hpp"
 #include "regex/cuda/kernels/block.hpp"
-#include "regex/syntax/text.hpp"
 
 namespace harrow::regex::cuda {
 

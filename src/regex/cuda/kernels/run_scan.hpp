@@ -2,7 +2,7 @@
 #pragma once
 
 #include "regex/cuda/kernels/tile.hpp"
-#include "regex/plan/flat_steps.hpp"
+#include "regex/engines/steps/flat_steps.hpp"
 
 namespace harrow::regex::cuda {
 

@@ -1,9 +1,9 @@
 // Long rows for the backtracker and the counters. They are cut where no match can span (see
-// plan/cuts.cpp), and each stretch is searched with a margin as if it were a row.
+// analysis/cuts.cpp), and each stretch is searched with a margin as if it were a row.
 #pragma once
 
+#include "regex/analysis/cuts.hpp"
 #include "regex/cuda/kernels/matches.hpp"
-#include "regex/plan/cuts.hpp"
 
 namespace harrow::regex::cuda {
 

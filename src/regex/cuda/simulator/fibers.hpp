@@ -5,7 +5,7 @@
 #include <functional>
 #include <random>
 
-#include "regex/cuda/backend.hpp"
+#include "regex/cuda/runtime/backend.hpp"
 
 namespace harrow::regex::cuda {
 

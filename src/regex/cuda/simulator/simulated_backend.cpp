@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "harrow/regex/error.hpp"
-#include "regex/cuda/kernel_list.hpp"
-#include "regex/cuda/simulator/controls.hpp"
+#include "regex/cuda/runtime/kernel_list.hpp"
+#include "regex/cuda/runtime/simulator_controls.hpp"
 #include "regex/cuda/simulator/fibers.hpp"
 
 namespace harrow::regex::cuda {

@@ -1,0 +1,60 @@
+#include "cli/regex/rule_set.hpp"
+
+#include "base/printable.hpp"
+#include "cli/regex/operation.hpp"
+#include "harrow/regex/block_rules.hpp"
+
+namespace harrow::cli {
+
+RuleSet::RuleSet(const Invocation& invocation)
+    : rules(read_rules(invocation.rules, invocation.command == Command::kRedact
+                                             ? OuterSpace::kLeftOut
+                                             : OuterSpace::kKept)),
+      grok_fields(rules.size()),
+      set(compile(invocation)) {}
+
+PatternSet RuleSet::compile(const Invocation& invocation) {
+  const std::optional<Grok> grok =
+      invocation.is_grok ? std::optional(read_grok(invocation)) : std::nullopt;
+  std::vector<SetMember> members;
+  for (const Rule& rule : rules) {
+    SetMember& member =
+        members.emplace_back(SetMember{rule.pattern, rule.flags | invocation.flags});
+    replacements.push_back(rule.replacement.value_or(invocation.replacement));
+    if (!grok) continue;
+    try {
+      const Extractor expanded = grok->compile(member.pattern, member.flags, invocation.limits);
+      member.pattern = expanded.pattern().pattern();
+      grok_fields[members.size() - 1] = expanded.fields();
+    } catch (const Error& error) {
+      blame(rule, error);
+    }
+  }
+  constexpr std::int32_t kNoRows[] = {0};
+  const Column nothing(kNoRows, "");
+  try {
+    if (invocation.command != Command::kRedact) return PatternSet(members, invocation.limits);
+    PatternSet compiled = BlockRules::compile(members, invocation.limits);
+    compiled.replace(nothing, replacements, {}, Device::kCpu);
+    return compiled;
+  } catch (const Error&) {
+    // The set knows a rule by its index. Alone, the bad one fails in words that suit its line.
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      try {
+        const Pattern alone(members[i].pattern, members[i].flags, invocation.limits);
+        if (invocation.command == Command::kRedact)
+          alone.replace(nothing, replacements[i], {}, Device::kCpu);
+      } catch (const Error& error) {
+        blame(rules[i], error);
+      }
+    }
+    throw;
+  }
+}
+
+void blame(const Rule& rule, const Error& error) {
+  const std::string name = rule.name.empty() ? "" : " (" + rule.name + ")";
+  throw Error(printable(rule.place + name) + ": " + error.what());
+}
+
+}  // namespace harrow::cli

@@ -1,0 +1,57 @@
+#include "files/io/input_paths.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "files/io/errors.hpp"
+
+namespace harrow::files {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_folder(const fs::path& folder, std::size_t named_bytes, std::vector<InputPath>& found) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries{fs::directory_iterator(folder, error), {}};
+  if (error) fail(folder.string(), error.message());
+  std::ranges::sort(entries, [](const auto& a, const auto& b) {
+    return strverscmp(a.path().c_str(), b.path().c_str()) < 0;
+  });
+  for (const fs::directory_entry& entry : entries) {
+    const char initial = entry.path().filename().string()[0];
+    if (initial == '.' || initial == '_') continue;
+    // A link to a folder could lead round in a circle.
+    if (entry.is_directory() && !entry.is_symlink()) add_folder(entry, named_bytes, found);
+    if (entry.is_regular_file())
+      found.push_back({entry.path().string(), entry.file_size(), true, named_bytes});
+  }
+}
+
+}  // namespace
+
+std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return find_inputs({"-"});
+  std::vector<InputPath> found;
+  for (const std::string& path : arguments) {
+    struct stat status{};
+    if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) {
+      fail_with_errno(path);
+    }
+    const std::size_t before = found.size();
+    if (S_ISDIR(status.st_mode) && path != "-") {
+      add_folder(path, path.size(), found);
+      if (found.size() == before) fail(path, "this folder has no file to read");
+    } else {
+      const bool is_regular = S_ISREG(status.st_mode);
+      found.push_back(
+          {path, is_regular ? static_cast<std::uint64_t>(status.st_size) : 0, is_regular});
+    }
+  }
+  return found;
+}
+
+}  // namespace harrow::files

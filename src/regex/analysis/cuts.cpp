@@ -1,0 +1,96 @@
+// If no path of the pattern reads one byte directly after another, then no match spans a place
+// where the text has those two, and a search that starts there finds what one from the row's start
+// would. The pairs that can be read are collected as for Glushkov's automaton: the last bytes of
+// each item with the first bytes of those that can follow it.
+#include "regex/analysis/cuts.hpp"
+
+#include "regex/analysis/facts.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using Kind = Node::Kind;
+
+constexpr std::uint64_t kLongestCharacter = 4;
+/// `$` asks whether a CR and an LF end the row, and a margin may end inside a character.
+constexpr std::uint64_t kLeastMargin = 4 * kLongestCharacter;
+constexpr std::uint64_t kFarthestLook = 512;
+
+/// How many bytes from the path its lookarounds can read.
+std::uint64_t reach_of(const Node& node) {
+  std::uint64_t reach = 0;
+  for (const Node& child : node.children) reach = std::max(reach, reach_of(child));
+  return reach + (node.kind == Kind::kLookaround ? kLongestCharacter * node.body().max_width : 0);
+}
+
+struct Ends {
+  FirstBytes first;
+  FirstBytes last;
+};
+
+class PairCollector {
+ public:
+  explicit PairCollector(const ClassTable& classes) : classes_(classes) {}
+
+  Expected<CutPlan> collect(const Node& root) && {
+    visit(root);
+    if (looks_far_behind_) return Refusal{"a lookbehind has no short bound"};
+    plan_.margin += kLeastMargin;
+    return plan_;
+  }
+
+ private:
+  void allow(const FirstBytes& before, const FirstBytes& after) {
+    for (unsigned byte = 0; byte < plan_.followers.size(); ++byte) {
+      if (before.has(byte)) plan_.followers[byte] = plan_.followers[byte] | after;
+    }
+  }
+
+  Ends visit(const Node& node) {
+    if (node.kind == Kind::kLookaround) return visit_look(node);
+    if (node.kind == Kind::kClass) {
+      const FirstBytes bytes = FirstBytes::of(classes_[node.index]);
+      return {bytes, bytes};
+    }
+    Ends ends;
+    bool may_be_first = true;
+    for (const Node& child : node.children) {
+      const Ends own = visit(child);
+      if (may_be_first) ends.first = ends.first | own.first;
+      if (node.kind == Kind::kSequence) {
+        allow(ends.last, own.first);
+        if (!child.nullable()) ends.last = {};
+        may_be_first = may_be_first && child.nullable();
+      }
+      ends.last = ends.last | own.last;
+    }
+    if (node.kind == Kind::kRepeat && node.max > 1) allow(ends.last, ends.first);
+    return ends;
+  }
+
+  /// A short look sees into the margin. A long lookahead is a path that branches off.
+  Ends visit_look(const Node& look) {
+    if (const std::uint64_t reach = reach_of(look); reach <= kFarthestLook) {
+      plan_.margin = std::max<std::uint32_t>(plan_.margin, reach);
+      return {};
+    }
+    looks_far_behind_ |= look.look.is_behind;
+    return {visit(look.body()).first, {}};
+  }
+
+  const ClassTable& classes_;
+  CutPlan plan_;
+  bool looks_far_behind_ = false;
+};
+
+}  // namespace
+
+Expected<CutPlan> build_cut_plan(const Node& root, const ClassTable& classes) {
+  if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
+  if (is_anchored(root)) return Refusal{"a row has one start"};
+  if (has_any(root, {Kind::kBackreference, Kind::kConditional}))
+    return Refusal{"the pattern refers to a group, and its budget of steps is for a whole row"};
+  return PairCollector(classes).collect(root);
+}
+
+}  // namespace harrow::regex

@@ -1,0 +1,150 @@
+#include "regex/analysis/facts.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "regex/analysis/long_repeats.hpp"
+
+namespace harrow::regex {
+namespace {
+
+using Kind = Node::Kind;
+
+Node trim_sequence(std::vector<Node> items, Side side) {
+  if (side == Side::kFront) std::ranges::reverse(items);
+  while (is_optional(items.back())) items.pop_back();
+  items.back() = trim_for_presence(std::move(items.back()), side);
+  if (side == Side::kFront) std::ranges::reverse(items);
+  return make_sequence(std::move(items));
+}
+
+}  // namespace
+
+Facts facts_of(const Node& root, const ClassTable& classes) {
+  return {.anchored = is_anchored(root),
+          .nullable = root.nullable(),
+          .has_empty_loop = has_empty_loop(root),
+          .prefers_non_empty = prefers_non_empty(root),
+          .has_long_count = has_long_count(root),
+          .has_count_without_jumps = has_count_without_jumps(root, classes),
+          .has_subroutines = has_any(root, {Kind::kLookaround, Kind::kAtomic})};
+}
+
+bool is_anchored(const Node& node) {
+  switch (node.kind) {
+    case Kind::kLookaround: return false;
+    case Kind::kAssertion: return node.assertion == Assertion::kTextStart;
+    case Kind::kConditional:
+    case Kind::kAlternation: return std::ranges::all_of(node.children, is_anchored);
+    case Kind::kRepeat: return node.min > 0 && is_anchored(node.body());
+    default: return std::ranges::any_of(node.children, is_anchored);
+  }
+}
+
+bool is_optional(const Node& node) {
+  if (!node.nullable()) return false;
+  if (node.kind == Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
+  if (node.kind == Kind::kRepeat && node.min == 0) return true;
+  return (node.kind == Kind::kSequence || node.kind == Kind::kRepeat ||
+          node.kind == Kind::kGroup) &&
+         std::ranges::all_of(node.children, is_optional);
+}
+
+bool has_empty_loop(const Node& node) {
+  if (node.kind == Kind::kRepeat && node.max - node.min > 1 && node.body().nullable()) return true;
+  return std::ranges::any_of(node.children, has_empty_loop);
+}
+
+bool prefers_non_empty(const Node& node) {
+  if (!node.nullable() || node.max_width == 0) return true;
+  if (node.kind == Kind::kRepeat && node.greed == Greed::kLazy) return false;
+  if (node.kind == Kind::kAlternation) {
+    const auto first_nullable = std::ranges::find_if(node.children, &Node::nullable);
+    const auto can_consume = [](const Node& arm) { return arm.max_width > 0; };
+    if (std::any_of(first_nullable + 1, node.children.end(), can_consume)) return false;
+  }
+  return std::ranges::all_of(node.children, prefers_non_empty);
+}
+
+bool has_any(const Node& node, std::initializer_list<Kind> kinds) {
+  return std::ranges::count(kinds, node.kind) > 0 ||
+         std::ranges::any_of(node.children,
+                             [&](const Node& child) { return has_any(child, kinds); });
+}
+
+std::uint32_t widest_look(const Node& node, Side side) {
+  const bool counts =
+      node.kind == Kind::kLookaround && node.look.is_behind == (side == Side::kFront);
+  std::uint32_t widest = counts ? node.body().max_width : 0;
+  for (const Node& child : node.children) widest = std::max(widest, widest_look(child, side));
+  return widest;
+}
+
+bool consumes_only_ascii(const Node& node, const ClassTable& classes) {
+  if (node.kind == Kind::kClass) return classes[node.index].set().is_ascii();
+  if (node.kind == Kind::kLookaround) return true;
+  return node.kind != Kind::kBackreference &&
+         std::ranges::all_of(
+             node.children, [&](const Node& child) { return consumes_only_ascii(child, classes); });
+}
+
+std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node) {
+  std::pair<std::uint32_t, std::uint32_t> groups;
+  if (node.kind == Kind::kGroup) groups = {node.index, node.index + 1};
+  for (const Node& child : node.children) {
+    const auto [first, end] = groups_within(child);
+    if (first == end) continue;
+    groups = {groups.first == 0 ? first : std::min(groups.first, first),
+              std::max(groups.second, end)};
+  }
+  return groups;
+}
+
+bool reads_back(const Node& lookaround) {
+  // Stepping back costs the width, so a wide one runs backwards if none can tell.
+  constexpr std::uint32_t kMostStepsBack = 16;
+  const Node& body = lookaround.body();
+  if (!lookaround.look.is_behind) return false;
+  return body.min_width != body.max_width ||
+         (body.min_width > kMostStepsBack &&
+          !has_any(body, {Kind::kGroup, Kind::kBackreference, Kind::kConditional}));
+}
+
+Node with_children(const Node& node, std::vector<Node> children) {
+  switch (node.kind) {
+    case Kind::kGroup: return make_group(node.index, std::move(children[0]));
+    case Kind::kLookaround: return make_lookaround(std::move(children[0]), node.look);
+    case Kind::kAtomic: return make_atomic(std::move(children[0]));
+    case Kind::kConditional:
+      return make_conditional(node.index, std::move(children[0]), std::move(children[1]));
+    case Kind::kSequence: return make_sequence(std::move(children));
+    case Kind::kAlternation: return make_alternation(std::move(children));
+    case Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed);
+    default: return node;
+  }
+}
+
+Node with_only_groups(const Node& node, const std::vector<bool>& is_kept) {
+  std::vector<Node> children;
+  children.reserve(node.children.size());
+  for (const Node& child : node.children) children.push_back(with_only_groups(child, is_kept));
+  if (node.kind == Kind::kGroup && (node.index >= is_kept.size() || !is_kept[node.index]))
+    return std::move(children[0]);
+  return with_children(node, std::move(children));
+}
+
+Node trim_for_presence(Node node, Side side) {
+  if (is_optional(node)) return {};
+  switch (node.kind) {
+    case Kind::kSequence: return trim_sequence(std::move(node.children), side);
+    case Kind::kAlternation:
+      for (Node& arm : node.children) arm = trim_for_presence(std::move(arm), side);
+      return make_alternation(std::move(node.children));
+    case Kind::kRepeat:
+      if (node.min == 1) return trim_for_presence(std::move(node.children[0]), side);
+      return make_repeat(std::move(node.children[0]), node.min, node.min, Greed::kGreedy);
+    default: return node;
+  }
+}
+
+}  // namespace harrow::regex

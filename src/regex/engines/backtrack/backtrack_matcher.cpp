@@ -1,0 +1,76 @@
+#include "regex/engines/backtrack/backtrack_matcher.hpp"
+
+#include "regex/engines/backtrack/growing_scratch.hpp"
+#include "regex/engines/backtrack/subroutines.hpp"
+#include "regex/matches/match_recorder.hpp"
+
+namespace harrow::regex {
+namespace {
+
+class BacktrackMatcher final : public Matcher {
+ public:
+  BacktrackMatcher(const Machine& machine, const Query& query)
+      : machine_(machine), query_(query), scratch_(machine_), search_(machine_, scratch_) {}
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& /*deferred*/) override {
+    MatchRecorder recorder(query_, batch, table);
+    for (std::uint32_t row = 0; row < batch.rows; ++row) {
+      if (const MatchError error = recorder.search_row(search_, row); error != MatchError::kNone)
+        throw RowError(error, row);
+    }
+    recorder.finish();
+    return Outcome::kAnswered;
+  }
+
+ private:
+  Machine machine_;
+  const Query& query_;
+  GrowingScratch scratch_;
+  Backtracker<PlainText, GrowingScratch> search_;
+};
+
+/// The counters visit every state at every character, where the backtracker mostly visits a few. So
+/// it may try a row first, for as many steps as they would take.
+class BacktrackerTrial final : public Matcher {
+ public:
+  BacktrackerTrial(const Machine& machine, std::int64_t steps_per_byte, const Query& query)
+      : machine_(machine),
+        query_(query),
+        steps_per_byte_(steps_per_byte),
+        scratch_(machine_, kMostBytes),
+        search_(machine_, scratch_) {}
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
+    MatchRecorder(query_, batch, table).search_or_defer(*this, deferred);
+    return Outcome::kAnswered;
+  }
+
+  template <class Found>
+  MatchError search(const PlainText& text, Found&& found) {
+    search_.resume_row(text, {.steps_left = steps_per_byte_ * (text.size + 1)});
+    return find_matches(search_, text, machine_.is_anchored, found);
+  }
+  Span group(std::uint32_t number) const { return search_.group(number); }
+
+ private:
+  static constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+
+  Machine machine_;
+  const Query& query_;
+  std::int64_t steps_per_byte_;
+  GrowingScratch scratch_;
+  Backtracker<PlainText, GrowingScratch> search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Matcher> make_backtracker(const Machine& machine, const Query& query) {
+  return std::make_unique<BacktrackMatcher>(machine, query);
+}
+
+std::unique_ptr<Matcher> make_backtracker_trial(const Machine& machine, std::int64_t steps_per_byte,
+                                                const Query& query) {
+  return std::make_unique<BacktrackerTrial>(machine, steps_per_byte, query);
+}
+
+}  // namespace harrow::regex

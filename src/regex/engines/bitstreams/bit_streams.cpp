@@ -1,0 +1,250 @@
+// Bit-parallel matching in the manner of Parabix. It turns the batch into one bit stream for each
+// class, and runs the pattern backwards over them to find every position at which a match starts.
+// That answers whether a row matches. For spans, the matches are then walked from their starts.
+// Where one match can start inside another, either all starts are walked and the covered ones
+// dropped or, if there are many, the walk takes rounds: every row's first match, then the first
+// after it, and so on.
+#include "regex/engines/bitstreams/bit_streams.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "regex/engines/bitstreams/empty_rows.hpp"
+#include "regex/engines/bitstreams/guided_walk.hpp"
+#include "regex/engines/bitstreams/stream_inputs.hpp"
+#include "regex/engines/bitstreams/stream_ops.hpp"
+#include "regex/engines/bitstreams/stream_readers.hpp"
+#include "regex/engines/bitstreams/utf8_streams.hpp"
+
+namespace harrow::regex {
+namespace {
+
+/// A giant row that needs more than this is left to a matcher that keeps no streams.
+constexpr std::size_t kMostStreamBytes = std::size_t{64} << 20;
+/// A loop runs until its longest repetition in the batch is covered. Past these many operations the
+/// next matcher is faster: the DFA, or the much slower backtracker where groups are wanted.
+constexpr std::size_t kMostRepeatedOps = 600;
+constexpr std::size_t kMostRepeatedOpsForGroups = 6000;
+
+constexpr std::size_t kBytesPerRiskedStart = 32;
+constexpr std::size_t kLargestRiskedBatch = 64 << 10;
+constexpr std::size_t kBatchesToWaitAfterWaste = 64;
+
+class BitStreams final : public Matcher {
+ public:
+  BitStreams(const StreamTables& tables, const Query& query)
+      : plan_(tables.streams),
+        query_(query),
+        empty_rows_(tables.make_fallback, query),
+        nullable_(tables.is_nullable),
+        may_overlap_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
+        has_ends_(query.wants_all() && query.groups.empty() && plan_.steps().is_one_run),
+        needs_characters_(tables.needs_characters) {}
+
+  Outcome run(const Batch& batch, MatchTable& table, RowList& /*deferred*/) override {
+    if (!compute_streams(batch)) return Outcome::kDeclined;
+    std::uint32_t* counts = table.counts().data();
+    const std::uint32_t total =
+        count_bits_by_row(starts(), batch, query_.wants_all() ? kUnbounded : 1, positions_, counts);
+    if (nullable_) add_row_ends(batch, counts);
+    if (may_overlap_ && starts_are_few(batch, total)) {
+      walk_and_drop_covered(batch, total, table);
+    } else if (query_.wants_all() ? may_overlap_ : query_.wants_spans()) {
+      walk_in_rounds(batch, table);
+    } else if (query_.wants_spans() && total > 0) {
+      table.resize(total);
+      if (has_ends_) {
+        read_spans(table);
+      } else {
+        walk_all_starts(batch, table);
+      }
+    }
+    if (nullable_) empty_rows_.answer(batch, empty_.span(), table);
+    return Outcome::kAnswered;
+  }
+
+ private:
+  const std::vector<const CharClass*>& classes() const { return plan_.classes().classes; }
+  const std::uint64_t* starts() const { return streams_[program_->starts.before_byte]; }
+
+  bool reserve_streams(std::size_t count) {
+    if (count * streams_.words() * sizeof(std::uint64_t) > kMostStreamBytes) return false;
+    streams_.resize(count);
+    return true;
+  }
+
+  bool compute_streams(const Batch& batch) {
+    const Register high = kFirstClass + classes().size();
+    streams_.reset(batch.bytes());
+    if (!reserve_streams(high + 1)) return false;
+    mark_rows(batch, streams_);
+    StreamVariant variant{.guides = may_overlap_ || query_.wants_spans()};
+    if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high)) {
+      if (needs_characters_) {
+        if (!utf8_) utf8_.emplace(plan_.classes());
+        utf8_->mark(batch.text, high, streams_, variant);
+      } else {
+        add_high_bytes(plan_.classes(), high, streams_);
+      }
+    }
+    if (program_ == nullptr || variant != variant_) program_ = &plan_.program(variant);
+    variant_ = variant;
+    return reserve_streams(program_->register_count) &&
+           run_stream_program(*program_, streams_,
+                              query_.groups.empty() ? kMostRepeatedOps : kMostRepeatedOpsForGroups,
+                              Prefetcher(batch));
+  }
+
+  /// Adds the rows that match only at their end. An empty row has no bit to tell by, and is listed.
+  void add_row_ends(const Batch& batch, std::uint32_t* counts) {
+    const std::uint64_t* at_end = streams_[program_->starts.at_end];
+    std::uint32_t* empty = empty_.resize(batch.rows);
+    for (std::uint32_t row = 0; row < batch.rows; ++row) {
+      const std::uint32_t end = batch.offsets[row + 1];
+      const std::uint32_t has_text = batch.offsets[row] != end ? 1 : 0;
+      counts[row] = has_bit(at_end, end - has_text) ? has_text : counts[row];
+      *empty = row;
+      empty += 1 - has_text;
+    }
+    empty_.resize(empty - empty_.data());
+  }
+
+  void walk(Lanes lanes, MatchTable& table) {
+    walk_matches({plan_, variant_, *program_, streams_}, lanes, spare_lanes_.resize(lanes.size()),
+                 table);
+  }
+
+  const std::uint32_t* list_positions(Register stream, std::uint32_t added, std::size_t count) {
+    list_bits({streams_[stream], streams_.blocks()}, added, {positions_.resize(count), count});
+    return positions_.data();
+  }
+
+  void read_starts(MatchTable& table) {
+    const SpanView spans = table.spans(0);
+    const std::uint32_t* from = list_positions(program_->starts.before_byte, 0, spans.size());
+    for (std::size_t i = 0, count = spans.size(); i < count; ++i) spans[i].start = from[i];
+  }
+
+  void read_spans(MatchTable& table) {
+    read_starts(table);
+    const SpanView spans = table.spans(0);
+    const std::uint32_t* from = list_positions(program_->last_bytes, 1, spans.size());
+    for (std::size_t i = 0, count = spans.size(); i < count; ++i) spans[i].end = from[i];
+  }
+
+  void walk_all_starts(const Batch& batch, MatchTable& table) {
+    read_starts(table);
+    const std::uint32_t total = table.size();
+    // Each row's end goes to its first match and is carried on from there, with no branch by row.
+    std::uint32_t* ends = rows_.assign(total + 1, 0);
+    const std::uint32_t* counts = table.counts().data();
+    for (std::uint32_t row = 0, rows = batch.rows, match = 0; row < rows; match += counts[row++]) {
+      ends[match] = batch.offsets[row + 1];
+    }
+    Lane* lanes = lanes_.resize(total);
+    const std::uint32_t* from = positions_.data();
+    for (std::uint32_t match = 0, end = 0; match < total; ++match) {
+      end = std::max(end, ends[match]);
+      lanes[match].at = from[match];
+      lanes[match].end = end;
+      lanes[match].id = match;
+    }
+    walk({lanes, total}, table);
+  }
+
+  /// A covered start's walk is wasted, so only a few are risked, where each is sure to be short.
+  bool starts_are_few(const Batch& batch, std::uint32_t total) {
+    if (!query_.wants_spans() || nullable_ || plan_.steps().has_loop) return false;
+    if (batches_to_wait_ > 0) {
+      --batches_to_wait_;
+      return false;
+    }
+    return total <= batch.bytes() / kBytesPerRiskedStart && batch.bytes() <= kLargestRiskedBatch;
+  }
+
+  void walk_and_drop_covered(const Batch& batch, std::uint32_t total, MatchTable& table) {
+    table.resize(total);
+    walk_all_starts(batch, table);
+    const ConstSpanView spans = table.spans(0);
+    std::uint32_t overlaps = 0;
+    for (std::size_t i = 1; i < total; ++i) overlaps += spans[i].start < spans[i - 1].end ? 1 : 0;
+    if (overlaps == 0) return;
+    if (overlaps > total / 3) batches_to_wait_ = kBatchesToWaitAfterWaste;
+    table.drop_covered();
+  }
+
+  /// A lane at the start of each row that has a match. It takes the counts back to zero.
+  Lanes open_lanes(const Batch& batch, std::uint32_t* counts) {
+    Lane* next = lanes_.resize(batch.rows);
+    for (std::uint32_t row = 0, rows = batch.rows; row < rows; ++row) {
+      *next = {batch.offsets[row], batch.offsets[row + 1], 0, row};
+      next += std::exchange(counts[row], 0) > 0 ? 1 : 0;
+    }
+    return {lanes_.data(), next};
+  }
+
+  void walk_in_rounds(const Batch& batch, MatchTable& table) {
+    std::uint32_t* counts = table.counts().data();
+    Lanes lanes = open_lanes(batch, counts);
+    rows_.clear();  // of each match, in the order found
+    std::size_t rounds = 0;
+    for (; rounds == 0 || query_.wants_all(); ++rounds) {
+      lanes = lanes.first(seek_starts(starts(), streams_[program_->starts.at_end], lanes));
+      if (lanes.empty()) break;
+      const std::uint32_t first = rows_.size();
+      std::uint32_t* rows = rows_.extend(lanes.size());
+      std::uint32_t* from = positions_.resize(lanes.size());
+      for (std::uint32_t i = 0; i < lanes.size(); ++i) {
+        lanes[i].id = first + i;
+        from[i] = lanes[i].at;
+        ++counts[rows[i] = lanes[i].row];
+      }
+      table.resize(rows_.size());
+      save_positions(lanes, 0, 0, table);
+      walk(lanes, table);
+      if (nullable_) {
+        // An empty match is the only one that starts there, or a longer one would have been taken.
+        for (Lane& lane : lanes) lane.at += lane.at == from[lane.id - first] ? 1 : 0;
+      }
+      if (!query_.wants_spans()) rows_.clear();
+    }
+    if (rounds > 1 && query_.wants_spans()) sort_by_row(table);
+  }
+
+  void sort_by_row(MatchTable& table) {
+    const std::span<const std::uint32_t> counts = table.counts();
+    std::uint32_t* next_place = positions_.resize(counts.size());
+    std::exclusive_scan(counts.begin(), counts.end(), next_place, std::uint32_t{0});
+    std::uint32_t* order = order_.resize(rows_.size());
+    for (std::uint32_t i = 0; i < rows_.size(); ++i) order[next_place[rows_[i]]++] = i;
+    table.select(order_.span());
+  }
+
+  const StreamPlan& plan_;
+  const Query& query_;
+  EmptyRows empty_rows_;
+  RowList empty_;
+  bool nullable_;
+  bool may_overlap_;
+  bool has_ends_;
+  bool needs_characters_;
+  std::size_t batches_to_wait_ = 0;
+  Streams streams_;
+  std::optional<Utf8Marker> utf8_;
+  StreamVariant variant_;
+  const StreamProgram* program_ = nullptr;
+  Buffer<Lane> lanes_;
+  Buffer<Lane> spare_lanes_;
+  Buffer<std::uint32_t> positions_;
+  Buffer<std::uint32_t> rows_;
+  Buffer<std::uint32_t> order_;
+};
+
+}  // namespace
+
+std::unique_ptr<Matcher> make_bit_streams(const StreamTables& tables, const Query& query) {
+  return std::make_unique<BitStreams>(tables, query);
+}
+
+}  // namespace harrow::regex

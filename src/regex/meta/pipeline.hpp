@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "regex/meta/choice.hpp"
+#include "regex/meta/long_rows.hpp"
+
+namespace harrow::regex {
+
+/// One thread's matchers. The rows that one defers are copied together and go to the next, and a
+/// matcher that does badly on this text is left out for a while.
+class Pipeline {
+ public:
+  explicit Pipeline(const Choice& choice);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline();
+
+  /// The size that the next batch should have.
+  std::size_t batch_bytes() const;
+  /// Answers for every row. The table is valid until the next call.
+  MatchTable& run(const Batch& batch);
+  /// Likewise, but takes a long row whole.
+  MatchTable& run_uncut(const Batch& batch);
+
+ private:
+  struct Station {
+    Pick pick;
+    MatchTable table;
+    std::unique_ptr<Matcher> matcher;  // made when rows first reach it
+    RowList deferred;
+    columns::BatchSelection deferred_batch;
+    std::size_t pause = 0;  // batches to let pass
+    std::size_t last_pause = 0;
+    std::uint64_t rows_answered = 0;
+  };
+
+  MatchTable& run_from(std::size_t index, const Batch& batch);
+  static Outcome run_matcher(Station& station, const Batch& batch);
+  bool is_ready(Station& station) const;
+  void judge(Station& station, bool did_well) const;
+
+  const Choice& choice_;
+  std::vector<Station> stations_;
+  std::unique_ptr<LongRowSearch> long_rows_;
+};
+
+}  // namespace harrow::regex

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/plain_text.hpp"
+#include "regex/matches/span.hpp"
+
+namespace harrow::regex {
+
+/// The matches of a set's members as one alternation, for the host and for a device. It tries them
+/// position by position, so every attempt that succeeds is a match, and what each member has
+/// remembered stays true.
+///
+/// `attempt(start, least_end)` reports the first member that matches there and returns its end, or
+/// else `kUnset`. `next_start(at)` gives the next position from `at` on that is worth trying, or
+/// `kUnset` to stop.
+template <class Attempt, class NextStart>
+HARROW_INLINE void search_leftmost(const PlainText& text, Attempt attempt, NextStart next_start) {
+  for (std::uint32_t start = next_start(0), least_end = 0; start != kUnset;) {
+    const std::uint32_t end = attempt(start, least_end);
+    if (end == kUnset && start == text.size) return;
+    // After an empty match, only a longer one may start at the same place.
+    least_end = start == end ? end + 1 : 0;
+    start = next_start(end != kUnset ? end : start + character_at(text, start).length);
+  }
+}
+
+}  // namespace harrow::regex
