@@ -47,6 +47,11 @@ if(HARROW_CLI)
     harrow_fetch(rapidjson Tencent/rapidjson v1.1.0 SOURCE_SUBDIR include)  # its headers only
     set(HARROW_RAPIDJSON_INCLUDE "${rapidjson_SOURCE_DIR}/include")
   endif()
+  # For metadata. The document model of RapidJSON 1.1.0 does not compile with clang 19.
+  find_package(nlohmann_json 3.9 CONFIG QUIET)
+  if(NOT nlohmann_json_FOUND)
+    harrow_fetch(nlohmann_json nlohmann/json v3.11.3)
+  endif()
   include(ArrowLibraries)
 endif()
 

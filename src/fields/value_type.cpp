@@ -142,7 +142,8 @@ Year::Year(std::string_view spelling) {
     return;
   }
   const char* end = spelling.data() + spelling.size();
-  if (std::from_chars(spelling.data(), end, number_).ptr != end || number_ < 1 || number_ > 9999) {
+  if (std::from_chars(spelling.data(), spelling.data() + spelling.size(), number_).ptr != end ||
+      number_ < 1 || number_ > 9999) {
     throw Error("the year is a number from 1 to 9999 or 'recent', not '" + printable(spelling) +
                 "'");
   }

@@ -2,7 +2,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(harrow_files STATIC ${sources})
 harrow_own_target(harrow_files)
 harrow_unit_per_folder(harrow_files ALONE json_objects.cpp)
-target_link_libraries(harrow_files PUBLIC harrow_arrow Harrow::regex fmt::fmt PRIVATE hwy::hwy)
+target_link_libraries(harrow_files PUBLIC harrow_arrow Harrow::regex fmt::fmt
+  PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
 # The same instruction sets as the library's kernels.
 set_property(SOURCE values/line_cutting.cpp PROPERTY COMPILE_DEFINITIONS
   "$<TARGET_PROPERTY:harrow_regex,COMPILE_DEFINITIONS>")

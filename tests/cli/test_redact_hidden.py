@@ -65,9 +65,8 @@ def test_the_values_that_an_enum_lists(redact, options, ending):
 
 
 def test_a_variant_is_refused_only_where_it_has_a_hit(redact):
-    duckdb.sql(
-        "copy (select v from (values (1::variant), (2::variant), ('a KEY1 b'::variant)) t(v)) to 'in.parquet'"
-    )
+    values = "(1::variant), (2::variant), ('a KEY1 b'::variant)"
+    duckdb.sql(f"copy (select v from (values {values}) t(v)) to 'in.parquet'")
     assert "VARIANT" in redact("in.parquet", "-o", "out.parquet", status=2)
     Path("rules").write_text("never\n")
     redact("in.parquet", "-o", "out.parquet")

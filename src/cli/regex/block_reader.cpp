@@ -46,7 +46,8 @@ std::optional<InputRows> BlockReader::next() try {
       return release(lines_.size(), blocks_.hits_across_lines(text_));
     if (!ahead_) return {};
     if (is_new_file) text_.assign(blocks_.context(), '\n');
-    hold(*std::exchange(ahead_, std::nullopt));
+    hold(*ahead_);
+    ahead_.reset();
     if (std::optional<InputRows> rows = release_closed_lines()) return rows;
   }
 } catch (const RowLimitError& error) {

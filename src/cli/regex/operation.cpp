@@ -20,7 +20,7 @@ ArrayPointer import_array(fields::Exported& exported) {
 
 ArrayPointer text_to_match(const files::SourcedRows& rows, int column) {
   if (rows.column_as_text) return rows.column_as_text;
-  const ArrayPointer values = files::storage_of(rows.batch->column(column));
+  ArrayPointer values = files::storage_of(rows.batch->column(column));
   if (files::holds_text(*values->type())) return values;
   return files::cast(values, arrow::utf8(), rows.batch->column_name(column));
 }

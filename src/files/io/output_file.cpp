@@ -108,7 +108,8 @@ void OutputFile::copy_draft_over_target() const {
   const auto size = static_cast<off_t>(std::filesystem::file_size(draft_));
   const int to = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
   if (to < 0 || !from) fail_with_errno(name_);
-  if (size > 0 && (errno = posix_fallocate(to, 0, size)) != 0) fail_with_errno(name_);
+  errno = size > 0 ? posix_fallocate(to, 0, size) : 0;
+  if (errno != 0) fail_with_errno(name_);
   for (std::string piece(kCopiedBytes, '\0'); from.read(piece.data(), kCopiedBytes).gcount() > 0;)
     write_all(to, std::string_view(piece).substr(0, from.gcount()), name_);
   if (from.bad() || ftruncate(to, size) != 0 || ::close(to) != 0) fail_with_errno(name_);

@@ -58,7 +58,7 @@ std::optional<std::string> CsvCell::respelt(std::string_view new_value,
   };
   const bool has_new_mark = is_new(*dialect.quote) ||
                             (dialect.delimiter == kNoDelimiter && (is_new(',') || is_new('\t')));
-  const std::string bare = dialect.escape ? escaped(new_value, dialect) : std::string(new_value);
+  std::string bare = dialect.escape ? escaped(new_value, dialect) : std::string(new_value);
   const auto stays_bare = [&] {
     CsvRecord record;
     return record.read(bare, dialect, true) == CsvRecord::Outcome::kWhole &&

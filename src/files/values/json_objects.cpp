@@ -58,7 +58,8 @@ std::string_view without_surrogates(std::string_view line, std::string& copy) {
 struct JsonObjects::Parser : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Parser> {
   rapidjson::ParseResult parse(std::string_view object) {
     line = object;
-    stream = {without_surrogates(line, checked).data(), line.size()};
+    const std::string_view text = without_surrogates(line, checked);
+    stream = {text.data(), text.size()};
     value_end = 0;
     depth = 0;
     members.clear();

@@ -54,7 +54,7 @@ bool is_extension(const arrow::DataType& type, std::string_view extension_name) 
          static_cast<const arrow::ExtensionType&>(type).extension_name() == extension_name;
 }
 
-const ArrayPointer& storage_of(const ArrayPointer& array) {
+ArrayPointer storage_of(const ArrayPointer& array) {
   if (array->type_id() != Type::EXTENSION) return array;
   return static_cast<const arrow::ExtensionArray&>(*array).storage();
 }

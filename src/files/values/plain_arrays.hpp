@@ -21,7 +21,7 @@ bool is_extension(const arrow::DataType& type, std::string_view extension_name);
 inline bool holds_json(const arrow::DataType& type) { return is_extension(type, "arrow.json"); }
 
 /// What lies under an extension type. Any other array is its own.
-const ArrayPointer& storage_of(const ArrayPointer& array);
+ArrayPointer storage_of(const ArrayPointer& array);
 
 /// A struct, a list or a map with these fields in place of its own. Any other type stays.
 TypePointer with_fields(const TypePointer& type, const arrow::FieldVector& fields);

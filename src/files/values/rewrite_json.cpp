@@ -96,7 +96,7 @@ struct Splicer {
       const std::string_view old = tokens[i].spelling;
       std::string spelling;
       append_respelt_json(value, old, spelling);
-      texts.append_piece({text.data(), old.data()});
+      texts.append_piece(text.substr(0, old.data() - text.data()));
       texts.append_piece(spelling);
       text.remove_prefix(old.data() + old.size() - text.data());
     }

@@ -55,7 +55,7 @@ class ColumnRewriter {
   ArrayPointer rewrite(const ArrayPointer& array, const RowOf& row_of) const {
     const auto& type = array->type();
     if (type->id() == Type::EXTENSION) {
-      const ArrayPointer& storage = storage_of(array);
+      const ArrayPointer storage = storage_of(array);
       if (is_extension(*type, "arrow.uuid")) return array;
       if (!holds_json(*type))
         return arrow::ExtensionType::WrapArray(type, rewrite(storage, row_of));
@@ -136,8 +136,8 @@ class ColumnRewriter {
       return values == plain ? array : cast(values, array->type(), name_);
     }
     const auto last_use = [&](std::int64_t value) {
-      std::int64_t at = coded.length();
-      while (at > 0 && (coded.IsNull(--at) || coded.GetValueIndex(at) != value));
+      std::int64_t at = std::max<std::int64_t>(coded.length() - 1, 0);
+      while (at > 0 && (coded.IsNull(at) || coded.GetValueIndex(at) != value)) --at;
       return row_of(at);
     };
     const ArrayPointer values = rewriter_.rewrite({coded.dictionary(), last_use});

@@ -3,13 +3,11 @@
 #include <arrow/array/array_binary.h>
 #include <arrow/type.h>
 #include <arrow/util/key_value_metadata.h>
-#include <rapidjson/document.h>
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
 
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "files/values/json_objects.hpp"
@@ -20,7 +18,7 @@
 namespace harrow::files {
 namespace {
 
-using Json = rapidjson::Value;
+using Json = nlohmann::ordered_json;
 using Metadata = std::shared_ptr<const arrow::KeyValueMetadata>;
 using Rewrite = std::function<std::string(const std::string&)>;
 
@@ -48,36 +46,28 @@ Metadata changed(const Metadata& metadata, auto change) {
 
 /// Nothing unless the text is a JSON object and `edit` returns true.
 std::optional<std::string> edited(const std::string& text, auto edit) {
-  rapidjson::Document document;
-  if (!is_json(text) ||
-      document.Parse<rapidjson::kParseFullPrecisionFlag>(text.c_str()).HasParseError() ||
-      !document.IsObject() || !edit(document)) {
-    return {};
-  }
-  rapidjson::StringBuffer buffer;
-  rapidjson::Writer writer(buffer);
-  document.Accept(writer);
-  return buffer.GetString();
+  if (!is_json(text)) return {};  // which bounds its depth
+  Json json = Json::parse(text, nullptr, false);
+  if (!json.is_object() || !edit(json)) return {};
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Json* member(Json* object, const char* key) {
-  return object != nullptr && object->IsObject() && object->HasMember(key) ? &(*object)[key]
-                                                                           : nullptr;
+Json* member(Json* object, const std::string& key) {
+  return object != nullptr && object->contains(key) ? &(*object)[key] : nullptr;
 }
 
 std::optional<std::string> text_of(const Json* value) {
-  if (value == nullptr || !value->IsString()) return {};
-  return std::string(value->GetString(), value->GetStringLength());
+  if (value == nullptr || !value->is_string()) return {};
+  return value->get<std::string>();
 }
 
 void erase_items(Json* array, auto is_erased) {
-  if (array == nullptr || !array->IsArray()) return;
-  for (Json* item = array->Begin(); item != array->End();)
-    item = is_erased(*item) ? array->Erase(item) : item + 1;
+  if (array != nullptr && array->is_array())
+    std::erase_if(array->get_ref<Json::array_t&>(), is_erased);
 }
 
 void for_each_item(Json* array, auto visit) {
-  if (array != nullptr && array->IsArray()) std::for_each(array->Begin(), array->End(), visit);
+  if (array != nullptr && array->is_array()) std::for_each(array->begin(), array->end(), visit);
 }
 
 bool lists_enum(const std::string& key) { return key.starts_with("_PL_ENUM_VALUES"); }
@@ -129,7 +119,7 @@ class SchemaRewriter {
     const auto names_none_renamed = [&](Json& json) {
       Json* columns = member(&json, "columns");
       return std::ranges::none_of(new_names_, [&](const auto& names) {
-        return names.first != names.second && member(columns, names.first.c_str()) != nullptr;
+        return names.first != names.second && member(columns, names.first) != nullptr;
       });
     };
     return edited(geo, names_none_renamed).has_value();
@@ -184,13 +174,12 @@ class SchemaRewriter {
   }
 
   /// Its names and attributes are the user's. The rest are pandas' own words.
-  bool rewrite_pandas(rapidjson::Document& json) const {
+  bool rewrite_pandas(Json& json) const {
     const auto rename = [&](Json* name) {
       const std::optional<std::string> old = text_of(name);
       if (!old) return;
       const auto known = new_names_.find(*old);
-      const std::string text = known != new_names_.end() ? known->second : rewrite_(*old);
-      name->SetString(text.data(), text.size(), json.GetAllocator());
+      *name = known != new_names_.end() ? known->second : rewrite_(*old);
     };
     for (const char* list : {"columns", "index_columns", "column_indexes"}) {
       for_each_item(member(&json, list), [&](Json& item) {
@@ -198,12 +187,8 @@ class SchemaRewriter {
       });
     }
     if (Json* attributes = member(&json, "attributes")) {
-      rapidjson::StringBuffer buffer;
-      rapidjson::Writer writer(buffer);
-      attributes->Accept(writer);
-      rapidjson::Document clean;
-      attributes->CopyFrom(clean.Parse(rewrite_json(buffer.GetString()).c_str()),
-                           json.GetAllocator());
+      Json clean = Json::parse(rewrite_json(attributes->dump()), nullptr, false);
+      *attributes = clean.is_discarded() ? Json::object() : std::move(clean);
     }
     return true;
   }
@@ -233,12 +218,13 @@ SchemaPointer with_metadata_of(const arrow::Schema& input, const arrow::Schema& 
   };
   const auto update_geo = [&](Json& json) {
     Json* columns = member(&json, "columns");
-    if (columns == nullptr || !columns->IsObject()) return false;
-    for (auto& [name, column] : columns->GetObject()) {
-      if (is_gone(&name) || !column.IsObject()) return false;
+    if (columns == nullptr || !columns->is_object()) return false;
+    for (auto& [key, column] : columns->get_ref<Json::object_t&>()) {
+      const Json name = key;
+      if (is_gone(&name) || !column.is_object()) return false;
       if (!joins_files) continue;
       // These hold for the first file alone.
-      column.RemoveMember("bbox");
+      column.erase("bbox");
       erase_items(member(&column, "geometry_types"), [](Json& /*type*/) { return true; });
     }
     return true;
@@ -279,35 +265,34 @@ bool fits_enums_of(const arrow::Field& field, const arrow::Field& other) {
 std::optional<RangeIndex> named_range_index(const arrow::Schema& schema) {
   std::optional<RangeIndex> index;
   std::shared_ptr<arrow::Field> field;
-  const auto store_as_column = [&](rapidjson::Document& json) {
+  const auto store_as_column = [&](Json& json) {
     Json* levels = member(&json, "index_columns");
-    if (levels == nullptr || !levels->IsArray() || levels->Size() != 1) return false;
-    Json* range = levels->Begin();
+    if (levels == nullptr || !levels->is_array() || levels->size() != 1) return false;
+    Json* range = &levels->front();
     const std::optional<std::string> name = text_of(member(range, "name"));
     const Json* bounds[] = {member(range, "start"), member(range, "stop"), member(range, "step")};
     // No sum of two overflows.
     const auto is_usable = [](const Json* n) {
-      return n != nullptr && n->IsInt64() && n->GetInt64() / (INT64_MAX / 4) == 0;
+      return n != nullptr && n->is_number_integer() &&
+             n->get<std::int64_t>() / (INT64_MAX / 4) == 0;
     };
     if (!name || !schema.GetAllFieldIndices(*name).empty() ||
         !std::ranges::all_of(bounds, is_usable))
       return false;
-    const std::int64_t start = bounds[0]->GetInt64();
-    const std::int64_t step = bounds[2]->GetInt64();
+    const auto start = bounds[0]->get<std::int64_t>();
+    const auto step = bounds[2]->get<std::int64_t>();
     if (step == 0) return false;
-    const std::int64_t distance = bounds[1]->GetInt64() - start;
+    const std::int64_t distance = bounds[1]->get<std::int64_t>() - start;
     index = {start, step, distance / step + (distance % step != 0 ? 1 : 0)};
     field = arrow::field(*name, arrow::int64());
-    auto& allocator = json.GetAllocator();
-    range->SetString(name->data(), name->size(), allocator);
-    Json column(rapidjson::kObjectType);
-    column.AddMember("name", Json(*range, allocator), allocator);
-    column.AddMember("field_name", Json(*range, allocator), allocator);
-    column.AddMember("pandas_type", "int64", allocator);
-    column.AddMember("numpy_type", "int64", allocator);
-    column.AddMember("metadata", Json(), allocator);
-    Json* columns = member(&json, "columns");
-    if (columns != nullptr && columns->IsArray()) columns->PushBack(column, allocator);
+    *range = *name;
+    if (Json* columns = member(&json, "columns"); columns != nullptr && columns->is_array()) {
+      columns->push_back({{"name", *name},
+                          {"field_name", *name},
+                          {"pandas_type", "int64"},
+                          {"numpy_type", "int64"},
+                          {"metadata", nullptr}});
+    }
     return true;
   };
   const Metadata metadata = changed(schema.metadata(), [&](const auto& key, const auto& value) {

@@ -22,7 +22,7 @@ class Splice {
 
   /// Returns where to append what takes its place.
   std::string& cut(std::string_view part) {
-    to_.append(rest_.data(), part.data());
+    to_ += rest_.substr(0, part.data() - rest_.data());
     rest_ = {part.data() + part.size(), rest_.data() + rest_.size()};
     return to_;
   }
@@ -97,17 +97,17 @@ class Respelling {
         text_ += lines_.GetView(row);
         text_ += spelling_of(rows_.ending(row));
       } else if (rows_.source) {
-        append_record(row);
+        append_record(*rows_.source, row);
       } else {
         append_foreign_cells(row);
       }
     }
   }
 
-  void append_record(std::int64_t row) {
-    const Extent extent = rows_.source->rows[row];
+  void append_record(const SourceText& source, std::int64_t row) {
+    const Extent extent = source.rows[row];
     const auto record =
-        std::string_view(rows_.source->text).substr(extent.start, extent.end - extent.start);
+        std::string_view(source.text).substr(extent.start, extent.end - extent.start);
     Splice splice(record, text_);
     if (std::ranges::any_of(changes_, [row](const Change& change) { return change.is_in(row); })) {
       if (head_.format == Format::kJsonLines) {
