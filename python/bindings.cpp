@@ -117,11 +117,11 @@ void bind_pattern(nb::module_& module) {
   };
   pattern
       .def("__init__",
-           [](Pattern* self, const nb::bytes& text, Flags flags, std::size_t compiled_bytes,
+           [](Pattern* self, const nb::bytes& text, Dialect dialect, Flags flags, std::size_t compiled_bytes,
               std::uint64_t steps) {
              const std::string_view view = view_of(text);
              const Unlocked unlocked;
-             new (self) Pattern(view, flags, {compiled_bytes, steps});
+             new (self) Pattern(view, dialect, flags, {compiled_bytes, steps});
            })
       .def("group_names", &Pattern::group_names)
       .def("explain", nb::overload_cast<std::string_view, Device>(&Pattern::explain, nb::const_))
@@ -165,6 +165,7 @@ NB_MODULE(_core, module) {
       .value("cpu", Device::kCpu)
       .value("cuda", Device::kCuda)
       .value("simulated", Device::kSimulated);
+  nb::enum_<Dialect>(module, "Dialect").value("python", Dialect::kPython).value("re2", Dialect::kRe2).value("rust", Dialect::kRust).value("java", Dialect::kJava);
   harrow::python::bind_profile(module);
   bind_columns(module);
   bind_pattern(module);
@@ -174,6 +175,9 @@ NB_MODULE(_core, module) {
   module.attr("DEFAULT_COMPILED_BYTES") = Limits().compiled_bytes;
   module.attr("DEFAULT_STEPS_PER_ROW") = Limits().steps_per_row;
   module.def("parse_device", parse_device)
+      .def("parse_dialect", parse_dialect)
+      .def("pattern_hint", [](const nb::bytes& text, Dialect dialect) { return pattern_hint(view_of(text), dialect); })
+      .def("template_hint", [](const nb::bytes& text, const std::vector<std::string>& names, Dialect dialect) { return template_hint(view_of(text), names, dialect); })
       .def("set_threads", set_threads)
       .def("threads", threads)
       .def("release_memory", release_memory)

@@ -14,10 +14,10 @@ namespace nb = nanobind;
 std::string copy_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 void construct(PatternSet* self, const std::vector<std::pair<nb::bytes, Flags>>& given,
-               std::size_t compiled_bytes, std::uint64_t steps) {
+               Dialect dialect, std::size_t compiled_bytes, std::uint64_t steps) {
   std::vector<SetMember> members;
   members.reserve(given.size());
-  for (const auto& [pattern, flags] : given) members.push_back({copy_of(pattern), flags});
+  for (const auto& [pattern, flags] : given) members.push_back({copy_of(pattern), flags, dialect});
   const Unlocked unlocked;
   new (self) PatternSet(members, {compiled_bytes, steps});
 }

@@ -6,12 +6,19 @@ Usage: generate_unicode_tables.py [FOLDER]   (default: where Debian's unicode-da
 import re
 import sys
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 OUTPUT = Path(__file__).resolve().parent.parent / "src/regex/syntax/unicode_tables.inc"
 CODE_POINTS = 0x110000
+UPPER, LOWER = 12, 13  # fields of UnicodeData.txt
+BINARY_PROPERTY_FILES = [
+    "PropList.txt",
+    "DerivedCoreProperties.txt",
+    "emoji/emoji-data.txt",
+    "extracted/DerivedBinaryProperties.txt",
+]
 
 
 def records(file: Path) -> Iterator[list[str]]:
@@ -20,28 +27,28 @@ def records(file: Path) -> Iterator[list[str]]:
             yield [field.strip() for field in content.split(";")]
 
 
-def property_runs(file: Path, default: str) -> list[tuple[int, str]]:
-    """Each code point at which the property changes, with its new value."""
+def points_of(span: str) -> range:
+    first, _, last = span.partition("..")
+    return range(int(first, 16), int(last or first, 16) + 1)
+
+
+def property_values(file: Path, default: str) -> list[str]:
     values = [default] * CODE_POINTS
     for span, value in records(file):
-        first, _, last = span.partition("..")
-        for point in range(int(first, 16), int(last or first, 16) + 1):
+        for point in points_of(span):
             values[point] = value
-    return [(i, value) for i, value in enumerate(values) if i == 0 or value != values[i - 1]]
+    return values
 
 
-def lower_cases(folder: Path) -> dict[int, int]:
+def simple_cases(folder: Path, field: int) -> dict[int, int]:
     characters = records(folder / "UnicodeData.txt")
-    return {int(fields[0], 16): int(fields[13], 16) for fields in characters if fields[13]}
+    return {int(fields[0], 16): int(fields[field], 16) for fields in characters if fields[field]}
 
 
 def case_orbits(folder: Path) -> list[list[int]]:
     """Characters that `re` takes as equal: one lower case, or lower cases of one upper case."""
-    lower = lower_cases(folder)
-    upper: dict[int, str] = {}
-    for fields in records(folder / "UnicodeData.txt"):
-        if fields[12]:
-            upper[int(fields[0], 16)] = fields[12]
+    lower = simple_cases(folder, LOWER)
+    upper = {point: f"{capital:04X}" for point, capital in simple_cases(folder, UPPER).items()}
     for point, _, _, full_upper, condition, *_ in records(folder / "SpecialCasing.txt"):
         if not condition:
             upper[int(point, 16)] = full_upper
@@ -53,16 +60,60 @@ def case_orbits(folder: Path) -> list[list[int]]:
 
 
 def array(kind: str, name: str, items: Iterable[str]) -> str:
-    body = textwrap.fill(" ".join(f"{item}," for item in items), 100, break_on_hyphens=False)
+    body = textwrap.fill(" ".join(f"{item}," for item in items), 100, break_long_words=False)
     return f"constexpr {kind} {name}[] = {{\n{body}\n}};\n"
 
 
-def property_tables(name: str, runs: list[tuple[int, str]], aliases: list[list[str]]) -> str:
-    """Values are numbered by their place in the table of names."""
-    number = {alias: i for i, names in enumerate(aliases) for alias in names}
-    quoted = ('{"' + '","'.join(names) + '"}' for names in aliases)
-    numbered = (f"{{0x{first:X},{number[value]}}}" for first, value in runs)
-    return array("ValueNames", f"k{name}Names", quoted) + array("Run", f"k{name}Runs", numbered)
+def loose(name: str) -> str:
+    return re.sub("[ _-]", "", name).lower()
+
+
+def braced(names: list[str]) -> str:
+    return '{"' + '","'.join(names) + '"}'
+
+
+def pairs(name: str, items: Iterable[tuple[int, int]], kind: str = "CaseLink") -> str:
+    return array(kind, name, (f"{{0x{a:X},0x{b:X}}}" for a, b in items))
+
+
+def property_tables(name: str, values: list[str], aliases: list[list[str]]) -> str:
+    """A run starts where the value changes. Values are numbered by their place among the names."""
+    number = {loose(alias): i for i, names in enumerate(aliases) for alias in names}
+    runs = (
+        f"{{0x{point:X},{number[loose(value)]}}}"
+        for point, value in enumerate(values)
+        if point == 0 or value != values[point - 1]
+    )
+    return array("ValueNames", f"k{name}Names", map(braced, aliases)) + array(
+        "Run", f"k{name}Runs", runs
+    )
+
+
+def binary_tables(folder: Path, categories: list[str], category_names: list[list[str]]) -> str:
+    """A property is the categories that mostly have it, and the ranges that are exceptions."""
+    members: dict[str, set[int]] = defaultdict(set)
+    for file in BINARY_PROPERTY_FILES:
+        for span, name in records(folder / file):
+            members[name].update(points_of(span))
+    aliases = {names[1]: names for names in records(folder / "PropertyAliases.txt")}
+    by_category: dict[str, set[int]] = defaultdict(set)
+    for point, category in enumerate(categories):
+        by_category[category].add(point)
+    properties, exceptions = [], []
+    for points in members.values():
+        counts = Counter(categories[point] for point in points)
+        usual = {name for name, count in counts.items() if 2 * count > len(by_category[name])}
+        odd = points ^ set().union(*(by_category[name] for name in usual))
+        firsts = sorted(point for point in odd if point - 1 not in odd)
+        lasts = sorted(point for point in odd if point + 1 not in odd)
+        mask = sum(1 << i for i, names in enumerate(category_names) if names[0] in usual)
+        properties.append(f"{{0x{mask:X},{len(exceptions)},{len(firsts)}}}")
+        exceptions += list(zip(firsts, lasts, strict=True))
+    return (
+        array("ValueNames", "kBinaryNames", (braced(aliases[name]) for name in members))
+        + array("BinaryProperty", "kBinaryProperties", properties)
+        + pairs("kBinaryExceptions", exceptions, "CharRange")
+    )
 
 
 def main() -> None:
@@ -71,21 +122,24 @@ def main() -> None:
     aliases = defaultdict(list)
     for name, *names in records(folder / "PropertyValueAliases.txt"):
         aliases[name].append(names)
-    categories = property_runs(folder / "extracted/DerivedGeneralCategory.txt", "Cn")
-    scripts = property_runs(folder / "Scripts.txt", "Unknown")
+    categories = property_values(folder / "extracted/DerivedGeneralCategory.txt", "Cn")
+    scripts = property_values(folder / "Scripts.txt", "Unknown")
+    blocks = property_values(folder / "Blocks.txt", "No_Block")
     links = sorted(
         (point, orbit[(i + 1) % len(orbit)])
         for orbit in case_orbits(folder)
         for i, point in enumerate(orbit)
     )
-    lower = lower_cases(folder).items()
     OUTPUT.write_text(
         f"// Generated by scripts/{Path(__file__).name} from Unicode {version}. Do not edit.\n"
         "// The data is copyright Unicode, Inc.: see NOTICE.\n"
         + property_tables("Category", categories, aliases["gc"])
         + property_tables("Script", scripts, aliases["sc"])
-        + array("CaseLink", "kCaseLinks", (f"{{0x{a:X},0x{b:X}}}" for a, b in links))
-        + array("LowerCase", "kLowerCases", (f"{{0x{a:X},0x{b:X}}}" for a, b in lower))
+        + property_tables("Block", blocks, aliases["blk"])
+        + binary_tables(folder, categories, aliases["gc"])
+        + pairs("kCaseLinks", links)
+        + pairs("kLowerCases", simple_cases(folder, LOWER).items(), "CaseMapping")
+        + pairs("kUpperCases", simple_cases(folder, UPPER).items(), "CaseMapping")
     )
 
 

@@ -1,7 +1,7 @@
-"""Regular expressions over whole string columns, with the answers of Python's `re`."""
+"""Regular expressions over whole string columns, with the answers of `re`, RE2, Rust or Java."""
 
 from harrow import _core, cuda, duckdb, profile, tuning
-from harrow._errors import ConversionError, DeviceError, LimitError, PatternError
+from harrow._errors import ConversionError, DeviceError, DialectWarning, LimitError, PatternError
 from harrow._functions import (
     compile,
     contains,
@@ -58,6 +58,7 @@ __all__ = [
     "A",
     "ConversionError",
     "DeviceError",
+    "DialectWarning",
     "Grok",
     "I",
     "LimitError",

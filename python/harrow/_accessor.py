@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from harrow._columns import Column, Result
+from harrow._dialects import Dialect, choose_dialect
 from harrow._functions import AnyPattern, compile
 from harrow._pattern import Pattern
 from harrow._pattern_set import PatternSet
@@ -40,11 +41,13 @@ def _method(operation: str) -> Callable[..., Any]:
         pattern: "AnyPattern | PatternSet",
         *arguments: Any,
         flags: int = 0,
+        dialect: Dialect | None = None,
         **options: Any,
     ) -> Any:
         if isinstance(pattern, PatternSet) and flags:
             raise ValueError(f"give the flags where {pattern!r} is compiled")
-        compiled = pattern if isinstance(pattern, PatternSet) else compile(pattern, flags)
+        dialect = choose_dialect(dialect, pattern)
+        compiled = pattern if isinstance(pattern, PatternSet) else compile(pattern, flags, dialect=dialect)
         if not hasattr(compiled, operation):
             raise TypeError(f"a {type(compiled).__name__} has no operation '{operation}'")
         return self._apply(Call(compiled, operation, arguments, options))

@@ -44,3 +44,9 @@ class DeviceError(ValueError, RuntimeError):
     """A device that is not there, is out of memory or has failed."""
 
     __module__ = "harrow"
+
+
+class DialectWarning(UserWarning):
+    """A pattern or template that is valid in its dialect, but looks written for another."""
+
+    __module__ = "harrow"

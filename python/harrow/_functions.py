@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result
+from harrow._dialects import Dialect, choose_dialect
 from harrow._fields import OnError, Types, Year
 from harrow._pattern import Device, Groups, Pattern
 
@@ -18,10 +19,16 @@ def compile(
     pattern: AnyPattern,
     flags: int = 0,
     *,
+    dialect: Dialect | None = None,
     max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
     max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
 ) -> Pattern:
-    """Compile a pattern. Raises `PatternError` or `LimitError`."""
+    """Compile a pattern. Raises `PatternError` or `LimitError`.
+
+    The dialect is `python` unless given: `re2` for DuckDB and PyArrow, `rust` for Polars, or `java`
+    for Spark.
+    """
+    dialect = choose_dialect(dialect, pattern)
     if isinstance(pattern, Pattern):
         if not flags:
             return pattern
@@ -32,7 +39,7 @@ def compile(
         flags |= pattern.flags
         pattern = pattern.pattern
     build = _cached if isinstance(pattern, str | re.Pattern) else Pattern
-    return build(pattern, flags, max_compiled_bytes, max_steps)
+    return build(pattern, flags, max_compiled_bytes, max_steps, dialect)
 
 
 def release_memory() -> None:
@@ -42,36 +49,36 @@ def release_memory() -> None:
 
 
 def contains(
-    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+    column: Column, pattern: AnyPattern, *, flags: int = 0, dialect: Dialect | None = None, device: Device = "auto"
 ) -> Result:
     """Whether the pattern matches anywhere in each row."""
-    return compile(pattern, flags).contains(column, device=device)
+    return compile(pattern, flags, dialect=dialect).contains(column, device=device)
 
 
 def match(
-    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+    column: Column, pattern: AnyPattern, *, flags: int = 0, dialect: Dialect | None = None, device: Device = "auto"
 ) -> Result:
     """Whether the pattern matches at each row's start."""
-    return compile(pattern, flags).match(column, device=device)
+    return compile(pattern, flags, dialect=dialect).match(column, device=device)
 
 
 def fullmatch(
-    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+    column: Column, pattern: AnyPattern, *, flags: int = 0, dialect: Dialect | None = None, device: Device = "auto"
 ) -> Result:
     """Whether the pattern matches the whole of each row."""
-    return compile(pattern, flags).fullmatch(column, device=device)
+    return compile(pattern, flags, dialect=dialect).fullmatch(column, device=device)
 
 
 def count(
-    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+    column: Column, pattern: AnyPattern, *, flags: int = 0, dialect: Dialect | None = None, device: Device = "auto"
 ) -> Result:
     """The number of matches in each row."""
-    return compile(pattern, flags).count(column, device=device)
+    return compile(pattern, flags, dialect=dialect).count(column, device=device)
 
 
-def find(column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto") -> Result:
+def find(column: Column, pattern: AnyPattern, *, flags: int = 0, dialect: Dialect | None = None, device: Device = "auto") -> Result:
     """Where each row's first match starts, or -1."""
-    return compile(pattern, flags).find(column, device=device)
+    return compile(pattern, flags, dialect=dialect).find(column, device=device)
 
 
 def findall(
@@ -79,11 +86,11 @@ def findall(
     pattern: AnyPattern,
     *,
     expand: bool = False,
-    flags: int = 0,
+    flags: int = 0, dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """A list for each row, as `re.findall`."""
-    return compile(pattern, flags).findall(column, expand=expand, device=device)
+    return compile(pattern, flags, dialect=dialect).findall(column, expand=expand, device=device)
 
 
 def extract(
@@ -94,11 +101,11 @@ def extract(
     types: Types = None,
     on_error: OnError = "raise",
     year: Year = None,
-    flags: int = 0,
+    flags: int = 0, dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """A struct of the first match's groups for each row."""
-    return compile(pattern, flags).extract(
+    return compile(pattern, flags, dialect=dialect).extract(
         column, groups, types=types, on_error=on_error, year=year, device=device
     )
 
@@ -108,18 +115,18 @@ def extract_all(
     pattern: AnyPattern,
     groups: Groups = None,
     *,
-    flags: int = 0,
+    flags: int = 0, dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """A list for each row, with a struct of groups for each match."""
-    return compile(pattern, flags).extract_all(column, groups, device=device)
+    return compile(pattern, flags, dialect=dialect).extract_all(column, groups, device=device)
 
 
 def spans(
-    column: Column, pattern: AnyPattern, *, flags: int = 0, device: Device = "auto"
+    column: Column, pattern: AnyPattern, *, flags: int = 0, dialect: Dialect | None = None, device: Device = "auto"
 ) -> Result:
     """For each row, match and group, `{start, end}` or null."""
-    return compile(pattern, flags).spans(column, device=device)
+    return compile(pattern, flags, dialect=dialect).spans(column, device=device)
 
 
 def replace(
@@ -129,11 +136,11 @@ def replace(
     count: int = 0,
     literal: bool = False,
     *,
-    flags: int = 0,
+    flags: int = 0, dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """Each row with its matches replaced, as by `re.sub`."""
-    return compile(pattern, flags).replace(column, replacement, count, literal, device=device)
+    return compile(pattern, flags, dialect=dialect).replace(column, replacement, count, literal, device=device)
 
 
 def split(
@@ -142,11 +149,11 @@ def split(
     maxsplit: int = 0,
     *,
     expand: bool = False,
-    flags: int = 0,
+    flags: int = 0, dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
-    """A list for each row, as `re.split`."""
-    return compile(pattern, flags).split(column, maxsplit, expand=expand, device=device)
+    """A list for each row, as the dialect splits."""
+    return compile(pattern, flags, dialect=dialect).split(column, maxsplit, expand=expand, device=device)
 
 
 def rsplit(
@@ -155,8 +162,8 @@ def rsplit(
     maxsplit: int = 0,
     *,
     expand: bool = False,
-    flags: int = 0,
+    flags: int = 0, dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """As `split`, but at the last `maxsplit` matches."""
-    return compile(pattern, flags).rsplit(column, maxsplit, expand=expand, device=device)
+    return compile(pattern, flags, dialect=dialect).rsplit(column, maxsplit, expand=expand, device=device)

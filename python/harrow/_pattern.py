@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result, export_like, import_column
+from harrow._dialects import Dialect, check_pattern, check_template, choose_dialect
 from harrow._fields import OnError, Types, Year, extract_fields
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "simulated"]
@@ -54,14 +55,14 @@ def _run(operation: Callable[..., _core.Array], column: Column, device: str, *mo
 
 
 class Pattern:
-    """A compiled regular expression with the meaning that `re` gives it.
+    """A compiled regular expression with the meaning that its dialect gives it: by default, `re`'s.
 
     It is immutable, picklable and safe to share between threads. Each operation returns one value
     a row, in the column's own library, and null for a null row. Positions count characters.
     """
 
     __module__ = "harrow"
-    __slots__ = ("_compiled", "_flags", "_max_compiled_bytes", "_max_steps", "_pattern")
+    __slots__ = ("_compiled", "_dialect", "_flags", "_max_compiled_bytes", "_max_steps", "_pattern")
 
     def __init__(
         self,
@@ -69,17 +70,25 @@ class Pattern:
         flags: int = 0,
         max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
         max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
+        dialect: Dialect | None = None,
     ) -> None:
+        self._dialect = choose_dialect(dialect, pattern)
         self._pattern, self._flags = text_and_flags(pattern, flags)
         self._max_compiled_bytes = natural(max_compiled_bytes, "max_compiled_bytes")
         self._max_steps = natural(max_steps, "max_steps")
         # A lone surrogate passes here, so that the parser can point at it.
         text = self._pattern.encode("utf-8", "surrogatepass")
-        self._compiled = _core.Pattern(text, self._flags, self._max_compiled_bytes, self._max_steps)
+        limits = self._max_compiled_bytes, self._max_steps
+        self._compiled = _core.Pattern(text, _core.parse_dialect(self._dialect), self._flags, *limits)
+        check_pattern(text, self._dialect)
 
     @property
     def pattern(self) -> str:
         return self._pattern
+
+    @property
+    def dialect(self) -> Dialect:
+        return self._dialect
 
     @property
     def flags(self) -> int:
@@ -104,20 +113,25 @@ class Pattern:
         """The number of each named group."""
         return {name: i for i, name in enumerate(self._compiled.group_names(), 1) if name}
 
-    def __reduce__(self) -> tuple[type["Pattern"], tuple[str, int, int, int]]:
-        return Pattern, (self._pattern, self._flags, self._max_compiled_bytes, self._max_steps)
+    def __reduce__(self) -> tuple[type["Pattern"], tuple[object, ...]]:
+        limits = self._max_compiled_bytes, self._max_steps
+        return Pattern, (self._pattern, self._flags, *limits, self._dialect)
+
+    def _meaning(self) -> tuple[str, int, Dialect]:
+        return self._pattern, self._flags, self._dialect
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return (self._pattern, self._flags) == (other._pattern, other._flags)
+        return self._meaning() == other._meaning()
 
     def __hash__(self) -> int:
-        return hash((self._pattern, self._flags))
+        return hash(self._meaning())
 
     def __repr__(self) -> str:
         flags = f", {self._flags}" if self._flags else ""
-        return f"harrow.compile({self._pattern!r}{flags})"
+        dialect = "" if self._dialect == "python" else f", dialect={self._dialect!r}"
+        return f"harrow.compile({self._pattern!r}{flags}{dialect})"
 
     def contains(self, column: Column, *, device: Device = "auto") -> Result:
         """Whether the pattern matches anywhere in the row."""
@@ -183,16 +197,16 @@ class Pattern:
         *,
         device: Device = "auto",
     ) -> Result:
-        r"""As `re.sub`, with its templates (`\1`, `\g<name>`) unless `literal`."""
-        most = natural(count, "count")
-        return _run(
-            self._compiled.replace, column, device, utf8_of(replacement), most, bool(literal)
-        )
+        r"""As `re.sub`, with the dialect's templates (`\1` or `$1`) unless `literal`."""
+        text, most = utf8_of(replacement), natural(count, "count")
+        if not literal:
+            check_template(text, self._compiled.group_names, self._dialect)
+        return _run(self._compiled.replace, column, device, text, most, bool(literal))
 
     def split(
         self, column: Column, maxsplit: int = 0, *, expand: bool = False, device: Device = "auto"
     ) -> Result:
-        """A list, as `re.split`. With `expand`, a struct with a field for each place."""
+        """A list, as the dialect splits. With `expand`, a struct with a field for each place."""
         most = natural(maxsplit, "maxsplit")
         return _run(self._compiled.split, column, device, most, bool(expand))
 

@@ -1,11 +1,13 @@
 """A list of patterns that runs in one pass."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from harrow import _core
 from harrow._columns import Column, Result
+from harrow._dialects import Dialect, check_pattern, check_template, choose_dialect
 from harrow._pattern import Device, Pattern, _run, natural, text_and_flags, utf8_of
 
 Member: TypeAlias = "str | re.Pattern[str] | Pattern | tuple[str, int]"
@@ -22,20 +24,23 @@ def _member(member: Member, flags: int) -> tuple[str, int]:
     return text_and_flags(member, flags)
 
 
-def _templates(replacements: Replacements) -> list[bytes]:
-    listed = [replacements] if isinstance(replacements, str | bytes) else replacements
-    return [utf8_of(replacement) for replacement in listed]
+def _common_dialect(members: list[Member], dialect: Dialect | None) -> Dialect:
+    for member in members:
+        if isinstance(member, Pattern | re.Pattern):
+            dialect = choose_dialect(dialect, member)
+    return choose_dialect(dialect, None)
 
 
 class PatternSet:
     """Patterns that run together: a scan for their literals selects those to try on each row.
 
     A member is a text, a compiled pattern or a `(text, flags)` pair, and `flags` adds to them all.
+    They have one dialect: that given, or else that of the compiled ones.
     Results name a pattern by its index in the list. A set is immutable, picklable and thread-safe.
     """
 
     __module__ = "harrow"
-    __slots__ = ("_compiled", "_limits", "_members")
+    __slots__ = ("_compiled", "_dialect", "_limits", "_members")
 
     def __init__(
         self,
@@ -43,16 +48,25 @@ class PatternSet:
         flags: int = 0,
         max_compiled_bytes: int = _core.DEFAULT_COMPILED_BYTES,
         max_steps: int = _core.DEFAULT_STEPS_PER_ROW,
+        dialect: Dialect | None = None,
     ) -> None:
         if isinstance(patterns, str | bytes):
             raise TypeError("expected a list of patterns, not one pattern")
-        self._members = tuple(_member(member, flags) for member in patterns)
+        given = list(patterns)
+        self._dialect = _common_dialect(given, dialect)
+        self._members = tuple(_member(member, flags) for member in given)
         self._limits = (
             natural(max_compiled_bytes, "max_compiled_bytes"),
             natural(max_steps, "max_steps"),
         )
         members = [(text.encode("utf-8", "surrogatepass"), own) for text, own in self._members]
-        self._compiled = _core.PatternSet(members, *self._limits)
+        self._compiled = _core.PatternSet(members, _core.parse_dialect(self._dialect), *self._limits)
+        for text, _ in members:
+            check_pattern(text, self._dialect)
+
+    @property
+    def dialect(self) -> Dialect:
+        return self._dialect
 
     @property
     def patterns(self) -> list[str]:
@@ -66,10 +80,17 @@ class PatternSet:
         return len(self._members)
 
     def __reduce__(self) -> tuple[type["PatternSet"], tuple[object, ...]]:
-        return PatternSet, (self._members, 0, *self._limits)
+        return PatternSet, (self._members, 0, *self._limits, self._dialect)
 
     def __repr__(self) -> str:
         return f"<harrow.PatternSet of {len(self)} patterns>"
+
+    def _templates(self, replacements: Replacements, literal: bool) -> list[bytes]:
+        listed = [replacements] if isinstance(replacements, str | bytes) else replacements
+        texts = [utf8_of(replacement) for replacement in listed]
+        for index, text in enumerate([] if literal else texts[: len(self)]):
+            check_template(text, functools.partial(self._compiled.group_names, index), self._dialect)
+        return texts
 
     def first(self, column: Column, *, device: Device = "auto") -> Result:
         """The first pattern in the list that matches anywhere in the row, or null."""
@@ -97,7 +118,7 @@ class PatternSet:
         device: Device = "auto",
     ) -> Result:
         """Replace those matches, each by its own pattern's template. One serves for them all."""
-        texts, most = _templates(replacements), natural(count, "count")
+        texts, most = self._templates(replacements, literal), natural(count, "count")
         return _run(self._compiled.replace, column, device, texts, most, bool(literal))
 
     def hits(self, column: Column, *, device: Device = "auto") -> Result:
@@ -117,7 +138,8 @@ class PatternSet:
         Hits that overlap are replaced as one stretch, by the template of the first. A group that
         another hit touches is empty in that template.
         """
-        return _run(self._compiled.redact, column, device, _templates(replacements), bool(literal))
+        texts = self._templates(replacements, literal)
+        return _run(self._compiled.redact, column, device, texts, bool(literal))
 
     def explain(self) -> str:
         """The size of the scan, and the patterns that need no literal and so run on every row."""

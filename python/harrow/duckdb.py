@@ -5,6 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from harrow._dialects import Dialect
 from harrow._fields import OnError, Types, Year
 from harrow._functions import AnyPattern, compile
 from harrow._pattern import Groups, Pattern
@@ -58,14 +59,14 @@ def _with_offsets(column: Any) -> Any:
     return column.combine_chunks()
 
 
-def _evaluate(operation: Callable[..., Any], *arguments: Any) -> Any:
+def _evaluate(operation: Callable[..., Any], dialect: Dialect, *arguments: Any) -> Any:
     """DuckDB passes even a constant as a column, so this runs once for each distinct setting."""
     text, *settings = (_with_offsets(column) for column in arguments)
 
     def run(rows: Any, pattern: str | None, *more: str | None) -> Any:
         if pattern is None or None in more:
             rows, pattern, more = pa.nulls(len(rows), rows.type), "()", ("",) * len(more)
-        return operation(compile(pattern), rows, *more)
+        return operation(compile(pattern, dialect=dialect), rows, *more)
 
     distinct = [setting.unique() for setting in settings]
     if all(len(values) == 1 for values in distinct):
@@ -85,17 +86,18 @@ def _create(connection: Any, name: str, function: Any, arity: int, returns: Any)
     )
 
 
-def register(connection: Any) -> None:
+def register(connection: Any, *, dialect: Dialect = "python") -> None:
     """Add `harrow_contains(text, pattern)` and a function like it for each other operation.
 
     `harrow_extract` gives the groups as a list, since a function's type cannot depend on its
-    arguments. `harrow_replace` takes the replacement third.
+    arguments. `harrow_replace` takes the replacement third. DuckDB's own dialect is `re2`.
     """
+    compile("", dialect=dialect)  # refuses an unknown one now, not in a query
 
     def function_for(operation: Callable[..., Any]) -> Callable[..., Any]:
         if operation is Pattern.replace:
-            return lambda text, pattern, template: _evaluate(operation, text, pattern, template)
-        return lambda text, pattern: _evaluate(operation, text, pattern)
+            return lambda text, pattern, template: _evaluate(operation, dialect, text, pattern, template)
+        return lambda text, pattern: _evaluate(operation, dialect, text, pattern)
 
     for name, (operation, returns) in _FUNCTIONS.items():
         arity = 3 if operation is Pattern.replace else 2
@@ -112,9 +114,10 @@ def register_extract(
     on_error: OnError = "raise",
     year: Year = None,
     flags: int = 0,
+    dialect: Dialect | None = None,
 ) -> None:
     """Add `name(text)`, which gives one pattern's groups or grok fields as a typed struct."""
-    compiled = compile(pattern, flags)
+    compiled = compile(pattern, flags, dialect=dialect)
 
     def extract(text: Any) -> Any:
         return compiled.extract(text, groups, types=types, on_error=on_error, year=year)

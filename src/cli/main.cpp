@@ -67,9 +67,12 @@ void add_pattern_options(CLI::App& app, Command command, Invocation& invocation)
         ->group("Pattern");
   } else {
     app.add_option("pattern", invocation.pattern,
-                   "As for Python's re; after -- if it starts with -")
+                   "A regular expression; after -- if it starts with -")
         ->required();
   }
+  add_read(app, "--dialect", invocation.dialect, parse_dialect,
+           "python (default), re2 (DuckDB, PyArrow), rust (Polars) or java (Spark)")
+      ->group("Pattern");
   app.add_flag("--grok", invocation.is_grok,
                "Patterns may have %{NAME}, %{NAME:field}, %{NAME:field:type}")
       ->group("Pattern");

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "agreement.hpp"
-#include "regex/syntax/parser.hpp"
+#include "regex/syntax/parse.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);

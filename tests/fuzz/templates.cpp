@@ -55,6 +55,8 @@ void fuzz_one(Input input) {
   const Subject& chosen = subject(choice);
   const ReplaceOptions options{.literal = (choice & 28) == 28};
   const std::string text(input.piece());
+  for (const Dialect dialect : {Dialect::kRe2, Dialect::kRust, Dialect::kJava})
+    require_printable(template_hint(text, chosen.pattern.group_names(), dialect));
   const std::vector<std::string> rows = input.pieces();
   const test::Rows storage(rows);
   const Column column(storage.offsets, storage.bytes, Encoding::kBinary);

@@ -44,6 +44,7 @@ class Generator:
         self.alphabet = rng.choice([ASCII, ASCII, ASCII + "ks" + BEYOND_ASCII])
         self.looks_around = rng.random() < 0.45
         self.refers_back = self.looks_around and rng.random() < 0.3
+        self.assertions = ASSERTIONS
         self.group_count = 0
         self.closed_groups = {}
 
@@ -71,7 +72,7 @@ class Generator:
             return self.reference(depth)
         roll = self.rng.random()
         if roll < 0.1:
-            return Piece(self.rng.choice(ASSERTIONS), str)
+            return Piece(self.rng.choice(self.assertions), str)
         if roll < 0.25:
             word = "".join(self.rng.choices(self.alphabet, k=self.rng.choice([2, 2, 3, 4, 10])))
             return Piece(re.escape(word), lambda: word)

@@ -10,6 +10,7 @@
 
 #include "harrow/regex/array.hpp"
 #include "harrow/regex/column.hpp"
+#include "harrow/regex/dialect.hpp"
 #include "harrow/regex/error.hpp"
 #include "harrow/regex/flags.hpp"
 #include "harrow/regex/limits.hpp"
@@ -48,16 +49,18 @@ struct SplitOptions {
   bool expand = false;
 };
 
-/// A compiled regular expression with the meaning that Python's `re` gives it. It is immutable,
-/// cheap to copy, and safe to share between threads.
+/// A compiled regular expression with the meaning that its dialect gives it: by default, that of
+/// Python's `re`. It is immutable, cheap to copy, and safe to share between threads.
 ///
 /// Each operation returns one value a row, and null for a null row. Positions are in code points.
 class Pattern {
  public:
   /// Throws `PatternError` or `LimitError`.
   explicit Pattern(std::string_view pattern, Flags flags = 0, const Limits& limits = {});
+  Pattern(std::string_view pattern, Dialect dialect, Flags flags = 0, const Limits& limits = {});
 
   const std::string& pattern() const;
+  Dialect dialect() const;
   Flags flags() const;
   /// The name of each group from number 1 on, empty where it has none.
   const std::vector<std::string>& group_names() const;
@@ -84,10 +87,10 @@ class Pattern {
   /// For each match, for each group from 0, `{start, end}` or null.
   Array spans(const Column& column, Device device = Device::kAuto) const;
 
-  /// As `re.sub`, with its templates: `\1`, `\g<name>`.
+  /// As `re.sub`, with the dialect's templates.
   Array replace(const Column& column, std::string_view replacement,
                 const ReplaceOptions& options = {}, Device device = Device::kAuto) const;
-  /// A list, as `re.split`. `rsplit` uses the last `maxsplit` matches.
+  /// A list, as the dialect splits. `rsplit` uses the last `maxsplit` matches.
   Array split(const Column& column, const SplitOptions& options = {},
               Device device = Device::kAuto) const;
   Array rsplit(const Column& column, const SplitOptions& options = {},

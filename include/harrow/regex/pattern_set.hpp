@@ -20,6 +20,7 @@ struct Syntax;
 struct SetMember {
   std::string pattern;
   Flags flags = 0;
+  Dialect dialect = Dialect::kPython;  // the same for all members
 };
 
 struct RedactOptions {

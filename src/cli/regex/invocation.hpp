@@ -55,6 +55,7 @@ struct Invocation {
   std::string rules;
   bool is_grok = false;
   std::vector<std::string> definitions;
+  Dialect dialect = Dialect::kPython;
   Flags flags = 0;
   Limits limits;
   std::size_t threads = 0;

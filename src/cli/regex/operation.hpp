@@ -38,6 +38,9 @@ using Operation = std::function<Answer(const Column&)>;
 Grok read_grok(const Invocation& invocation);
 /// The invocation's pattern, with its grok references written out.
 Pattern compile_pattern(const Invocation& invocation);
+/// Tells the user if the pattern or its replacement looks written for another dialect.
+void give_hints(const Invocation& invocation, const std::string& place, std::string_view pattern,
+                std::span<const std::string> group_names, std::string_view replacement);
 /// The invocation must outlive these.
 Operation pattern_operation(const Invocation& invocation);
 Operation classify_operation(const Invocation& invocation);

@@ -3,6 +3,7 @@
 
 #include "cli/regex/operation.hpp"
 #include "files/io/input_paths.hpp"
+#include "files/io/notices.hpp"
 #include "files/read/identify.hpp"
 
 namespace harrow::cli {
@@ -75,6 +76,8 @@ Array run(const Invocation& invocation, const Pattern& pattern, const Column& co
 }  // namespace
 
 Grok read_grok(const Invocation& invocation) {
+  if (invocation.dialect != Dialect::kPython)
+    throw Error("grok has a syntax of its own, so --dialect does not go with --grok");
   Grok grok;
   if (invocation.definitions.empty()) return grok;
   for (const files::InputPath& input : files::find_inputs(invocation.definitions)) {
@@ -86,9 +89,20 @@ Grok read_grok(const Invocation& invocation) {
   return grok;
 }
 
+void give_hints(const Invocation& invocation, const std::string& place, std::string_view pattern,
+                std::span<const std::string> group_names, std::string_view replacement) {
+  for (const std::string& hint :
+       {pattern_hint(pattern, invocation.dialect),
+        template_hint(invocation.replace.literal ? "" : replacement, group_names, invocation.dialect)}) {
+    if (!hint.empty()) files::notify(place, hint);
+  }
+}
+
 Pattern compile_pattern(const Invocation& invocation) {
-  return invocation.is_grok ? compile_grok(invocation).pattern()
-                            : Pattern(invocation.pattern, invocation.flags, invocation.limits);
+  if (invocation.is_grok) return compile_grok(invocation).pattern();
+  Pattern pattern(invocation.pattern, invocation.dialect, invocation.flags, invocation.limits);
+  give_hints(invocation, "hint", invocation.pattern, pattern.group_names(), invocation.replacement);
+  return pattern;
 }
 
 Operation pattern_operation(const Invocation& invocation) {

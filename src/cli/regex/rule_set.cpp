@@ -11,7 +11,12 @@ RuleSet::RuleSet(const Invocation& invocation)
                                              ? OuterSpace::kLeftOut
                                              : OuterSpace::kKept)),
       grok_fields(rules.size()),
-      set(compile(invocation)) {}
+      set(compile(invocation)) {
+  for (std::size_t i = 0; i < rules.size() && !invocation.is_grok; ++i) {
+    give_hints(invocation, rules[i].place, rules[i].pattern, set.group_names(i),
+               invocation.command == Command::kRedact ? replacements[i] : "");
+  }
+}
 
 PatternSet RuleSet::compile(const Invocation& invocation) {
   const std::optional<Grok> grok =
@@ -19,7 +24,7 @@ PatternSet RuleSet::compile(const Invocation& invocation) {
   std::vector<SetMember> members;
   for (const Rule& rule : rules) {
     SetMember& member =
-        members.emplace_back(SetMember{rule.pattern, rule.flags | invocation.flags});
+        members.emplace_back(SetMember{rule.pattern, rule.flags | invocation.flags, invocation.dialect});
     replacements.push_back(rule.replacement.value_or(invocation.replacement));
     if (!grok) continue;
     try {
@@ -41,7 +46,7 @@ PatternSet RuleSet::compile(const Invocation& invocation) {
     // The set knows a rule by its index. Alone, the bad one fails in words that suit its line.
     for (std::size_t i = 0; i < members.size(); ++i) {
       try {
-        const Pattern alone(members[i].pattern, members[i].flags, invocation.limits);
+        const Pattern alone(members[i].pattern, invocation.dialect, members[i].flags, invocation.limits);
         if (invocation.command == Command::kRedact)
           alone.replace(nothing, replacements[i], {}, Device::kCpu);
       } catch (const Error& error) {

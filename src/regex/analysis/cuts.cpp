@@ -23,6 +23,11 @@ std::uint64_t reach_of(const Node& node) {
   return reach + (node.kind == Kind::kLookaround ? kLongestCharacter * node.body().max_width : 0);
 }
 
+bool asserts_behind(const Node& node) {
+  if (node.look.is_behind) return has_any(node, {Kind::kAssertion});
+  return std::ranges::any_of(node.children, asserts_behind);
+}
+
 struct Ends {
   FirstBytes first;
   FirstBytes last;
@@ -30,7 +35,11 @@ struct Ends {
 
 class PairCollector {
  public:
-  explicit PairCollector(const ClassTable& classes) : classes_(classes) {}
+  /// A mark's meaning can depend on what is far before it, so with `sees_marks` only ASCII comes
+  /// before a cut.
+  PairCollector(const ClassTable& classes, bool sees_marks) : classes_(classes) {
+    if (sees_marks) plan_.followers.back() = FirstBytes::all();
+  }
 
   Expected<CutPlan> collect(const Node& root) && {
     visit(root);
@@ -85,12 +94,15 @@ class PairCollector {
 
 }  // namespace
 
-Expected<CutPlan> build_cut_plan(const Node& root, const ClassTable& classes) {
+Expected<CutPlan> build_cut_plan(const Node& root, const Syntax& syntax) {
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
   if (is_anchored(root)) return Refusal{"a row has one start"};
   if (has_any(root, {Kind::kBackreference, Kind::kConditional}))
     return Refusal{"the pattern refers to a group, and its budget of steps is for a whole row"};
-  return PairCollector(classes).collect(root);
+  const bool sees_marks = syntax.semantics.marks != nullptr;
+  if (sees_marks && asserts_behind(root))
+    return Refusal{"a word boundary in a lookbehind may depend on text far before it"};
+  return PairCollector(syntax.classes, sees_marks).collect(root);
 }
 
 }  // namespace harrow::regex

@@ -28,6 +28,6 @@ struct CutPlan {
   }
 };
 
-Expected<CutPlan> build_cut_plan(const Node& root, const ClassTable& classes);
+Expected<CutPlan> build_cut_plan(const Node& root, const Syntax& syntax);
 
 }  // namespace harrow::regex

@@ -41,37 +41,6 @@ bool is_anchored(const Node& node) {
   }
 }
 
-bool is_optional(const Node& node) {
-  if (!node.nullable()) return false;
-  if (node.kind == Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
-  if (node.kind == Kind::kRepeat && node.min == 0) return true;
-  return (node.kind == Kind::kSequence || node.kind == Kind::kRepeat ||
-          node.kind == Kind::kGroup) &&
-         std::ranges::all_of(node.children, is_optional);
-}
-
-bool has_empty_loop(const Node& node) {
-  if (node.kind == Kind::kRepeat && node.max - node.min > 1 && node.body().nullable()) return true;
-  return std::ranges::any_of(node.children, has_empty_loop);
-}
-
-bool prefers_non_empty(const Node& node) {
-  if (!node.nullable() || node.max_width == 0) return true;
-  if (node.kind == Kind::kRepeat && node.greed == Greed::kLazy) return false;
-  if (node.kind == Kind::kAlternation) {
-    const auto first_nullable = std::ranges::find_if(node.children, &Node::nullable);
-    const auto can_consume = [](const Node& arm) { return arm.max_width > 0; };
-    if (std::any_of(first_nullable + 1, node.children.end(), can_consume)) return false;
-  }
-  return std::ranges::all_of(node.children, prefers_non_empty);
-}
-
-bool has_any(const Node& node, std::initializer_list<Kind> kinds) {
-  return std::ranges::count(kinds, node.kind) > 0 ||
-         std::ranges::any_of(node.children,
-                             [&](const Node& child) { return has_any(child, kinds); });
-}
-
 std::uint32_t widest_look(const Node& node, Side side) {
   const bool counts =
       node.kind == Kind::kLookaround && node.look.is_behind == (side == Side::kFront);
@@ -110,20 +79,6 @@ bool reads_back(const Node& lookaround) {
           !has_any(body, {Kind::kGroup, Kind::kBackreference, Kind::kConditional}));
 }
 
-Node with_children(const Node& node, std::vector<Node> children) {
-  switch (node.kind) {
-    case Kind::kGroup: return make_group(node.index, std::move(children[0]));
-    case Kind::kLookaround: return make_lookaround(std::move(children[0]), node.look);
-    case Kind::kAtomic: return make_atomic(std::move(children[0]));
-    case Kind::kConditional:
-      return make_conditional(node.index, std::move(children[0]), std::move(children[1]));
-    case Kind::kSequence: return make_sequence(std::move(children));
-    case Kind::kAlternation: return make_alternation(std::move(children));
-    case Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed);
-    default: return node;
-  }
-}
-
 Node with_only_groups(const Node& node, const std::vector<bool>& is_kept) {
   std::vector<Node> children;
   children.reserve(node.children.size());
@@ -142,7 +97,7 @@ Node trim_for_presence(Node node, Side side) {
       return make_alternation(std::move(node.children));
     case Kind::kRepeat:
       if (node.min == 1) return trim_for_presence(std::move(node.children[0]), side);
-      return make_repeat(std::move(node.children[0]), node.min, node.min, Greed::kGreedy);
+      return make_repeat(std::move(node.children[0]), node.min, node.min, Greed::kGreedy, node.empty_iteration);
     default: return node;
   }
 }

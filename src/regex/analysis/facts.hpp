@@ -1,7 +1,6 @@
 // What the planner can tell from a tree, and rewrites that keep the answer to one question.
 #pragma once
 
-#include <initializer_list>
 #include <utility>
 
 #include "regex/syntax/tree.hpp"
@@ -23,18 +22,6 @@ Facts facts_of(const Node& root, const ClassTable& classes);
 /// Whether every match starts at the row's start.
 bool is_anchored(const Node& node);
 
-/// Whether it matches the empty text at every position, with no assertion in the way.
-bool is_optional(const Node& node);
-
-/// Whether a repeat can run an iteration that matches nothing and go on to another.
-bool has_empty_loop(const Node& node);
-
-/// Whether an empty match is taken only where no longer one starts.
-bool prefers_non_empty(const Node& node);
-
-/// Whether it or a node inside it is of one of these kinds.
-bool has_any(const Node& node, std::initializer_list<Node::Kind> kinds);
-
 bool consumes_only_ascii(const Node& node, const ClassTable& classes);
 
 /// The first group inside it and the one after the last, or two equal numbers.
@@ -43,8 +30,6 @@ std::pair<std::uint32_t, std::uint32_t> groups_within(const Node& node);
 /// Whether the backtracker reads its body from right to left. Other lookbehinds step back, and run
 /// forwards as in `re`.
 bool reads_back(const Node& lookaround);
-
-Node with_children(const Node& node, std::vector<Node> children);
 
 /// `is_kept` goes by the group's number, and may end early.
 Node with_only_groups(const Node& node, const std::vector<bool>& is_kept);

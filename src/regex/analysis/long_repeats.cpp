@@ -116,7 +116,8 @@ Node make_iterations_atomic(const Node& node, const RepeatSetting& setting, bool
   const bool is_repeat = node.kind == Kind::kRepeat;
   // These iterations may have to give way, so that the later required ones can match.
   const std::uint32_t ambiguous = is_repeat && node.min > 1 && !is_optional(node) ? node.min : 0;
-  const bool is_settled = is_last && ambiguous < node.max && lacks_jumps(node, setting);
+  const bool is_settled = is_last && ambiguous < node.max && lacks_jumps(node, setting) &&
+ node.empty_iteration == EmptyIteration::kEndsOptional;
   is_last = is_last && ambiguous == 0;
   is_last = (is_last || is_routine) && !inner.reads_back;
   std::vector<Node> children(node.children.size());
@@ -153,6 +154,7 @@ std::optional<LongRepeat> find_long_repeat(const Node& repeat, const RepeatSetti
   if (!is_long_repeat(repeat)) return std::nullopt;
   const Node& body = repeat.body();
   if (body.height > kTallestOptimisedTree) return std::nullopt;
+  if (repeat.empty_iteration != EmptyIteration::kEndsOptional) return std::nullopt;
   // With one path, an empty iteration is followed only by more of the same, which change nothing.
   if (body.nullable() && !has_one_path(body)) return std::nullopt;
   if (setting.pattern_reads_groups &&

@@ -107,6 +107,34 @@ void MatchTable::drop_null_rows(const columns::Batch& batch) {
   });
 }
 
+void MatchTable::drop_rows(std::span<const std::uint32_t> rows) {
+  keep_by_row(End::kFirst, [&](std::uint32_t row, std::uint32_t count) {
+    if (rows.empty() || rows.front() != row) return count;
+    rows = rows.subspan(1);
+    return 0U;
+  });
+}
+
+void MatchTable::drop_empty(DroppedMatches dropped, const columns::Batch& batch) {
+  const ConstSpanView matches = spans(0);
+  std::uint32_t* kept = order_.resize(size_);
+  for (std::uint32_t row = 0, match = 0; row < batch.rows; ++row) {
+    const std::uint32_t begin = batch.offsets[row];
+    std::uint32_t last_end = kUnset;
+    for (const std::uint32_t end = match + counts_[row]; match < end; ++match) {
+      const Span span = matches[match];
+      const bool follows_match = std::exchange(last_end, span.end) == span.start;
+      const bool is_dropped =
+          span.start == span.end &&
+          dropped.has(span.start - begin, follows_match, batch.offsets[row + 1] - begin);
+      *kept = match;
+      kept += is_dropped ? 0 : 1;
+      counts_[row] -= is_dropped ? 1 : 0;
+    }
+  }
+  select({order_.data(), kept});
+}
+
 void MatchTable::merge(const MatchTable& part, const columns::Batch& part_batch,
                        std::span<const std::uint32_t> rows, const columns::Batch& batch) {
   const std::size_t own = size_;

@@ -7,6 +7,7 @@
 #include "columns/batch.hpp"
 #include "regex/matches/query.hpp"
 #include "regex/matches/span_column.hpp"
+#include "regex/syntax/semantics.hpp"
 
 namespace harrow::regex {
 
@@ -56,6 +57,9 @@ class MatchTable {
   /// Drops each match that starts inside one that is kept. Requires that none is empty.
   void drop_covered();
   void drop_null_rows(const columns::Batch& batch);
+  /// `rows` are in order.
+  void drop_rows(std::span<const std::uint32_t> rows);
+  void drop_empty(DroppedMatches dropped, const columns::Batch& batch);
 
   /// Takes in the answer for `part_batch`, whose rows are `rows` of `batch` and have no match here.
   void merge(const MatchTable& part, const columns::Batch& part_batch,

@@ -67,8 +67,11 @@ Verdict weigh_on_device(MatcherId matcher, const Plan& plan, const Query& query)
 bool knows_starts(const Plan& plan) { return plan.facts().anchored || plan.match_bytes() > 0; }
 
 DenseKind table_for(const Plan& plan, const Query& query) {
+  // The table looks for a longer match after an empty one. Mostly there can be none.
+  const bool finds_too_many = query.wants_all() && !plan.facts().prefers_non_empty &&
+                              plan.syntax().semantics.after_empty != AfterEmpty::kLongerMatch;
   const bool finds_ends =
-      !query.asks_only_presence() &&
+      !query.asks_only_presence() && !finds_too_many &&
       (query.groups.empty() || plan.facts().anchored || plan.has_only_short_looks()) &&
       (!query.wants_spans() || knows_starts(plan) || plan.dense_dfa(DenseKind::kStarts)) &&
       plan.dense_dfa(DenseKind::kEnds);

@@ -22,6 +22,8 @@ Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
   for (const Pick& pick : choice.picks) {
     stations_.push_back({.pick = pick, .table = MatchTable(choice.query)});
   }
+  if (choice.plan->syntax().semantics.marks != nullptr)
+    stray_marks_ = std::make_unique<StrayMarkSearch>(choice);
 }
 
 Pipeline::~Pipeline() {
@@ -42,6 +44,7 @@ MatchTable& Pipeline::run(const Batch& batch) {
 
 MatchTable& Pipeline::run_uncut(const Batch& batch) {
   MatchTable& table = run_from(0, batch);
+  if (stray_marks_) stray_marks_->correct(batch, table);
   // A null row is empty, so only a pattern that matches nothing can have matched it.
   if (choice_.plan->facts().nullable) table.drop_null_rows(batch);
   return table;

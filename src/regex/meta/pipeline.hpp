@@ -5,6 +5,7 @@
 
 #include "regex/meta/choice.hpp"
 #include "regex/meta/long_rows.hpp"
+#include "regex/meta/stray_marks.hpp"
 
 namespace harrow::regex {
 
@@ -44,6 +45,7 @@ class Pipeline {
   const Choice& choice_;
   std::vector<Station> stations_;
   std::unique_ptr<LongRowSearch> long_rows_;
+  std::unique_ptr<StrayMarkSearch> stray_marks_;
 };
 
 }  // namespace harrow::regex

@@ -5,7 +5,7 @@
 #include "regex/analysis/byte_matching.hpp"
 #include "regex/analysis/long_repeats.hpp"
 #include "regex/syntax/compiled_size.hpp"
-#include "regex/syntax/parser.hpp"
+#include "regex/syntax/parse.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -58,7 +58,7 @@ const Expected<StreamPlan>& Plan::streams() const {
 bool Plan::needs_characters() const {
   const auto is_ascii = [](const CharClass* set) { return set->set().is_ascii(); };
   return facts_.nullable || (!std::ranges::all_of(streams()->classes().classes, is_ascii) &&
-                             !can_match_bytes(root_, syntax_.classes));
+                             !can_match_bytes(root_, syntax_));
 }
 
 const Plan& Plan::written_out() const {
@@ -70,7 +70,7 @@ const Expected<CounterPlan>& Plan::counters() const {
 }
 
 const Expected<CutPlan>& Plan::cuts() const {
-  return cuts_.get([&] { return build_cut_plan(root_, syntax_.classes); });
+  return cuts_.get([&] { return build_cut_plan(root_, syntax_); });
 }
 
 const Nfa& Plan::nfa(Direction direction) const {
@@ -136,12 +136,12 @@ const FlatProgram& Plan::flat_steps() const {
   return flat_steps_.get([&] { return flatten_steps(*steps(), syntax_.classes); });
 }
 
-Program::Program(std::string_view pattern, Flags flags, const Limits& limits,
+Program::Program(std::string_view pattern, Dialect dialect, Flags flags, const Limits& limits,
                  const Rewrite& rewrite)
     : pattern_(pattern),
       flags_(flags),
       limits_(limits),
-      syntax_(parse(pattern, flags, limits.compiled_bytes)) {
+      syntax_(parse(pattern, flags, limits.compiled_bytes, dialect)) {
   if (!rewrite) return;
   rewrite(syntax_);
   check_compiled_size(compiled_size(syntax_), limits.compiled_bytes);

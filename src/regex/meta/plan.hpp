@@ -78,13 +78,14 @@ class Plan {
     return {.instructions = place(forward.instructions),
             .instruction_facts = place(tables.instruction_facts),
             .subroutines = place(forward.subroutines),
-            .lower_cases = place(tables.lower_cases),
-            .lower_case_count = static_cast<std::uint32_t>(tables.lower_cases.size()),
+            .case_mappings = place(tables.case_mappings),
+            .case_mapping_count = static_cast<std::uint32_t>(tables.case_mappings.size()),
             .classes = class_tables().view(place),
             .start = forward.start,
             .memo = tables.memo,
             .slot_count = static_cast<std::uint32_t>(2 * (syntax_.group_names.size() + 1)),
             .is_anchored = facts_.anchored,
+            .after_empty = syntax_.semantics.after_empty,
             .least_bytes = least_bytes,
             .step_budget = tables.reads_groups ? std::min(limits_.steps_per_row, kNoStepBudget)
                                                : kNoStepBudget};
@@ -129,7 +130,7 @@ class Program {
   /// Changes the tree once it is parsed.
   using Rewrite = std::function<void(Syntax&)>;
 
-  Program(std::string_view pattern, Flags flags, const Limits& limits, const Rewrite& rewrite = {});
+  Program(std::string_view pattern, Dialect dialect, Flags flags, const Limits& limits, const Rewrite& rewrite = {});
 
   const std::string& pattern() const { return pattern_; }
   Flags flags() const { return flags_; }

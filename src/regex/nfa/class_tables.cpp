@@ -1,18 +1,9 @@
 #include "regex/nfa/class_tables.hpp"
 
-#include <algorithm>
-
 namespace harrow::regex {
-namespace {
 
-bool asks_for_words(const Node& node) {
-  if (node.kind == Node::Kind::kAssertion) return (neighbour_parts(node.assertion) & kWord) != 0;
-  return std::ranges::any_of(node.children, asks_for_words);
-}
-
-}  // namespace
-
-ClassTables::ClassTables(const Syntax& syntax) : newlines(syntax.newlines) {
+ClassTables::ClassTables(const Syntax& syntax)
+    : newlines(syntax.semantics.newlines), has_marks(syntax.semantics.marks != nullptr) {
   const auto add = [&](const CharClass& set) {
     const auto first = static_cast<std::uint32_t>(ranges.size());
     ranges.insert(ranges.end(), set.set().ranges().begin(), set.set().ranges().end());
@@ -25,11 +16,9 @@ ClassTables::ClassTables(const Syntax& syntax) : newlines(syntax.newlines) {
     planes.insert(planes.end(), set.plane().begin(), set.plane().end());
   };
   for (ClassId id = 0; id < syntax.classes.size(); ++id) add(syntax.classes[id]);
-  if (asks_for_words(syntax.root)) {
-    add(word_class(Repertoire::kUnicode));
-  } else {
-    add(CharClass({}));
-  }
+  const CharClass none({});
+  for (const CharClass* set : {syntax.semantics.word, syntax.semantics.marks})
+    add(set != nullptr ? *set : none);
 }
 
 }  // namespace harrow::regex

@@ -22,11 +22,11 @@ std::vector<CharSet> sets_in_use(const Nfa& nfa, const Syntax& syntax, Neighbour
   std::vector<CharSet> sets;
   sets.reserve(used.size());
   for (const ClassId id : used) sets.push_back(syntax.classes[id].set());
-  if ((parts & kWord) != 0) sets.push_back(word_class(Repertoire::kUnicode).set());
+  if ((parts & kWord) != 0) sets.push_back(syntax.semantics.word->set());
   if ((parts & kAsciiWord) != 0) sets.push_back(word_class(Repertoire::kAscii).set());
   if ((parts & kLineBreak) != 0) {
     sets.insert(sets.end(),
-                {line_break_set(syntax.newlines), CharSet::of('\n'), CharSet::of('\r')});
+                {line_break_set(syntax.semantics.newlines), CharSet::of('\n'), CharSet::of('\r')});
   }
   return sets;
 }
@@ -90,7 +90,7 @@ Expected<EquivalenceClasses> build_equivalence_classes(const Nfa& nfa, const Syn
     }
   }
   const auto add_symbol = [&](char32_t example, Neighbour extra) {
-    const Neighbour neighbour = describe_neighbour(example, syntax.newlines) | extra;
+    const Neighbour neighbour = describe_neighbour(example, syntax.semantics.newlines, syntax.semantics.word) | extra;
     Context context = neighbour & parts;
     for (std::size_t i = 0; i < alphabet.peeked.size() && extra != kEdge; ++i) {
       if (syntax.classes[alphabet.peeked[i]].contains(example))

@@ -3,7 +3,8 @@
 // textbook automaton ignores it and so finds other spans. Here the rule is compiled away. A node is
 // built for two continuations: one to take once something has been consumed in the current
 // iteration, and one to take while nothing has. A loop passes itself as the first and its exit as
-// the second. Only the instructions reachable without consuming are built twice.
+// the second. Only the instructions reachable without consuming are built twice. A loop with the
+// textbook's own rule is built as there, with a cycle, which the engines' visited sets cut.
 //
 // Written out, `x{5000}` costs 5,000 steps from every start. Where an iteration can end at only one
 // place, subroutine k passes 2^k of them by calling subroutine k - 1 twice. The backtracker
@@ -40,7 +41,7 @@ class NfaBuilder {
   NfaBuilder(const Node& root, Direction direction, const ClassTable& classes, Counting counting,
              bool is_for_table)
       : direction_(direction),
-        counting_(counting),
+        counting_(has_empty_loop(root, EmptyIteration::kGoesOn) ? Counting::kWrittenOut : counting),
         is_for_table_(is_for_table),
         reads_groups_(has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional})),
         shares_(has_empty_loop(root)),
@@ -195,6 +196,8 @@ class NfaBuilder {
   }
 
   Address build_repeat(const Node& node, Continuation then) {
+    if (node.empty_iteration == EmptyIteration::kGoesOn) return build_textbook(node, then.empty);
+    if (node.empty_iteration == EmptyIteration::kEndsAll) return build_ending_early(node, then);
     // Jumps cannot tell an outer loop that they consumed nothing.
     const bool may_jump = !node.body().nullable() || then.empty == then.consumed;
     if (const LongRepeat* repeat = may_jump ? long_repeat_for(node) : nullptr)
@@ -216,6 +219,32 @@ class NfaBuilder {
     }
     for (; required > 0; --required) then = prepend(node.body(), then);
     return then.empty;
+  }
+
+  /// As RE2 and Rust build it: a star is an optional plus, and other counts are written out.
+  Address build_textbook(const Node& node, Address exit) {
+    Address entry = exit;
+    std::uint32_t required = node.min;
+    if (node.max == kUnbounded) {
+      nfa_.has_empty_cycle = true;
+      const Address loop = emit({});
+      entry = build(node.body(), {loop, loop});
+      nfa_.instructions[loop] = choice(node.greed, entry, exit);
+      if (required == 0) return emit(choice(node.greed, entry, exit));
+      --required;
+    } else {
+      for (std::uint32_t i = node.min; i < node.max; ++i)
+        entry = emit(choice(node.greed, build(node.body(), {entry, entry}), exit));
+    }
+    for (; required > 0; --required) entry = build(node.body(), {entry, entry});
+    return entry;
+  }
+
+  /// A required iteration that consumes nothing leaves the loop, as an optional one does.
+  Address build_ending_early(const Node& node, Continuation then) {
+    Address again = build_optional_iterations(node, then.consumed).first;
+    for (std::uint32_t i = 1; i < node.min; ++i) again = build(node.body(), {again, then.consumed});
+    return build(node.body(), {again, then.empty});
   }
 
   struct Iterations {

@@ -49,12 +49,13 @@ struct Subroutine {
   std::uint32_t slot_count = 0;
 };
 
-/// An automaton whose paths come in `re`'s order, and in which no cycle consumes nothing.
+/// An automaton whose paths come in order of preference.
 struct Nfa {
   std::vector<Instruction> instructions;
   std::vector<Subroutine> subroutines;
   Address start = 0;
   Address search_start = 0;  // tries `start` at each position in turn
+  bool has_empty_cycle = false;  // only for `EmptyIteration::kGoesOn`
 };
 
 enum class Direction : std::uint8_t { kForward, kBackward };

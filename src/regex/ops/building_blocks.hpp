@@ -16,6 +16,14 @@ GroupList all_groups(const Syntax& syntax);
 /// Asks for the spans of the whole matches and of `groups`, which may repeat and may include 0.
 Query span_query(Query::Scope scope, GroupList groups);
 
+/// Of those that the dialect drops, the ones that this pattern can have.
+inline DroppedMatches dropped_of(const Syntax& syntax, DroppedMatches dropped) {
+  return syntax.root.nullable() ? dropped : DroppedMatches{};
+}
+inline DroppedMatches dropped_of(const Syntax& syntax) {
+  return dropped_of(syntax, syntax.semantics.dropped);
+}
+
 std::vector<std::uint32_t> columns_of(const GroupList& groups, const Query& query);
 
 /// A struct with a text field for each group, under its name or else its number.

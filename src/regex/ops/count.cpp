@@ -1,12 +1,13 @@
-#include "regex/ops/operation.hpp"
+#include "regex/ops/building_blocks.hpp"
 
 namespace harrow::regex {
 
-Operation count_operation() {
+Operation count_operation(const Syntax& syntax) {
+  const DroppedMatches dropped = dropped_of(syntax);
   return {.name = "count",
-          .query = {.scope = Query::Scope::kAll},
+          .query = {Query::Scope::kAll, dropped.any() ? Query::Detail::kSpans : Query::Detail::kCount},
           .result = ArrayData::of_integers(),
-          .recipe = {Recipe::Kind::kCount}};
+          .recipe = {.kind = Recipe::Kind::kCount, .dropped = dropped}};
 }
 
 }  // namespace harrow::regex

@@ -67,7 +67,7 @@ Operation extract_all_operation(const Syntax& syntax, TextType type,
           .result = ArrayData::list_of(struct_of_groups(syntax, groups, type)),
           .recipe = {.kind = Recipe::Kind::kAllGroups,
                      .columns = columns_of(groups, query),
-                     .is_unset_null = true}};
+                     .is_unset_null = true, .dropped = dropped_of(syntax)}};
 }
 
 }  // namespace harrow::regex

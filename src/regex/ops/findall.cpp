@@ -8,7 +8,7 @@ Operation findall_operation(const Syntax& syntax, TextType type) {
           .query = span_query(Query::Scope::kAll, groups),
           .result = ArrayData::list_of(groups.size() > 1 ? struct_of_groups(syntax, groups, type)
                                                          : ArrayData::of_text(type)),
-          .recipe = {Recipe::Kind::kAllGroups, groups.empty() ? GroupList{0} : groups}};
+          .recipe = {.kind = Recipe::Kind::kAllGroups, .columns = groups.empty() ? GroupList{0} : groups, .dropped = dropped_of(syntax)}};
 }
 
 }  // namespace harrow::regex

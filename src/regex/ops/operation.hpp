@@ -36,6 +36,7 @@ struct Recipe {
   /// One, or one for each member of a set, with the table's columns in place of the groups.
   std::vector<Replacement> templates;
   bool is_unset_null = false;
+  DroppedMatches dropped;  // before `most` counts
   std::size_t most = 0;  // matches of a row; zero for all
   MatchTable::End kept = MatchTable::End::kFirst;
   /// Whether each row is read only at its start, so that memory is idle while the result is
@@ -54,7 +55,7 @@ struct Operation {
 };
 
 Operation contains_operation(Anchoring anchoring);
-Operation count_operation();
+Operation count_operation(const Syntax& syntax);
 Operation find_operation();
 Operation findall_operation(const Syntax& syntax, TextType type);
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);

@@ -12,8 +12,10 @@ Replacement read_replacement(const Syntax& syntax, TextType type, std::string_vi
       find_invalid_utf8(replacement) != std::string_view::npos) {
     throw Error("the replacement is not valid UTF-8, which only a binary column can hold");
   }
-  return options.literal ? Replacement{.texts = {std::string(replacement)}}
-                         : parse_replacement(replacement, syntax.group_names);
+  if (options.literal) return {.texts = {std::string(replacement)}};
+  Replacement parsed = parse_replacement(replacement, syntax.group_names, syntax.dialect);
+  for (const std::uint32_t group : parsed.groups) check_exact(syntax, group);
+  return parsed;
 }
 
 Operation replace_operation(const Syntax& syntax, TextType type, std::string_view replacement,
@@ -26,6 +28,7 @@ Operation replace_operation(const Syntax& syntax, TextType type, std::string_vie
           .result = ArrayData::of_text(type),
           .recipe = {.kind = Recipe::Kind::kReplaced,
                      .templates = {{parsed.texts, columns_of(parsed.groups, query)}},
+                     .dropped = query.wants_all() ? dropped_of(syntax) : DroppedMatches{},
                      .most = options.count,
                      .reads_ahead = is_anchored(syntax.root)}};
 }

@@ -9,7 +9,7 @@ Operation spans_operation(const Syntax& syntax) {
   return {.name = "spans",
           .query = span_query(Query::Scope::kAll, all_groups(syntax)),
           .result = ArrayData::list_of(ArrayData::list_of(ArrayData::struct_of(std::move(ends)))),
-          .recipe = {Recipe::Kind::kAllPositions}};
+          .recipe = {.kind = Recipe::Kind::kAllPositions, .dropped = dropped_of(syntax)}};
 }
 
 }  // namespace harrow::regex

@@ -163,9 +163,7 @@ Writer make_writer(const Recipe& recipe) {
     case kReplaced: return replacing_writer(recipe);
     case kSplit: break;
   }
-  // For one match, the query has asked for no more.
-  const bool has_first_only = recipe.most == 1 && recipe.kept == MatchTable::End::kFirst;
-  return SplitWriter(has_first_only ? 0 : recipe.most, recipe.kept);
+  return SplitWriter(recipe.most, recipe.kept);
 }
 
 void check_counts_fit(std::span<const std::uint32_t> counts) {

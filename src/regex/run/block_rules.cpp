@@ -70,7 +70,7 @@ BlockRules::BlockRules(const PatternSet& set, const std::vector<std::string>& re
   for (std::uint32_t rule = 0; rule < set_.size(); ++rule) {
     if (!is_block_rule(set_[rule].syntax())) continue;
     rules_.push_back(rule);
-    members.push_back({set_[rule].pattern(), set_[rule].flags()});
+    members.push_back({set_[rule].pattern(), set_[rule].flags(), set_[rule].syntax().dialect});
     context_ = std::max(context_, reach_behind(set_[rule].syntax()));
     if (context_ <= kLongestContext) continue;
     throw PatternError(

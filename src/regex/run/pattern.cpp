@@ -27,7 +27,7 @@ Operation operation_named(std::string_view name, const regex::Syntax& syntax) {
   if (name == "contains") return contains_operation(Anchoring::kAnywhere);
   if (name == "match") return contains_operation(Anchoring::kAtStart);
   if (name == "fullmatch") return contains_operation(Anchoring::kWholeRow);
-  if (name == "count") return regex::count_operation();
+  if (name == "count") return count_operation(syntax);
   if (name == "find") return regex::find_operation();
   if (name == "findall") return findall_operation(syntax, {});
   if (name == "extract") return extract_operation(syntax, {}, {});
@@ -43,7 +43,12 @@ Operation operation_named(std::string_view name, const regex::Syntax& syntax) {
 }  // namespace
 
 Pattern::Pattern(std::string_view pattern, Flags flags, const Limits& limits)
-    : program_(std::make_shared<const Program>(pattern, flags, limits)) {}
+    : Pattern(pattern, Dialect::kPython, flags, limits) {}
+
+Pattern::Pattern(std::string_view pattern, Dialect dialect, Flags flags, const Limits& limits)
+    : program_(std::make_shared<const Program>(pattern, dialect, flags, limits)) {}
+
+Dialect Pattern::dialect() const { return program_->syntax().dialect; }
 
 const std::string& Pattern::pattern() const { return program_->pattern(); }
 
@@ -66,7 +71,7 @@ Array Pattern::fullmatch(const Column& column, Device device) const {
 }
 
 Array Pattern::count(const Column& column, Device device) const {
-  return run(*program_, regex::count_operation(), column, device);
+  return run(*program_, count_operation(program_->syntax()), column, device);
 }
 
 Array Pattern::find(const Column& column, Device device) const {

@@ -11,21 +11,24 @@ namespace {
 class PatternWorker final : public BatchWorker {
  public:
   PatternWorker(const Choice& choice, const Operation& operation)
-      : pipeline_(choice), write_(make_writer(operation.recipe)) {}
+      : pipeline_(choice), dropped_(operation.recipe.dropped), write_(make_writer(operation.recipe)) {}
 
   std::size_t batch_bytes() const override { return pipeline_.batch_bytes(); }
   void run(const Batch& batch, ArrayData& result) override {
     MatchTable& table = pipeline_.run(batch);
     const Stage stage("write", batch.bytes(), batch.rows);
+    if (dropped_.any()) table.drop_empty(dropped_, batch);
     write_(batch, table, result);
   }
 
  private:
   Pipeline pipeline_;
+  DroppedMatches dropped_;
   Writer write_;
 };
 
 Choice choose_for(const Program& program, const Operation& operation, Device device) {
+  for (const std::uint32_t group : operation.query.groups) check_exact(program.syntax(), group);
   return choose(program, operation.anchoring, operation.query, device, preferred_matcher());
 }
 

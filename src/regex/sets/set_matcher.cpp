@@ -124,6 +124,10 @@ void SetMatcher::sort_by_row(std::uint32_t rows) {
 void SetMatcher::report(const Found& found) {
   MatchTable& table = matches_.table;
   if (table.counts()[found.row] == query_.most) return;
+  if (query_.kind == SetQuery::Kind::kLeftmost && table.counts()[found.row] > 0) {
+    const std::uint32_t last_end = table.spans(0)[table.size() - 1].end;
+    if (spans_[found.first_span].end == last_end && set_.semantics().dropped.after_match) return;
+  }
   table.add_match(found.row, {});
   matches_.members.push_back(found.member);
   for (std::uint32_t column = 0; column < columns_; ++column) {
@@ -208,7 +212,7 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
         closed.insert(open.extract(entry));
     }
   };
-  search_leftmost(text, attempt, [&](std::uint32_t start) {
+  search_leftmost(text, set_.semantics().after_empty, attempt, [&](std::uint32_t start) {
     if (matches_.table.counts()[row] == query_.most) return kUnset;
     move_to(start);
     if (!open.empty()) return start;

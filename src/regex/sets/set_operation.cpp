@@ -135,6 +135,13 @@ SetOperation set_which_operation() {
 }
 
 SetOperation set_extract_operation(const SetProgram& set, TextType type) {
+  for (std::uint32_t member = 0; member < set.size(); ++member) {
+    const Syntax& syntax = set[member].syntax();
+    if (syntax.is_inexact.empty()) continue;
+    as_member(member, [&] {
+      for (const std::uint32_t group : all_groups(syntax)) check_exact(syntax, group);
+    });
+  }
   GroupList groups(most_groups(set));
   std::iota(groups.begin(), groups.end(), 1);
   std::vector<ArrayData> fields;

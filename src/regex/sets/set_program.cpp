@@ -48,8 +48,12 @@ std::vector<RequiredAtoms> SetProgram::compile(const std::vector<SetMember>& mem
   for (const SetMember& member : members) {
     InterruptCheck::poll();
     as_member(members_.size(), [&] {
+      if (member.dialect != members.front().dialect) {
+        throw Error(std::string("its dialect is ") + name_of(member.dialect) +
+                    ", but a set has one dialect, which here is " + name_of(members.front().dialect));
+      }
       const Program& program =
-          members_.emplace_back(member.pattern, member.flags, limits_, rewrite);
+          members_.emplace_back(member.pattern, member.dialect, member.flags, limits_, rewrite);
       bytes += sizeof program + member.pattern.size() + compiled_size(program.syntax());
       check_set_size(bytes, limits_.compiled_bytes);
     });

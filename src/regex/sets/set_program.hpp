@@ -21,6 +21,8 @@ class SetProgram {
   std::uint32_t group_count(std::size_t index) const {
     return members_[index].syntax().group_names.size();
   }
+  /// Its rules for empty matches are those of all members.
+  Semantics semantics() const { return members_.empty() ? Semantics{} : members_[0].syntax().semantics; }
   const SelectorTables& selector() const { return selector_; }
   const Limits& limits() const { return limits_; }
   std::uint32_t tallest_tree() const { return tallest_tree_; }

@@ -24,9 +24,9 @@ CharSet line_break_set(Newlines newlines) {
   return breaks;
 }
 
-Neighbour describe_neighbour(char32_t point, Newlines newlines) {
+Neighbour describe_neighbour(char32_t point, Newlines newlines, const CharClass* word) {
   if (point < 0x80) return kAsciiNeighbours[static_cast<std::size_t>(newlines)][point];
-  if (word_class(Repertoire::kUnicode).contains(point)) return kWord;
+  if (word != nullptr && word->contains(point)) return kWord;
   return is_line_break(point, newlines) ? kLineBreak : 0;
 }
 
@@ -46,11 +46,11 @@ Neighbour neighbour_parts(Assertion assertion) {
   return 0;
 }
 
-bool holds_at(Assertion assertion, Newlines newlines, const std::uint8_t* begin,
+bool holds_at(Assertion assertion, Newlines newlines, const CharClass* word, const std::uint8_t* begin,
               const std::uint8_t* at, const std::uint8_t* end) {
   const Neighbour left =
-      at == begin ? kEdge : describe_neighbour(decode_before(begin, at).point, newlines);
-  Neighbour right = at == end ? kEdge : describe_neighbour(decode(at, end).point, newlines);
+      at == begin ? kEdge : describe_neighbour(decode_before(begin, at).point, newlines, word);
+  Neighbour right = at == end ? kEdge : describe_neighbour(decode(at, end).point, newlines, word);
   if ((right & kLineBreak) != 0 && at == closing_break(begin, end, newlines)) right |= kClosesText;
   return holds(assertion, left, right);
 }

@@ -53,7 +53,8 @@ constexpr Neighbour describe_ascii(char32_t point, Newlines newlines) {
 }
 
 CharSet line_break_set(Newlines newlines);
-Neighbour describe_neighbour(char32_t point, Newlines newlines);
+/// `word` may be null.
+Neighbour describe_neighbour(char32_t point, Newlines newlines, const CharClass* word);
 /// The parts of a `Neighbour` that this assertion looks at.
 Neighbour neighbour_parts(Assertion assertion);
 
@@ -91,7 +92,7 @@ inline const std::uint8_t* closing_break(const std::uint8_t* begin, const std::u
 }
 
 /// Evaluates an assertion at a character boundary of the row `[begin, end)`.
-bool holds_at(Assertion assertion, Newlines newlines, const std::uint8_t* begin,
+bool holds_at(Assertion assertion, Newlines newlines, const CharClass* word, const std::uint8_t* begin,
               const std::uint8_t* at, const std::uint8_t* end);
 
 }  // namespace harrow::regex

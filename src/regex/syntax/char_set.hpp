@@ -41,6 +41,8 @@ class CharSet {
   CharSet operator~() const;
   CharSet operator|(const CharSet& other) const;
   CharSet operator&(const CharSet& other) const;
+  CharSet operator-(const CharSet& other) const { return *this & ~other; }
+  CharSet operator^(const CharSet& other) const { return (*this - other) | (other - *this); }
   auto operator<=>(const CharSet&) const = default;
 
  private:

@@ -30,7 +30,7 @@ class InstructionCounter {
       variants = 1;
     }
     if (node.kind == kRepeat) {
-      const bool is_empty_loop = node.max - node.min > 1 && node.body().nullable();
+      const bool is_empty_loop = node.is_empty_loop();
       const bool is_bounded = node.max != kUnbounded;
       own *= is_bounded ? node.max - node.min : 1;
       copies = is_bounded ? node.max : std::max(node.min + (is_empty_loop ? 1 : 0), 1U);

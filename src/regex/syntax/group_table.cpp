@@ -5,9 +5,6 @@
 namespace harrow::regex {
 namespace {
 
-constexpr const char* kBadName =
-    "bad group name: expected letters, digits and '_', and no digit first";
-
 std::string no_such_group(std::size_t group) {
   return "there is no group " + (group == SIZE_MAX ? "that large" : std::to_string(group)) +
          ": expected the number of a group";
@@ -21,20 +18,17 @@ std::uint32_t GroupTable::open_unnamed() {
   return names_.size();
 }
 
-std::uint32_t GroupTable::open_named() {
-  const std::size_t start = cursor_.offset();
-  const std::string name(cursor_.take_until('>', "a group name"));
-  if (!is_identifier(name)) cursor_.fail(kBadName, start);
+std::uint32_t GroupTable::open_named(std::string_view name, std::size_t offset) {
   const std::uint32_t group = open_unnamed();
-  if (!numbers_.emplace(name, group).second) {
-    cursor_.fail("the group name '" + name + "' is taken: expected a new one", start);
-  }
   names_.back() = name;
+  if (!numbers_.emplace(name, group).second) {
+    cursor_.fail("the group name '" + names_.back() + "' is taken: expected a new one", offset);
+  }
   return group;
 }
 
 std::uint32_t GroupTable::number_of(std::string_view name, std::size_t offset) const {
-  if (!is_identifier(name)) cursor_.fail(kBadName, offset);
+  if (!is_identifier(name)) cursor_.fail(kBadGroupName, offset);
   const auto found = numbers_.find(std::string(name));
   if (found == numbers_.end()) {
     cursor_.fail("there is no group named '" + printable(name) + "' before this", offset);
@@ -62,14 +56,9 @@ std::uint32_t GroupTable::refer_to(std::size_t group, std::size_t offset) {
   return group;
 }
 
-std::uint32_t GroupTable::take_numbered_reference() {
+std::uint32_t GroupTable::take_named_reference(char closer) {
   const std::size_t start = cursor_.offset();
-  return refer_to(parse_number(cursor_.take_while(kDigits, 2)), start);
-}
-
-std::uint32_t GroupTable::take_named_reference() {
-  const std::size_t start = cursor_.offset();
-  return refer_to(number_of(cursor_.take_until(')', "a group name"), start), start);
+  return refer_to(number_of(cursor_.take_until(closer, "a group name"), start), start);
 }
 
 std::uint32_t GroupTable::take_condition() {
@@ -86,6 +75,10 @@ std::uint32_t GroupTable::take_condition() {
 void GroupTable::finish(Syntax& syntax) {
   for (const auto& [group, offset] : reads_) {
     if (group == 0 || group > names_.size()) cursor_.fail(no_such_group(group), offset);
+    if (group < syntax.is_inexact.size() && syntax.is_inexact[group]) {
+      cursor_.fail("a reference to a group that can keep text from an attempt that failed is not "
+                   "supported", offset);
+    }
     syntax.is_read.resize(names_.size() + 1);
     syntax.is_read[group] = true;
   }

@@ -17,18 +17,19 @@ class GroupTable {
   explicit GroupTable(Cursor& cursor) : cursor_(cursor) {}
 
   std::uint32_t open_unnamed();
-  /// Reads `name>`.
-  std::uint32_t open_named();
+  /// The name has been read from `offset` on.
+  std::uint32_t open_named(std::string_view name, std::size_t offset);
+  bool has_name(std::string_view name) const { return numbers_.contains(std::string(name)); }
+  std::uint32_t count() const { return names_.size(); }
   void close(std::uint32_t group) { is_closed_[group] = true; }
 
-  /// Reads the digits of `\1`.
-  std::uint32_t take_numbered_reference();
-  /// Reads the `name)` of `(?P=name)`.
-  std::uint32_t take_named_reference();
+  /// For a backreference at `offset`.
+  std::uint32_t refer_to(std::size_t group, std::size_t offset);
+  /// Reads a name and its `closer`.
+  std::uint32_t take_named_reference(char closer);
   /// Reads the `name)` or `1)` of a conditional, which may test a group that comes later.
   std::uint32_t take_condition();
 
-  bool is_in_lookbehind() const { return lookbehinds_ > 0; }
   void enter_lookbehind();
   void leave_lookbehind() { --lookbehinds_; }
 
@@ -37,7 +38,6 @@ class GroupTable {
  private:
   std::uint32_t number_of(std::string_view name, std::size_t offset) const;
   void note_read(std::size_t group, std::size_t offset);
-  std::uint32_t refer_to(std::size_t group, std::size_t offset);
 
   Cursor& cursor_;
   std::vector<std::string> names_;
@@ -47,5 +47,8 @@ class GroupTable {
   std::vector<bool> is_closed_{false};
   std::vector<std::pair<std::size_t, std::size_t>> reads_;  // each group, and where it is read
 };
+
+inline constexpr const char* kBadGroupName =
+    "bad group name: expected letters, digits and '_', and no digit first";
 
 }  // namespace harrow::regex

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harrow/regex/dialect.hpp"
+
 namespace harrow::regex {
 
 /// A replacement template: `texts[0]`, then `groups[0]`, `texts[1]` and so on, ending with a text.
@@ -14,7 +16,8 @@ struct Replacement {
   std::vector<std::uint32_t> groups;
 };
 
-/// Reads a template as `re.sub` does. Throws `PatternError`.
-Replacement parse_replacement(std::string_view text, std::span<const std::string> group_names);
+/// Throws `PatternError`.
+Replacement parse_replacement(std::string_view text, std::span<const std::string> group_names,
+                              Dialect dialect = Dialect::kPython);
 
 }  // namespace harrow::regex

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "harrow/regex/error.hpp"
+
 namespace harrow::regex {
 namespace {
 
@@ -105,21 +107,32 @@ Node make_alternation(std::vector<Node> arms) {
   return node;
 }
 
-Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed) {
-  if (max == 0 || body.is_empty()) return {};
+Node make_repeat_as_written(Node body, std::uint32_t min, std::uint32_t max, Greed greed,
+                            EmptyIteration empty_iteration) {
+  if (max == 0) return {};
   if (min == 1 && max == 1) return body;
-  if (folds_into_one_run(body, min, max, greed)) {
-    return make_repeat(body.body(), body.min * min, product(body.max, max), Greed::kGreedy);
-  }
   Node node = wrap(Node::Kind::kRepeat, std::move(body));
   node.min = min;
   node.max = max;
-  node.greed = min == max ? Greed::kGreedy : greed;
+  node.greed = greed;
+  const bool rule_matters =
+      empty_iteration == EmptyIteration::kEndsAll ? min > 0 && max > 1 : max - min > 1;
+  if (node.nullable() && rule_matters) node.empty_iteration = empty_iteration;
   node.min_width = product(node.min_width, min);
   node.max_width = product(node.max_width, max);
   const std::uint32_t copies = max == kUnbounded ? std::max(min, 1U) : max;
   node.expanded_size = product(sum(node.body().expanded_size, min == max ? 0 : 1), copies);
   return node;
+}
+
+Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed,
+                 EmptyIteration empty_iteration) {
+  if (body.is_empty()) return {};
+  if (folds_into_one_run(body, min, max, greed)) {
+    return make_repeat(body.body(), body.min * min, product(body.max, max), Greed::kGreedy);
+  }
+  return make_repeat_as_written(std::move(body), min, max, min == max ? Greed::kGreedy : greed,
+                                empty_iteration);
 }
 
 Node make_lookaround(Node body, Look look) {
@@ -172,6 +185,65 @@ Node make_conditional(std::uint32_t group, Node if_set, Node if_unset) {
   node.height = std::max(node.height, if_unset.height + 1);
   node.children.push_back(std::move(if_unset));
   return node;
+}
+
+Node with_children(const Node& node, std::vector<Node> children) {
+  switch (node.kind) {
+    case Node::Kind::kGroup: return make_group(node.index, std::move(children[0]));
+    case Node::Kind::kLookaround: return make_lookaround(std::move(children[0]), node.look);
+    case Node::Kind::kAtomic: return make_atomic(std::move(children[0]));
+    case Node::Kind::kConditional:
+      return make_conditional(node.index, std::move(children[0]), std::move(children[1]));
+    case Node::Kind::kSequence: return make_sequence(std::move(children));
+    case Node::Kind::kAlternation: return make_alternation(std::move(children));
+    case Node::Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed, node.empty_iteration);
+    default: return node;
+  }
+}
+
+bool is_optional(const Node& node) {
+  if (!node.nullable()) return false;
+  if (node.kind == Node::Kind::kAlternation) return std::ranges::any_of(node.children, is_optional);
+  if (node.kind == Node::Kind::kRepeat && node.min == 0) return true;
+  return (node.kind == Node::Kind::kSequence || node.kind == Node::Kind::kRepeat ||
+          node.kind == Node::Kind::kGroup) &&
+         std::ranges::all_of(node.children, is_optional);
+}
+
+bool has_empty_loop(const Node& node) {
+  return node.is_empty_loop() ||
+         std::ranges::any_of(node.children, [](const Node& child) { return has_empty_loop(child); });
+}
+
+bool has_empty_loop(const Node& node, EmptyIteration rule) {
+  return (node.is_empty_loop() && node.empty_iteration == rule) ||
+         std::ranges::any_of(node.children,
+                             [&](const Node& child) { return has_empty_loop(child, rule); });
+}
+
+bool prefers_non_empty(const Node& node) {
+  if (!node.nullable() || node.max_width == 0) return true;
+  if (node.kind == Node::Kind::kRepeat && node.greed == Greed::kLazy) return false;
+  if (node.kind == Node::Kind::kAlternation) {
+    const auto first_nullable = std::ranges::find_if(node.children, &Node::nullable);
+    const auto can_consume = [](const Node& arm) { return arm.max_width > 0; };
+    if (std::any_of(first_nullable + 1, node.children.end(), can_consume)) return false;
+  }
+  return std::ranges::all_of(node.children, prefers_non_empty);
+}
+
+bool has_any(const Node& node, std::initializer_list<Node::Kind> kinds) {
+  return std::ranges::count(kinds, node.kind) > 0 ||
+         std::ranges::any_of(node.children,
+                             [&](const Node& child) { return has_any(child, kinds); });
+}
+
+void check_exact(const Syntax& syntax, std::uint32_t group) {
+  if (group >= syntax.is_inexact.size() || !syntax.is_inexact[group]) return;
+  throw Error("group " + std::to_string(group) + " is not supported: in the " +
+              name_of(syntax.dialect) +
+              " dialect it can keep text from an attempt that failed. Move it out of the repeat, "
+              "lookaround or atomic group, or do not ask for it");
 }
 
 }  // namespace harrow::regex

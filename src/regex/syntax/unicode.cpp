@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -17,7 +18,7 @@ struct ValueNames {
 /// The property has this value from `first` up to the next run.
 struct Run {
   char32_t first;
-  std::uint8_t value;
+  std::uint16_t value;
 };
 
 /// Characters that are equal when case is ignored form a ring of these.
@@ -26,9 +27,16 @@ struct CaseLink {
   char32_t next;
 };
 
+/// The characters of some categories, with the membership of some ranges reversed.
+struct BinaryProperty {
+  std::uint64_t categories;
+  std::uint16_t first_exception;
+  std::uint16_t exception_count;
+};
+
 #include "regex/syntax/unicode_tables.inc"
 
-using Values = std::bitset<256>;
+using Values = std::bitset<512>;
 
 CharSet set_with_values(std::span<const Run> runs, const Values& values) {
   std::vector<CharRange> ranges;
@@ -39,15 +47,50 @@ CharSet set_with_values(std::span<const Run> runs, const Values& values) {
   return CharSet(std::move(ranges));
 }
 
-/// `short_name` is a category such as `Lu`, a major class such as `L`, or `LC`.
-CharSet category_set(std::string_view short_name) {
-  Values values;
-  for (std::size_t i = 0; i < std::size(kCategoryNames); ++i) {
-    const std::string_view name = kCategoryNames[i].names[0];
-    values[i] = short_name == "LC" ? name == "Lu" || name == "Ll" || name == "Lt"
-                                   : name.starts_with(short_name);
+std::optional<std::size_t> find_value(std::span<const ValueNames> values, std::string_view wanted) {
+  const std::string key = loose(wanted);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (const char* name : values[i].names) {
+      if (name != nullptr && loose(name) == key) return i;
+    }
   }
-  return set_with_values(kCategoryRuns, values);
+  return std::nullopt;
+}
+
+std::optional<CharSet> find_set(std::span<const ValueNames> values, std::span<const Run> runs,
+                                std::string_view name) {
+  const std::optional<std::size_t> value = find_value(values, name);
+  if (!value) return std::nullopt;
+  return set_with_values(runs, Values().set(*value));
+}
+
+CharSet set_of(const BinaryProperty& property) {
+  const CharRange* first = kBinaryExceptions + property.first_exception;
+  return set_with_values(kCategoryRuns, Values(property.categories)) ^
+         CharSet({first, first + property.exception_count});
+}
+
+const CaseLink* first_link_from(char32_t point) {
+  return std::ranges::lower_bound(kCaseLinks, point, {}, &CaseLink::point);
+}
+
+std::vector<CaseMapping> lower_cases_of_upper_cases() {
+  std::map<char32_t, char32_t> changed;
+  for (const auto [point, lower] : kLowerCases) changed[point] = lower;
+  for (const auto [point, upper] : kUpperCases) changed[point] = map_case(kLowerCases, upper);
+  std::vector<CaseMapping> mappings;
+  for (const auto& [point, mapped] : changed) {
+    if (mapped != point) mappings.push_back({point, mapped});
+  }
+  return mappings;
+}
+
+}  // namespace
+
+CharSet from_bounds(std::u32string_view bounds) {
+  std::vector<CharRange> ranges;
+  for (std::size_t i = 0; i < bounds.size(); i += 2) ranges.push_back({bounds[i], bounds[i + 1]});
+  return CharSet(std::move(ranges));
 }
 
 std::string loose(std::string_view name) {
@@ -59,27 +102,37 @@ std::string loose(std::string_view name) {
   return key;
 }
 
-std::optional<std::size_t> find_value(std::span<const ValueNames> values, const std::string& key) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    for (const char* name : values[i].names) {
-      if (name != nullptr && loose(name) == key) return i;
-    }
+CharSet category_set(std::string_view short_name) {
+  Values values;
+  for (std::size_t i = 0; i < std::size(kCategoryNames); ++i) {
+    const std::string_view name = kCategoryNames[i].names[0];
+    values[i] = short_name == "LC" ? name == "Lu" || name == "Ll" || name == "Lt"
+                                   : name.starts_with(short_name);
   }
-  return std::nullopt;
+  return set_with_values(kCategoryRuns, values);
 }
 
-/// `bounds` holds the first and last character of each range.
-CharSet from_bounds(std::u32string_view bounds) {
-  std::vector<CharRange> ranges;
-  for (std::size_t i = 0; i < bounds.size(); i += 2) ranges.push_back({bounds[i], bounds[i + 1]});
-  return CharSet(std::move(ranges));
+std::optional<CharSet> find_category(std::string_view name) {
+  const std::optional<std::size_t> value = find_value(kCategoryNames, name);
+  if (!value) return std::nullopt;
+  return category_set(kCategoryNames[*value].names[0]);
 }
 
-const CaseLink* first_link_from(char32_t point) {
-  return std::ranges::lower_bound(kCaseLinks, point, {}, &CaseLink::point);
+std::optional<CharSet> find_script(std::string_view name) {
+  return find_set(kScriptNames, kScriptRuns, name);
 }
 
-}  // namespace
+std::optional<CharSet> find_block(std::string_view name) {
+  return find_set(kBlockNames, kBlockRuns, name);
+}
+
+std::optional<CharSet> find_binary_property(std::string_view name) {
+  const std::optional<std::size_t> value = find_value(kBinaryNames, name);
+  if (!value) return std::nullopt;
+  return set_of(kBinaryProperties[*value]);
+}
+
+CharSet binary_set(std::string_view name) { return find_binary_property(name).value_or(CharSet()); }
 
 const CharClass& word_class(Repertoire repertoire) {
   static const CharClass ascii(from_bounds(U"09AZ__az"));
@@ -93,40 +146,13 @@ const CharSet& digit_set(Repertoire repertoire) {
   return repertoire == Repertoire::kAscii ? ascii : unicode;
 }
 
-CharSet space_set(Repertoire repertoire) {
-  if (repertoire == Repertoire::kAscii) return from_bounds(U"\t\r  ");
-  static const CharSet unicode = category_set("Z") | from_bounds(U"\t\r\x1C\x1F\x85\x85");
-  return unicode;
+const CharClass& standard_word_class() {
+  static const CharClass word(binary_set("Alphabetic") | binary_set("Join_Control") |
+                              category_set("M") | category_set("Nd") | category_set("Pc"));
+  return word;
 }
 
-CharSet horizontal_space_set(Repertoire repertoire) {
-  static const CharSet ascii = from_bounds(U"\t\t  ");
-  static const CharSet unicode = ascii | category_set("Zs");
-  return repertoire == Repertoire::kAscii ? ascii : unicode;
-}
-
-std::optional<CharSet> property_set(std::string_view name) {
-  std::string key = loose(name);
-  bool may_be_category = true;
-  bool may_be_script = true;
-  if (const std::size_t equals = key.find('='); equals != std::string::npos) {
-    const std::string property = key.substr(0, equals);
-    may_be_category = property == "gc" || property == "generalcategory";
-    may_be_script = property == "sc" || property == "script";
-    key.erase(0, equals + 1);
-  } else if (key == "any") {
-    return CharSet::between(0, kMaxCodePoint);
-  }
-  if (const auto value = find_value(kCategoryNames, key); value && may_be_category) {
-    return category_set(kCategoryNames[*value].names[0]);
-  }
-  if (const auto value = find_value(kScriptNames, key); value && may_be_script) {
-    return set_with_values(kScriptRuns, Values().set(*value));
-  }
-  return std::nullopt;
-}
-
-std::optional<CharSet> posix_set(std::string_view name) {
+std::optional<CharSet> find_posix_set(std::string_view name) {
   using std::string_view_literals::operator""sv;
   constexpr std::pair<std::string_view, std::u32string_view> kSets[] = {
       {"alnum", U"09AZaz"},  {"alpha", U"AZaz"},     {"ascii", U"\0\x7F"sv},
@@ -156,7 +182,23 @@ CharSet fold_case(const CharSet& set, Repertoire repertoire) {
   return set | CharSet(std::move(added));
 }
 
-std::span<const LowerCase> lower_cases() { return kLowerCases; }
+CharSet fold_simply(const CharSet& set) {
+  const CharSet others = ~from_bounds(U"İı");
+  return set | (fold_case(set & others, Repertoire::kUnicode) & others);
+}
+
+std::span<const CaseMapping> case_mappings(Folding folding) {
+  if (folding == Folding::kLowerCase) return kLowerCases;
+  static const std::vector<CaseMapping> mappings = lower_cases_of_upper_cases();
+  return mappings;
+}
+
+std::span<const CaseMapping> upper_cases() { return kUpperCases; }
+
+char32_t map_case(std::span<const CaseMapping> mappings, char32_t point) {
+  const auto found = std::ranges::lower_bound(mappings, point, {}, &CaseMapping::point);
+  return found != mappings.end() && found->point == point ? found->mapped : point;
+}
 
 bool is_identifier(std::string_view name) {
   static const CharSet start =

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "harrow/regex/pattern_set.hpp"
 #include "support/arrays.hpp"
 
 namespace harrow::test {
@@ -11,6 +12,18 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
+
+TEST(Pattern, SpeaksEachDialect) {
+  const Rows rows({"baé"});
+  const Column column = rows.column();
+  EXPECT_EQ(show(Pattern("(a*)").replace(column, R"(<\1>)")), "['<>b<a><>é<>']");
+  EXPECT_EQ(show(Pattern("(a*)", Dialect::kRe2).replace(column, R"(<\0>)")), "['<>b<a>é<>']");
+  EXPECT_EQ(show(Pattern(R"(\w+)", Dialect::kRust).replace(column, "<$0>")), "['<baé>']");
+  EXPECT_EQ(show(Pattern(R"(\w+)", Dialect::kJava).replace(column, "<$0>")), "['<ba>é']");
+  EXPECT_EQ(Pattern("a", parse_dialect("java")).dialect(), Dialect::kJava);
+  EXPECT_THAT([] { PatternSet({{"a"}, {"b", 0, Dialect::kRust}}); },
+              ThrowsMessage<Error>(HasSubstr("a set has one dialect")));
+}
 
 TEST(Pattern, RunsEveryOperation) {
   const Rows rows({"é=1, b=22", "", "c="});

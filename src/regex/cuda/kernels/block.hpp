@@ -101,7 +101,11 @@ HARROW_INLINE Index last_not_above(const Value* values, Index low, Index high,
                                    std::type_identity_t<Value> value) {
   while (low < high) {
     const Index middle = high - (high - low) / 2;
-    values[middle] <= value ? low = middle : high = middle - 1;
+    if (values[middle] <= value) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
   }
   return low;
 }

@@ -18,6 +18,8 @@ struct SetLaunch : Search {
   const std::uint32_t* groups;  // by column, from 1 on
   bool is_leftmost;
   bool lists_hits;
+  AfterEmpty after_empty;
+  bool drops_empty_after_match;
   std::uint32_t most;
   std::uint32_t* scratch;
   std::uint32_t words;  // for each thread: a bit for each atom and each pattern, then the rest
@@ -154,6 +156,7 @@ struct MatchSet : SetLaunch {
       store(entries.from(i * kEntryWords + 1), Kept::of_new_row(machine, text.size));
     }
     MatchError error = MatchError::kNone;
+    std::uint32_t dropped_end = kUnset;  // only an empty match can end where the last one did
     const auto attempt = [&](std::uint32_t i, std::uint32_t start, std::uint32_t least_end) {
       const Words entry = entries.from(i * kEntryWords);
       const auto& machine = machine_of(entry[0]);
@@ -167,7 +170,9 @@ struct MatchSet : SetLaunch {
       const std::uint32_t end = searcher.match_at(start, least_end);
       store(entry.from(1), searcher.search_state());
       error = searcher.error();
-      if (end != kUnset) report(searcher, entry[0], {start, end}, row, count++);
+      if (end == kUnset || end == dropped_end) return end;
+      report(searcher, entry[0], {start, end}, row, count++);
+      if (drops_empty_after_match) dropped_end = end;
       return end;
     };
     const std::uint32_t enough = std::min(wanted(row), most);
@@ -177,7 +182,7 @@ struct MatchSet : SetLaunch {
         end = attempt(i, start, least_end);
       return end;
     };
-    search_leftmost(text, attempt_each, [&](std::uint32_t start) {
+    search_leftmost(text, after_empty, attempt_each, [&](std::uint32_t start) {
       return error == MatchError::kNone && count < enough ? start : std::uint32_t{kUnset};
     });
     return error;

@@ -3,6 +3,7 @@
 
 #include "regex/cuda/kernels/rows.hpp"
 #include "regex/matches/span.hpp"
+#include "regex/syntax/semantics.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -110,6 +111,54 @@ struct LimitCounts {
 
   HARROW_INLINE void operator()(std::size_t row) const {
     limited[row] = std::min(counts[row], most);
+  }
+};
+
+/// Marks the matches that count, in a table with a slot for each.
+struct MarkCounted {
+  static constexpr const char* kName = "mark_counted";
+
+  Rows rows;
+  Matches matches;
+  DroppedMatches dropped;
+  std::uint32_t* is_counted;
+
+  HARROW_INLINE void operator()(std::size_t slot) const {
+    const std::uint32_t row = matches.row(slot);
+    const Span span = matches.whole(slot);
+    const bool follows_match =
+        slot > matches.first_slot(row) && matches.gap_start(row, slot) == span.start;
+    is_counted[slot] =
+        span.start < span.end || !dropped.has(span.start, follows_match, rows.text(row).size) ? 1 : 0;
+  }
+};
+
+/// The next two take the sums of those marks before each slot.
+struct CountCounted {
+  static constexpr const char* kName = "count_counted";
+
+  const std::uint64_t* first;
+  const std::uint64_t* counted_before;
+  std::uint32_t* counts;
+
+  HARROW_INLINE void operator()(std::size_t row) const {
+    counts[row] = counted_before[first[row + 1]] - counted_before[first[row]];
+  }
+};
+
+struct KeepCounted {
+  static constexpr const char* kName = "keep_counted";
+
+  Matches from;
+  const std::uint64_t* counted_before;
+  Matches to;
+
+  HARROW_INLINE void operator()(std::size_t slot) const {
+    const std::uint32_t kept = counted_before[slot];
+    if (counted_before[slot + 1] == kept) return;
+    to.row_of[kept] = from.row(slot);
+    for (std::uint32_t column = 0; column < from.columns; ++column)
+      to.span(column, kept) = Span(from.span(column, slot));
   }
 };
 

@@ -42,6 +42,7 @@ class ResultWriter {
   DeviceArray write() && {
     using enum Recipe::Kind;
     result_.size = rows_.count;
+    if (recipe_.dropped.any()) drop_empty_matches();
     if (recipe_.kind >= kAllGroups) keep_wanted_matches();
     switch (recipe_.kind) {
       case kPresence:
@@ -69,6 +70,19 @@ class ResultWriter {
   }
 
  private:
+  void drop_empty_matches() {
+    const Matches& all = matches_.view;
+    const auto is_counted = stream_.allocate<std::uint32_t>(all.slots);
+    stream_.for_each(all.slots, MarkCounted{rows_, all, recipe_.dropped, is_counted.data()});
+    const Offsets before = stream_.offsets_of(is_counted.data(), all.slots);
+    DeviceMatches kept{.counts = stream_.allocate<std::uint32_t>(rows_.count)};
+    kept.view = {.counts = kept.counts.data(), .columns = all.columns};
+    stream_.for_each(rows_.count, CountCounted{all.first, before.buffer.data(), kept.view.counts});
+    kept.allocate_by_match(stream_, rows_.count);
+    stream_.for_each(all.slots, KeepCounted{all, before.buffer.data(), kept.view});
+    matches_ = std::move(kept);
+  }
+
   /// Afterwards the table has a slot for each match.
   void keep_wanted_matches() {
     const Matches& all = matches_.view;

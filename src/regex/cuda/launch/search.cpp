@@ -77,6 +77,7 @@ DeviceMatches DeviceSearch::run(const SurveyedRows& rows) {
   const Query& query = choice_.query;
   rows_ = rows;
   has_unfinished_matches_ = false;
+  if (plan_.syntax().semantics.marks != nullptr) find_stray_marks();
   DeviceMatches matches{.counts = stream_.filled<std::uint32_t>(rows.count)};
   matches.view = {.counts = matches.counts.data(),
                   .columns = static_cast<std::uint32_t>(query.groups.size() + 1)};
@@ -105,9 +106,33 @@ void DeviceSearch::find_all_spans(Search search, DeviceMatches& matches) {
   run_pass(search);
 }
 
+void DeviceSearch::find_stray_marks() {
+  has_stray_ = stream_.filled<std::uint32_t>(std::size_t{rows_.count} + 1);
+  stream_.for_each(rows_.text_bytes() / FindStrayMarks::kBytes + 1,
+                   FindStrayMarks{rows_, classes(), has_stray_->data()});
+  if (stream_.read(has_stray_->data() + rows_.count) == 0) has_stray_.reset();
+}
+
+ItemList DeviceSearch::run_stray_rows(Search search) {
+  const ItemList stray(stream_, search.items.count);
+  ItemList others(stream_, search.items.count);
+  stream_.for_each(search.items.count,
+                   SortOutStrayRows{search.items, has_stray_->data(), stray.queue(), others.queue()});
+  search.items = stray.items(stream_);
+  if (search.items.count > 0) run_last_resort(search, MatcherId::kBacktracker);
+  if (search.pass != Pass::kAllSpans) choice_.count_rows(MatcherId::kBacktracker, search.items.count);
+  return others;
+}
+
 void DeviceSearch::run_pass(Search search) {
   std::optional<ItemList> pending;
+  bool has_stray_rows = has_stray_.has_value();
   for (const Pick& pick : choice_.picks) {
+    // The literal scan reads every row, and takes no notice of word boundaries.
+    if (pick.matcher != MatcherId::kLiteralScan && std::exchange(has_stray_rows, false)) {
+      pending = run_stray_rows(search);
+      search.items = pending->items(stream_);
+    }
     const std::uint32_t count = search.items.count;
     if (count == 0) return;
     if (pick.matcher == MatcherId::kLiteralScan && search.pass == Pass::kAllSpans) continue;
@@ -292,13 +317,18 @@ const Dfa& DeviceSearch::dfa(DenseKind kind) {
                 .interval_count = static_cast<std::uint32_t>(alphabet.interval_starts.size()),
                 .edge = alphabet.edge,
                 .sees_closing_break = alphabet.sees_closing_break,
-                .newlines = plan_.syntax().newlines};
+                .newlines = plan_.syntax().semantics.newlines};
   }
   std::optional<Dfa>& dfa = dfas_[static_cast<int>(kind)];
   if (dfa) return *dfa;
   const DenseDfa& table = *plan_.dense_dfa(kind);
   return dfa.emplace(Dfa{uploads_(table.entries), table.bytes(), table.row_bytes, table.first_state,
                          table.lead, planner_.shared_part(table.bytes()) > 0, *symbols_});
+}
+
+const Classes& DeviceSearch::classes() {
+  if (!classes_) classes_ = plan_.class_tables().view(uploads_);
+  return *classes_;
 }
 
 const std::uint32_t* DeviceSearch::groups() {
@@ -315,7 +345,7 @@ const StepProgram& DeviceSearch::step_program() {
   return step_program_.emplace(StepProgram{uploads_(flat.steps), uploads_(flat.stop_tables),
                                            static_cast<std::uint32_t>(flat.steps.size()),
                                            flat.bytes(), planner_.shared_part(flat.bytes()) > 0,
-                                           plan_.class_tables().view(uploads_),
+                                           classes(),
                                            uploads_(column_of)});
 }
 

@@ -73,6 +73,9 @@ class DeviceSearch {
  private:
   void run_pass(Search search);
   void find_all_spans(Search search, DeviceMatches& matches);
+  void find_stray_marks();
+  /// Backtracks the rows with a stray mark, and returns the others.
+  ItemList run_stray_rows(Search search);
   /// Returns whether rows may have been deferred.
   bool run_literal_scan(const Search& search);
   void run_steps(const Search& search);
@@ -88,6 +91,7 @@ class DeviceSearch {
 
   Workload workload(Items items) const;
   KnownStarts starts() const;
+  const Classes& classes();
   const Dfa& dfa(DenseKind kind);
   const StepProgram& step_program();
   const std::uint32_t* groups();
@@ -99,6 +103,8 @@ class DeviceSearch {
   Uploads uploads_;
   SurveyedRows rows_{};
   bool has_unfinished_matches_ = false;
+  std::optional<DeviceBuffer<std::uint32_t>> has_stray_;  // by row, if any row has
+  std::optional<Classes> classes_;
   const WindowNeedle* needles_ = nullptr;
   std::optional<Symbols> symbols_;
   std::array<std::optional<Dfa>, 3> dfas_;

@@ -78,6 +78,8 @@ class SetSearch {
     kernel_.groups = place(operation_.query.groups);
     kernel_.is_leftmost = operation_.query.kind == SetQuery::Kind::kLeftmost;
     kernel_.lists_hits = operation_.query.kind == SetQuery::Kind::kHits;
+    kernel_.after_empty = set_.semantics().after_empty;
+    kernel_.drops_empty_after_match = set_.semantics().dropped.after_match;
     kernel_.most = operation_.query.most;
   }
 

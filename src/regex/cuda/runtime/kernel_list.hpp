@@ -14,6 +14,7 @@
 #include "regex/cuda/kernels/pieces.hpp"
 #include "regex/cuda/kernels/positions.hpp"
 #include "regex/cuda/kernels/step_rows.hpp"
+#include "regex/cuda/kernels/stray_marks.hpp"
 #include "regex/cuda/kernels/stretches.hpp"
 
 namespace harrow::regex::cuda {
@@ -66,6 +67,6 @@ using AllKernels =
                ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
                ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
                ForEach<PackBits<NotNegative>>, ForEach<CountValid>, ForEach<SortHits>,
-               ForEach<MergeHits>>;
+               ForEach<MergeHits>, ForEach<MarkCounted>, ForEach<CountCounted>, ForEach<KeepCounted>, ForEach<FindStrayMarks>, ForEach<SortOutStrayRows>>;
 
 }  // namespace harrow::regex::cuda

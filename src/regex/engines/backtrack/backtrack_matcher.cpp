@@ -48,7 +48,7 @@ class BacktrackerTrial final : public Matcher {
   template <class Found>
   MatchError search(const PlainText& text, Found&& found) {
     search_.resume_row(text, {.steps_left = steps_per_byte_ * (text.size + 1)});
-    return find_matches(search_, text, machine_.is_anchored, found);
+    return find_matches(search_, text, machine_, found);
   }
   Span group(std::uint32_t number) const { return search_.group(number); }
 

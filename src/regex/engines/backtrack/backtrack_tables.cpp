@@ -115,7 +115,7 @@ void intersect(InstructionFacts& facts, const InstructionFacts& other) {
   facts.at_end = facts.at_end && other.at_end;
 }
 
-/// The two instructions from whose instruction_facts this one's follows, or none.
+/// The two instructions from whose facts this one's follows, or none.
 std::optional<std::pair<Address, Address>> sources_of(const Instruction& instruction,
                                                       const Nfa& nfa) {
   switch (instruction.op) {
@@ -150,10 +150,25 @@ void narrow_by_condition(const Instruction& instruction, const ClassTable& class
   }
 }
 
+/// The automaton is built from its end, so only a loop's choice leads to a later address. Anything
+/// may follow those that do not consume at once.
+void cut_empty_cycles(const Nfa& nfa, std::vector<bool>& known,
+                      std::vector<InstructionFacts>& instruction_facts) {
+  for (Address address = 0; address < nfa.instructions.size(); ++address) {
+    const Instruction& split = nfa.instructions[address];
+    const Address body = std::max(split.next, split.other);
+    if (split.op != Op::kSplit || body < address || nfa.instructions[body].op == Op::kClass) continue;
+    instruction_facts[address].bytes = FirstBytes::all();
+    instruction_facts[address].at_end = true;
+    known[address] = true;
+  }
+}
+
 /// Visits the instructions depth first, without recursion: chains can be very long.
 void find_first_bytes(const Nfa& nfa, const ClassTable& classes,
                       std::vector<InstructionFacts>& instruction_facts) {
   std::vector<bool> known(nfa.instructions.size());
+  if (nfa.has_empty_cycle) cut_empty_cycles(nfa, known, instruction_facts);
   std::vector<Address> pending;
   for (Address root = nfa.instructions.size(); root-- > 0;) pending.push_back(root);
   while (!pending.empty()) {
@@ -162,6 +177,9 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes,
     InstructionFacts& facts = instruction_facts[address];
     if (instruction.op == Op::kClass) {
       facts.bytes = FirstBytes::of(classes[instruction.index]);
+    } else if (known[address]) {
+      pending.pop_back();
+      continue;
     } else if (const auto sources = sources_of(instruction, nfa)) {
       if (!known[sources->first] || !known[sources->second]) {
         pending.push_back(known[sources->second] ? sources->first : sources->second);
@@ -171,7 +189,9 @@ void find_first_bytes(const Nfa& nfa, const ClassTable& classes,
       const InstructionFacts& second = instruction_facts[sources->second];
       facts.bytes = first.bytes | second.bytes;
       facts.at_end = first.at_end || second.at_end;
-      facts.is_certain = (instruction.op == Op::kSplit || instruction.op == Op::kSave) &&
+      // With an empty cycle, the sure path may lead through a choice that is still open.
+      facts.is_certain = !nfa.has_empty_cycle &&
+                         (instruction.op == Op::kSplit || instruction.op == Op::kSave) &&
                          (first.is_certain || second.is_certain);
       if (instruction.op == Op::kCall) {
         intersect(facts, first);
@@ -215,12 +235,15 @@ BacktrackTables build_backtrack_tables(const Nfa& nfa, const ClassTable& classes
                              std::vector<InstructionFacts>(nfa.instructions.size())};
   number_joins(nfa, Graph(nfa), tables);
   find_first_bytes(nfa, classes, tables.instruction_facts);
-  find_runs(nfa, classes, tables.instruction_facts);
+  // A run is passed without the marks that cut a cycle.
+  if (!nfa.has_empty_cycle) find_runs(nfa, classes, tables.instruction_facts);
   const auto ignores_case = [](const Instruction& instruction) {
-    return instruction.op == Op::kBackreference && instruction.folding == Folding::kUnicode;
+    return instruction.op == Op::kBackreference && instruction.folding > Folding::kAscii;
   };
-  if (std::ranges::any_of(nfa.instructions, ignores_case)) {
-    tables.lower_cases.assign(lower_cases().begin(), lower_cases().end());
+  if (const auto found = std::ranges::find_if(nfa.instructions, ignores_case);
+      found != nfa.instructions.end()) {
+    const std::span<const CaseMapping> mappings = case_mappings(found->folding);
+    tables.case_mappings.assign(mappings.begin(), mappings.end());
   }
   return tables;
 }

@@ -44,13 +44,14 @@ struct Machine {
   const Instruction* instructions;
   const InstructionFacts* instruction_facts;
   const Subroutine* subroutines;
-  const LowerCase* lower_cases;
-  std::uint32_t lower_case_count;
+  const CaseMapping* case_mappings;
+  std::uint32_t case_mapping_count;
   Classes classes;
   Address start;
   MemoShape memo;
   std::uint32_t slot_count;
   bool is_anchored;
+  AfterEmpty after_empty;
   /// No match is shorter. This spares the budget of steps where `re` answers at once.
   std::uint32_t least_bytes;
   /// The steps that one row may take beyond `kFreeStepsPerByte`.
@@ -69,7 +70,7 @@ inline constexpr std::uint64_t kNoStepBudget = std::uint64_t{1} << 62;
 struct BacktrackTables {
   std::vector<InstructionFacts> instruction_facts;  // by address
   MemoShape memo;
-  std::vector<LowerCase> lower_cases;  // if a backreference ignores case
+  std::vector<CaseMapping> case_mappings;  // if a backreference ignores case
   bool reads_groups = false;
 };
 

@@ -1,8 +1,8 @@
 // The backtracker, as one source for the host and for devices.
 //
 // It tries the automaton's paths in order, as `re` does, but enters no (instruction, position) pair
-// twice. The automaton has no cycle that consumes nothing, so a pair seen before is not on the
-// current path: it has failed, and would fail again. That holds from one start to the next and from
+// twice. A pair seen before has failed and would fail again, or else closes a cycle that consumes
+// nothing, which Thompson's rule cuts. That holds from one start to the next and from
 // one match to the next, so all the matches of a row together take linear time. The one exception
 // is the position where a match ends, whose pairs are forgotten because they led to it.
 //
@@ -50,16 +50,16 @@ struct SearchState {
 
 /// Calls `found(start, end)` for each match of a search's row while that returns true.
 template <class Search, class Text, class Found>
-HARROW_INLINE MatchError find_matches(Search& search, const Text& text, bool is_anchored,
+HARROW_INLINE MatchError find_matches(Search& search, const Text& text, const Machine& machine,
                                       Found& found) {
-  for (std::uint32_t start = 0, least_end = 0; !is_anchored || start == 0;) {
+  for (std::uint32_t start = 0, least_end = 0; !machine.is_anchored || start == 0;) {
     const std::uint32_t end = search.match_at(start, least_end);
-    if (end == kUnset) {
+    if (end != kUnset && !found(start, end)) break;
+    if (end == kUnset || (end == start && machine.after_empty == AfterEmpty::kNextCharacter)) {
       if (start == text.size || search.error() != MatchError::kNone) break;
       start += character_at(text, start).length;
       continue;
     }
-    if (!found(start, end)) break;
     least_end = start == end ? end + 1 : 0;
     start = end;
   }
@@ -78,7 +78,7 @@ class Backtracker {
   template <class Found>
   HARROW_INLINE MatchError search(const Text& text, Found&& found) {
     begin_row(text);
-    return find_matches(*this, text, machine_.is_anchored, found);
+    return find_matches(*this, text, machine_, found);
   }
 
   /// Finds the groups of a known match. A subroutine may read past its end.

@@ -47,10 +47,8 @@ HARROW_HOST_DEVICE void Backtracker<Text, Scratch>::note_successes(const Subrout
     if ((frame.target & Frame::kKind) != Frame::kTrail) continue;
     if (needs_record) {
       if (!scratch_.reserve(Area::kCaptures, std::size_t{captures_} + 1 + subroutine.slot_count)) {
-        {
-          give_up(MatchError::kOutOfScratch);
-          return;
-        }
+        give_up(MatchError::kOutOfScratch);
+        return;
       }
       outcome = captures_;
       scratch_.word(Area::kCaptures, captures_++) = end;
@@ -109,13 +107,17 @@ HARROW_HOST_DEVICE char32_t Backtracker<Text, Scratch>::fold(char32_t point,
   if (folding == Folding::kNone) return point;
   if (point < 0x80 || folding == Folding::kAscii) return point - 'A' < 26 ? point + 32 : point;
   std::uint32_t low = 0;
-  for (std::uint32_t high = machine_.lower_case_count; low < high;) {
+  for (std::uint32_t high = machine_.case_mapping_count; low < high;) {
     const std::uint32_t middle = (low + high) / 2;
-    machine_.lower_cases[middle].point < point ? low = middle + 1 : high = middle;
+    if (machine_.case_mappings[middle].point < point) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
   const bool is_listed =
-      low < machine_.lower_case_count && machine_.lower_cases[low].point == point;
-  return is_listed ? machine_.lower_cases[low].lower : point;
+      low < machine_.case_mapping_count && machine_.case_mappings[low].point == point;
+  return is_listed ? machine_.case_mappings[low].mapped : point;
 }
 
 template <class Text, class Scratch>

@@ -204,7 +204,7 @@ class BitStreams final : public Matcher {
       save_positions(lanes, 0, 0, table);
       walk(lanes, table);
       if (nullable_) {
-        // An empty match is the only one that starts there, or a longer one would have been taken.
+        // No longer match starts where an empty one does, or else it does not count.
         for (Lane& lane : lanes) lane.at += lane.at == from[lane.id - first] ? 1 : 0;
       }
       if (!query_.wants_spans()) rows_.clear();

@@ -44,27 +44,27 @@ struct ClassCollector {
       } else if (step.kind == Step::Kind::kPeek || step.kind == Step::Kind::kRun) {
         add(syntax.classes[step.set]);
       } else if (step.kind == Step::Kind::kAssertion) {
-        if (const CharClass* set = class_of(step.assertion)) add(*set);
-        sees_line_breaks |= (neighbour_parts(step.assertion) & kLineBreak) != 0;
+        for (const CharClass* set : classes_of(step.assertion, syntax.semantics)) add(*set);
       }
     }
   }
 
   const Syntax& syntax;
   StreamClasses found;
-  bool sees_line_breaks = false;
   bool has_atomic_group = false;
   bool has_hard_lookbehind = false;
 };
 
 }  // namespace
 
-const CharClass* class_of(Assertion assertion) {
+std::vector<const CharClass*> classes_of(Assertion assertion, const Semantics& semantics) {
   static const CharClass line_feed(CharSet::of('\n'));
-  const Neighbour parts = neighbour_parts(assertion);
-  if ((parts & kWord) != 0) return &word_class(Repertoire::kUnicode);
-  if ((parts & kAsciiWord) != 0) return &word_class(Repertoire::kAscii);
-  return (parts & kLineBreak) != 0 ? &line_feed : nullptr;
+  static const CharClass carriage_return(CharSet::of('\r'));
+  static const CharClass extended_breaks(line_break_set(Newlines::kExtended));
+  if (const CharClass* word = semantics.word_of(assertion)) return {word};
+  if ((neighbour_parts(assertion) & kLineBreak) == 0) return {};
+  if (semantics.newlines == Newlines::kLineFeed) return {&line_feed};
+  return {&extended_breaks, &carriage_return, &line_feed};
 }
 
 Register StreamClasses::register_of(const CharClass& set) const {
@@ -79,9 +79,6 @@ Expected<StreamClasses> collect_stream_classes(const StepPlan& plan, const Synta
     return Refusal{"a lookbehind has no short bound on its length in bytes"};
   if (collector.found.classes.size() > kMostStreamClasses) {
     return Refusal{"the pattern has too many distinct classes"};
-  }
-  if (collector.sees_line_breaks && syntax.newlines == Newlines::kExtended) {
-    return Refusal{"the pattern has anchors that look for extended newlines"};
   }
   return std::move(collector.found);
 }

@@ -5,6 +5,7 @@
 #include "regex/engines/bitstreams/stream_program.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <ranges>
 
@@ -226,15 +227,19 @@ class StreamCompiler {
   }
 
   Positions before_assertion(Assertion assertion, Positions rest) {
-    const CharClass* looked_at = class_of(assertion);
-    const Register set = looked_at != nullptr ? classes_.register_of(*looked_at) : kZeros;
+    std::array<Register, 3> sets{};
+    std::ranges::transform(classes_of(assertion, syntax_.semantics), sets.begin(),
+                           [&](const CharClass* own) { return classes_.register_of(*own); });
+    const auto [set, cr, lf] = sets;
+    if (cr != kZeros)
+      rest.before_byte = ops_.without(rest.before_byte, ops_.both(lf, ops_.behind(cr, kRowFirst)));
     const auto only = [&](Register before_byte, Register at_end) {
       return Positions{ops_.both(rest.before_byte, before_byte), ops_.both(rest.at_end, at_end)};
     };
     switch (assertion) {
       case Assertion::kTextStart: return only(kRowFirst, kZeros);
       case Assertion::kTextEnd: return only(kZeros, kOnes);
-      case Assertion::kLastLineEnd: return only(ops_.both(set, kRowLast), kOnes);
+      case Assertion::kLastLineEnd: return only(closing_breaks(set, cr, lf), kOnes);
       case Assertion::kLineEnd: return only(set, kOnes);
       case Assertion::kLineStart:
         return only(ops_.either(kRowFirst, ops_.behind(set, kRowFirst)), set);
@@ -244,6 +249,13 @@ class StreamCompiler {
       case Assertion::kNotAsciiWordBoundary: break;
     }
     return {ops_.without(rest.before_byte, word_edges(set)), ops_.without(rest.at_end, set)};
+  }
+
+  Register closing_breaks(Register breaks, Register cr, Register lf) {
+    if (cr == kZeros) return ops_.both(breaks, kRowLast);
+    const Positions end{kZeros, kRowLast};
+    return ops_.either(before_character(breaks, end).before_byte,
+                       before_character(cr, before_character(lf, end)).before_byte);
   }
 
   Register word_edges(Register word) { return ops_.differ(word, ops_.behind(word, kRowFirst)); }

@@ -87,8 +87,9 @@ struct StreamProgram {
   std::vector<Positions> guides;
 };
 
-/// The class that an assertion looks at, if any.
-const CharClass* class_of(Assertion assertion);
+/// The classes that an assertion looks at: the word's or the line breaks, and then CR and LF if
+/// those two make one line end.
+std::vector<const CharClass*> classes_of(Assertion assertion, const Semantics& semantics);
 
 Expected<StreamClasses> collect_stream_classes(const StepPlan& plan, const Syntax& syntax);
 

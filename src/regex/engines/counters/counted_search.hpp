@@ -40,7 +40,7 @@ class CountedSearch {
   template <class Found>
   HARROW_INLINE MatchError search(const Text& text, Found&& found) {
     begin_row(text);
-    return find_matches(*this, text, machine_.backtracker.is_anchored, found);
+    return find_matches(*this, text, machine_.backtracker, found);
   }
 
   HARROW_INLINE void begin_row(const Text& text) {

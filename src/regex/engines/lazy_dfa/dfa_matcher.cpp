@@ -58,9 +58,10 @@ class BorrowedDfa {
 class Dfa final : public Matcher {
  public:
   Dfa(const LazyDfaTables& tables, const Query& query)
-      : text_(tables.alphabet, tables.syntax.newlines),
+      : text_(tables.alphabet, tables.syntax.semantics.newlines),
         query_(query),
         facts_(tables.facts),
+        after_empty_(tables.syntax.semantics.after_empty),
         tracer_(text_, query),
         forward_(tables, Direction::kForward),
         backward_(tables, Direction::kBackward) {}
@@ -236,8 +237,13 @@ class Dfa final : public Matcher {
       if (!query_.groups.empty() && full_ == nullptr) add_groups(batch, row, {start, end}, table);
       if (full_ != nullptr) return true;
       if (!query_.wants_all()) return true;
-      empty_match = start == end ? EmptyMatch::kForbidden : EmptyMatch::kAllowed;
       from = end;
+      if (after_empty_ == AfterEmpty::kLongerMatch) {
+        empty_match = start == end ? EmptyMatch::kForbidden : EmptyMatch::kAllowed;
+      } else if (start == end) {
+        if (end == row.end) return true;
+        from += text_.after(end, row).length;
+      }
     }
     return false;
   }
@@ -245,6 +251,7 @@ class Dfa final : public Matcher {
   DfaText text_;
   const Query& query_;
   const Facts& facts_;
+  AfterEmpty after_empty_;
   GroupTracer tracer_;
   BorrowedDfa forward_;
   BorrowedDfa backward_;

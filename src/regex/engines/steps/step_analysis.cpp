@@ -33,11 +33,10 @@ Rest either(const Rest& a, const Rest& b) {
 }
 
 /// The word class, if the step is a word boundary.
-const CharClass* boundary_class(const Step& step) {
-  if (step.kind != Kind::kAssertion) return nullptr;
-  if (step.assertion == Assertion::kWordBoundary) return &word_class(Repertoire::kUnicode);
-  return step.assertion == Assertion::kAsciiWordBoundary ? &word_class(Repertoire::kAscii)
-                                                         : nullptr;
+const CharClass* boundary_class(const Step& step, const Syntax& syntax) {
+  const bool is_boundary = step.assertion == Assertion::kWordBoundary ||
+                           step.assertion == Assertion::kAsciiWordBoundary;
+  return is_boundary ? syntax.semantics.word_of(step.assertion) : nullptr;
 }
 
 FirstSet first_set_of(const Rest& rest) {
@@ -81,10 +80,10 @@ class Analyser {
   void pass_assertion(const Step& step, Rest& rest) const {
     const Assertion assertion = step.assertion;
     rest.always_matches = false;
-    if (const CharClass* word = boundary_class(step)) rest.boundary_of = word;
+    if (const CharClass* word = boundary_class(step, syntax_)) rest.boundary_of = word;
     if (assertion == Assertion::kTextEnd) rest.first = {};
     if (assertion == Assertion::kLastLineEnd || assertion == Assertion::kLineEnd) {
-      rest.first = rest.first & line_break_set(syntax_.newlines);
+      rest.first = rest.first & line_break_set(syntax_.semantics.newlines);
     }
   }
 
@@ -190,7 +189,7 @@ void find_overlap(StepPlan& plan, const CharSet& first, const Syntax& syntax) {
     return;
   }
   const auto run = std::ranges::find_if(plan.steps, [&](const Step& step) {
-    const CharClass* word = boundary_class(step);
+    const CharClass* word = boundary_class(step, syntax);
     return step.kind != Kind::kSave && (word == nullptr || !word->set().contains(first));
   });
   started = true;
@@ -200,7 +199,7 @@ void find_overlap(StepPlan& plan, const CharSet& first, const Syntax& syntax) {
     plan.overlap = Overlap::kInFirstRun;
     plan.first_run = run->set;
     plan.is_one_run = run->min == 1 && std::ranges::all_of(plan.steps, [&](const Step& step) {
-                        const CharClass* word = boundary_class(step);
+                        const CharClass* word = boundary_class(step, syntax);
                         return &step == &*run || (word != nullptr && word->set() == first);
                       });
   }
