@@ -32,6 +32,13 @@ if(HARROW_PYTHON)
   find_package(nanobind CONFIG REQUIRED)
 endif()
 
+# Not simdjson: Arrow's library exports the symbols of its own copy, of another version.
+find_path(HARROW_RAPIDJSON_INCLUDE rapidjson/reader.h)
+if(NOT HARROW_RAPIDJSON_INCLUDE)
+  harrow_fetch(rapidjson Tencent/rapidjson v1.1.0 SOURCE_SUBDIR include)  # its headers only
+  set(HARROW_RAPIDJSON_INCLUDE "${rapidjson_SOURCE_DIR}/include")
+endif()
+
 if(HARROW_CLI)
   find_package(CLI11 2.1 CONFIG QUIET)
   if(NOT CLI11_FOUND)
@@ -40,12 +47,6 @@ if(HARROW_CLI)
   find_package(fmt 8 CONFIG QUIET)
   if(NOT fmt_FOUND)
     harrow_fetch(fmt fmtlib/fmt 10.2.1)
-  endif()
-  # Not simdjson: Arrow's library exports the symbols of its own copy, of another version.
-  find_path(HARROW_RAPIDJSON_INCLUDE rapidjson/reader.h)
-  if(NOT HARROW_RAPIDJSON_INCLUDE)
-    harrow_fetch(rapidjson Tencent/rapidjson v1.1.0 SOURCE_SUBDIR include)  # its headers only
-    set(HARROW_RAPIDJSON_INCLUDE "${rapidjson_SOURCE_DIR}/include")
   endif()
   # For metadata. The document model of RapidJSON 1.1.0 does not compile with clang 19.
   find_package(nlohmann_json 3.9 CONFIG QUIET)

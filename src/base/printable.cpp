@@ -1,5 +1,8 @@
 #include "base/printable.hpp"
 
+#include <clocale>
+#include <cwchar>
+
 #include "base/utf8.hpp"
 
 namespace harrow {
@@ -23,14 +26,16 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t display_width(std::string_view text) {
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t before = uselocale(utf8);
   std::size_t columns = 0;
   for (std::size_t at = 0; at < text.size();) {
     const auto [point, length] = decode(text, at);
-    const bool wide = (point >= 0x2E80 && point <= 0xD7A3) || point >= 0x1F300 ||
-                      (point >= 0xFF01 && point <= 0xFF60);
-    columns += wide ? 2 : 1;
+    const int width = wcwidth(static_cast<wchar_t>(point));
+    columns += width < 0 ? 1 : width;
     at += length;
   }
+  uselocale(before);
   return columns;
 }
 

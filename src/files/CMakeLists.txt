@@ -1,7 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(harrow_files STATIC ${sources})
 harrow_own_target(harrow_files)
-harrow_unit_per_folder(harrow_files ALONE json_objects.cpp)
+# The profile library has csv_records.cpp too, and a program may link both.
+harrow_unit_per_folder(harrow_files ALONE csv_records.cpp json_objects.cpp)
 target_link_libraries(harrow_files PUBLIC harrow_arrow Harrow::regex fmt::fmt
   PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
 # The same instruction sets as the library's kernels.

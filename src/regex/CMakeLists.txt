@@ -7,7 +7,7 @@ add_library(Harrow::regex ALIAS harrow_regex)
 harrow_own_target(harrow_regex)
 # The profile library has printable.cpp too, and a program may link both.
 harrow_unit_per_folder(harrow_regex
-  ALONE fibers.cpp printable.cpp required_literals.cpp simulated_backend.cpp)
+  ALONE fibers.cpp printable.cpp simulated_backend.cpp)
 target_compile_features(harrow_regex PUBLIC cxx_std_20)
 target_include_directories(harrow_regex PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"

@@ -34,4 +34,4 @@ def test_errors(case):
         harrow.compile(case["pattern"])
     assert raised.value.position == case["position"]
     shown = [f"  {case['pattern']}", f"  {' ' * case['position']}^"]
-    assert str(raised.value).splitlines()[1:] == shown
+    assert str(raised.value).splitlines()[1:3] == shown

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "files/values/csv_records.hpp"
 #include "profile/text.hpp"
 
 namespace harrow::profile {
@@ -83,31 +84,19 @@ class CsvReader {
     ++line_;
   }
 
-  void read_quoted(std::string& cell) {
-    do {
-      const std::size_t end = text_.find('"', ++at_);
-      if (end == std::string_view::npos) fail_here("truncated: a quoted cell is not closed");
-      cell += text_.substr(at_, end + 1 - at_);
-      at_ = end + 1;
-    } while (at_ < text_.size() && text_[at_] == '"');
-    cell.pop_back();
-    line_ += std::ranges::count(cell, '\n');
-  }
-
   void read_cells() {
+    const files::CsvDialect dialect{delimiter_};
     row_line_ = line_;
-    for (width_ = 0;; ++at_) {
-      if (width_ == cells_.size()) cells_.emplace_back();
-      std::string& cell = cells_[width_++];
-      cell.clear();
-      while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-      if (at_ < text_.size() && text_[at_] == '"') read_quoted(cell);
-      while (at_ < text_.size() && text_[at_] != delimiter_ && !ends_line(text_[at_])) {
-        cell += text_[at_++];
-      }
-      if (at_ == text_.size() || text_[at_] != delimiter_) break;
+    if (record_.read(text_.substr(at_), dialect, true) != files::CsvRecord::Outcome::kWhole)
+      fail_here("truncated: a quoted cell is not closed");
+    width_ = record_.cells.size();
+    cells_.resize(std::max(cells_.size(), width_));
+    for (std::size_t i = 0; i < width_; ++i) {
+      cells_[i].clear();
+      record_.cells[i].for_each_piece(dialect, [&](std::string_view piece) { cells_[i] += piece; });
     }
-    skip_line();
+    at_ += record_.bytes;
+    line_ += record_.lines;
   }
 
   std::string_view text_;
@@ -116,6 +105,7 @@ class CsvReader {
   std::size_t line_ = 1;
   std::size_t row_line_ = 1;
   char delimiter_ = ',';
+  files::CsvRecord record_;
   std::vector<std::string> header_;
   std::vector<std::string> cells_;  // reused from row to row; the first `width_` are current
   std::size_t width_ = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rapidjson/writer.h>
+
 #include <cmath>
 
 #include "harrow/profile/views.hpp"
@@ -14,28 +16,13 @@ class JsonWriter {
 
   /// The text must be valid UTF-8. The result is also safe on a terminal and in an HTML script.
   static std::string quoted(std::string_view text) {
-    std::string out = "\"";
-    std::size_t copied = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      const auto byte = static_cast<unsigned char>(text[at]);
-      const auto next = static_cast<unsigned char>(at + 1 < text.size() ? text[at + 1] : ' ');
-      const bool is_high_control = byte == 0xC2 && next < 0xA0;
-      const bool ends_script = byte == '<' && (next == '/' || next == '!');
-      if (byte >= 0x20 && byte != '"' && byte != '\\' && byte != 0x7F && !is_high_control &&
-          !ends_script) {
-        continue;
-      }
-      out += text.substr(copied, at - copied);
-      const unsigned code = is_high_control ? next : byte;
-      if (code == '"' || code == '\\') {
-        out += {'\\', text[at]};
-      } else {
-        out += {'\\', 'u', '0', '0', "0123456789abcdef"[code >> 4], "0123456789abcdef"[code & 15]};
-      }
-      at += is_high_control ? 1 : 0;
-      copied = at + 1;
-    }
-    return out.append(text.substr(copied)).append("\"");
+    rapidjson::StringBuffer json;
+    rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::ASCII<>>(json).String(
+        std::string(text).c_str(), text.size());
+    std::string safe;
+    for (const char& c : std::string_view(json.GetString(), json.GetSize()))
+      safe += c == '<' ? "\\u003C" : c == '\x7F' ? "\\u007F" : std::string_view(&c, 1);
+    return safe;
   }
 
   /// Something that is JSON already.

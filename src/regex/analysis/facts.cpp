@@ -49,6 +49,17 @@ std::uint32_t widest_look(const Node& node, Side side) {
   return widest;
 }
 
+CharSet first_set(const Node& node, const ClassTable& classes) {
+  if (node.kind == Kind::kClass) return classes[node.index].set();
+  CharSet first;
+  if (node.max_width == 0) return first;
+  for (const Node& child : node.children) {
+    first = first | first_set(child, classes);
+    if (node.kind == Kind::kSequence && !child.nullable()) break;
+  }
+  return first;
+}
+
 bool consumes_only_ascii(const Node& node, const ClassTable& classes) {
   if (node.kind == Kind::kClass) return classes[node.index].set().is_ascii();
   if (node.kind == Kind::kLookaround) return true;

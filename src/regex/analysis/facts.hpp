@@ -22,6 +22,9 @@ Facts facts_of(const Node& root, const ClassTable& classes);
 /// Whether every match starts at the row's start.
 bool is_anchored(const Node& node);
 
+/// The characters that it can consume first. It has no backreference.
+CharSet first_set(const Node& node, const ClassTable& classes);
+
 bool consumes_only_ascii(const Node& node, const ClassTable& classes);
 
 /// The first group inside it and the one after the last, or two equal numbers.

@@ -28,16 +28,7 @@ class PathAnalyser {
  public:
   explicit PathAnalyser(const ClassTable& classes) : classes_(classes) {}
 
-  CharSet first_of(const Node& node) const {
-    if (node.kind == Kind::kClass) return classes_[node.index].set();
-    CharSet first;
-    if (node.max_width == 0) return first;
-    for (const Node& child : node.children) {
-      first = first | first_of(child);
-      if (node.kind == Kind::kSequence && !child.nullable()) break;
-    }
-    return first;
-  }
+  CharSet first_of(const Node& node) const { return first_set(node, classes_); }
 
   /// Whether every path that goes on to a member of `follow` ends where the first path does. The
   /// next character must rule out all but one way at each choice, unless all have one width.

@@ -35,6 +35,8 @@ class Matcher {
   virtual Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) = 0;
   /// For the last batch.
   virtual Effort effort() const { return {}; }
+  /// Whether it found that the last batch has none of `Semantics::marks`, which saves a scan.
+  virtual bool saw_no_marks() const { return false; }
 };
 
 }  // namespace harrow::regex

@@ -32,7 +32,10 @@ Pipeline::~Pipeline() {
 }
 
 std::size_t Pipeline::batch_bytes() const {
-  const MatcherId first = std::ranges::find(stations_, 0U, &Station::pause)->pick.matcher;
+  // A matcher that did badly is tried on a batch that suits the next, so that a failure costs little.
+  const MatcherId first = std::ranges::find_if(stations_, [](const Station& station) {
+                            return station.pause == 0 && station.last_pause == 0;
+                          })->pick.matcher;
   return std::min(kMatchers[index_of(first)].batch_bytes, 2 * long_row_bytes());
 }
 
@@ -44,7 +47,7 @@ MatchTable& Pipeline::run(const Batch& batch) {
 
 MatchTable& Pipeline::run_uncut(const Batch& batch) {
   MatchTable& table = run_from(0, batch);
-  if (stray_marks_) stray_marks_->correct(batch, table);
+  if (stray_marks_ && !saw_no_marks_) stray_marks_->correct(batch, table);
   // A null row is empty, so only a pattern that matches nothing can have matched it.
   if (choice_.plan->facts().nullable) table.drop_null_rows(batch);
   return table;
@@ -98,6 +101,7 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
                            kBytesPerFollowedHit * effort.followed_hits;
   judge(station, (cost == 0 || cost <= station.pick.most_deferred * batch.bytes()) &&
                      !streams_beat_decoding(choice_, effort.decoded_characters, batch.bytes()));
+  saw_no_marks_ = stray_marks_ && station.matcher->saw_no_marks();
   if (deferred.empty()) return station.table;
   try {
     station.table.merge(run_from(index + 1, rest), rest, deferred.span(), batch);
@@ -105,6 +109,7 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
     error.row = deferred[error.row];
     throw;
   }
+  saw_no_marks_ = false;
   return station.table;
 }
 

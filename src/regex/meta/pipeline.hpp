@@ -46,6 +46,7 @@ class Pipeline {
   std::vector<Station> stations_;
   std::unique_ptr<LongRowSearch> long_rows_;
   std::unique_ptr<StrayMarkSearch> stray_marks_;
+  bool saw_no_marks_ = false;  // in the rows of the latest station to finish
 };
 
 }  // namespace harrow::regex

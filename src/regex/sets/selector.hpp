@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "harrow/layout/portability.hpp"
-#include "regex/analysis/atoms.hpp"
+#include "regex/analysis/required_literals.hpp"
 
 namespace harrow::regex {
 

@@ -64,6 +64,10 @@ class BitStreams final : public Matcher {
     return Outcome::kAnswered;
   }
 
+  bool saw_no_marks() const override {
+    return needs_characters_ && !variant_.multibyte[plan_.marks() - kFirstClass];
+  }
+
  private:
   const std::vector<const CharClass*>& classes() const { return plan_.classes().classes; }
   const std::uint64_t* starts() const { return streams_[program_->starts.before_byte]; }
@@ -80,7 +84,11 @@ class BitStreams final : public Matcher {
     if (!reserve_streams(high + 1)) return false;
     mark_rows(batch, streams_);
     StreamVariant variant{.guides = may_overlap_ || query_.wants_spans()};
-    if (mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high)) {
+    const bool has_high = mark_ascii_members(batch.text, plan_.ascii_tables(), streams_, high);
+    Register copy = kFirstClass + plan_.ascii_tables().size();
+    for (const Register source : plan_.ascii_copies())
+      std::copy_n(streams_[source], streams_.words() + 1, streams_[copy++]);
+    if (has_high) {
       if (needs_characters_) {
         if (!utf8_) utf8_.emplace(plan_.classes());
         utf8_->mark(batch.text, high, streams_, variant);

@@ -59,12 +59,11 @@ struct ClassCollector {
 
 std::vector<const CharClass*> classes_of(Assertion assertion, const Semantics& semantics) {
   static const CharClass line_feed(CharSet::of('\n'));
-  static const CharClass carriage_return(CharSet::of('\r'));
-  static const CharClass extended_breaks(line_break_set(Newlines::kExtended));
+  static const CharClass other_breaks(line_break_set(Newlines::kExtended) - line_feed.set());
   if (const CharClass* word = semantics.word_of(assertion)) return {word};
   if ((neighbour_parts(assertion) & kLineBreak) == 0) return {};
   if (semantics.newlines == Newlines::kLineFeed) return {&line_feed};
-  return {&extended_breaks, &carriage_return, &line_feed};
+  return {&line_feed, &other_breaks};
 }
 
 Register StreamClasses::register_of(const CharClass& set) const {
@@ -74,6 +73,7 @@ Register StreamClasses::register_of(const CharClass& set) const {
 Expected<StreamClasses> collect_stream_classes(const StepPlan& plan, const Syntax& syntax) {
   ClassCollector collector{.syntax = syntax};
   collector.add(plan.steps);
+  if (syntax.semantics.marks != nullptr) collector.add(*syntax.semantics.marks);
   if (collector.has_atomic_group) return Refusal{"the pattern has an atomic group"};
   if (collector.has_hard_lookbehind)
     return Refusal{"a lookbehind has no short bound on its length in bytes"};

@@ -1,5 +1,8 @@
 #include "regex/engines/bitstreams/stream_plan.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace harrow::regex {
 namespace {
 
@@ -9,11 +12,23 @@ constexpr std::size_t kMostSpecialPrograms = 16;
 
 StreamPlan::StreamPlan(const StepPlan& steps, const Syntax& syntax, StreamClasses classes)
     : steps_(steps), syntax_(syntax), classes_(std::move(classes)) {
+  // The text is looked up once for each set of ASCII members, so the first class with each leads.
+  std::map<AsciiBits, Register> marked{{AsciiBits{}, kZeros}};
+  std::vector<const CharClass*> others;
+  std::vector<const CharClass*> leading;
+  for (const CharClass* set : classes_.classes) {
+    const auto [entry, is_new] = marked.try_emplace(set->ascii(), kFirstClass + leading.size());
+    (is_new ? leading : others).push_back(set);
+    if (is_new) {
+      ascii_tables_.push_back(ShuftiTable::of(set->ascii()));
+    } else {
+      ascii_copies_.push_back(entry->second);
+    }
+  }
+  std::ranges::copy(others, std::ranges::copy(leading, classes_.classes.begin()).out);
+  if (syntax.semantics.marks != nullptr) marks_ = classes_.register_of(*syntax.semantics.marks);
   for (ClassId id = 0; id < syntax.classes.size(); ++id) {
     registers_.push_back(classes_.register_of(syntax.classes[id]));
-  }
-  for (const CharClass* set : classes_.classes) {
-    ascii_tables_.push_back(ShuftiTable::of(set->ascii()));
   }
 }
 

@@ -227,19 +227,21 @@ class StreamCompiler {
   }
 
   Positions before_assertion(Assertion assertion, Positions rest) {
-    std::array<Register, 3> sets{};
+    std::array<Register, 2> sets{};
     std::ranges::transform(classes_of(assertion, syntax_.semantics), sets.begin(),
                            [&](const CharClass* own) { return classes_.register_of(*own); });
-    const auto [set, cr, lf] = sets;
-    if (cr != kZeros)
-      rest.before_byte = ops_.without(rest.before_byte, ops_.both(lf, ops_.behind(cr, kRowFirst)));
+    const Register set = ops_.either(sets[0], sets[1]);
+    if (sets[1] != kZeros) {
+      const Register in_crlf = ops_.both(sets[0], ops_.behind(returns_among(sets[1]), kRowFirst));
+      rest.before_byte = ops_.without(rest.before_byte, in_crlf);
+    }
     const auto only = [&](Register before_byte, Register at_end) {
       return Positions{ops_.both(rest.before_byte, before_byte), ops_.both(rest.at_end, at_end)};
     };
     switch (assertion) {
       case Assertion::kTextStart: return only(kRowFirst, kZeros);
       case Assertion::kTextEnd: return only(kZeros, kOnes);
-      case Assertion::kLastLineEnd: return only(closing_breaks(set, cr, lf), kOnes);
+      case Assertion::kLastLineEnd: return only(closing_breaks(sets[0], sets[1]), kOnes);
       case Assertion::kLineEnd: return only(set, kOnes);
       case Assertion::kLineStart:
         return only(ops_.either(kRowFirst, ops_.behind(set, kRowFirst)), set);
@@ -251,11 +253,17 @@ class StreamCompiler {
     return {ops_.without(rest.before_byte, word_edges(set)), ops_.without(rest.at_end, set)};
   }
 
-  Register closing_breaks(Register breaks, Register cr, Register lf) {
-    if (cr == kZeros) return ops_.both(breaks, kRowLast);
-    const Positions end{kZeros, kRowLast};
-    return ops_.either(before_character(breaks, end).before_byte,
-                       before_character(cr, before_character(lf, end)).before_byte);
+  /// CR is the only one of them that has a single byte.
+  Register returns_among(Register other_breaks) {
+    if (!is_multibyte(other_breaks)) return other_breaks;
+    return ops_.without(ops_.both(other_breaks, kCharFirst), kCharInner);
+  }
+
+  Register closing_breaks(Register line_feeds, Register other_breaks) {
+    const Register feeds = ops_.both(line_feeds, kRowLast);
+    if (other_breaks == kZeros) return feeds;
+    const Register others = before_character(other_breaks, {kZeros, kRowLast}).before_byte;
+    return ops_.either(ops_.either(feeds, others), last_bytes(returns_among(other_breaks), {feeds}));
   }
 
   Register word_edges(Register word) { return ops_.differ(word, ops_.behind(word, kRowFirst)); }

@@ -87,8 +87,7 @@ struct StreamProgram {
   std::vector<Positions> guides;
 };
 
-/// The classes that an assertion looks at: the word's or the line breaks, and then CR and LF if
-/// those two make one line end.
+/// The classes that an assertion looks at: the word's, or LF and then any other line breaks.
 std::vector<const CharClass*> classes_of(Assertion assertion, const Semantics& semantics);
 
 Expected<StreamClasses> collect_stream_classes(const StepPlan& plan, const Syntax& syntax);

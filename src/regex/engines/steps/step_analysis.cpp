@@ -125,7 +125,7 @@ class Analyser {
     for (Arm& arm : step.arms | std::views::reverse) {
       const bool loops = step.kind == Kind::kLoop && &arm == &step.arms[step.body_index()];
       const Rest own = annotate(
-          arm.steps, loops ? either({.first = first_characters(arm.steps, syntax_)}, rest) : rest);
+          arm.steps, loops ? either({.first = arm.first}, rest) : rest);
       arm.entry = choice_count_++;
       arm.guard = first_set_of(own);
       arm.later_arms = first_set_of(later);
@@ -137,22 +137,6 @@ class Analyser {
   const Syntax& syntax_;
   std::uint32_t choice_count_ = 0;
 };
-
-/// Adds the classes that can come first to `first`. Returns whether the steps can match nothing.
-bool collect_first(const Steps& steps, const Syntax& syntax, CharSet& first) {
-  for (const Step& step : steps) {
-    bool can_be_empty = step.kind == Kind::kSave || step.kind == Kind::kAssertion ||
-                        step.kind == Kind::kPeek || step.kind == Kind::kLookaround;
-    if (step.kind == Kind::kLiteral) first = first | syntax.classes[step.characters[0]].set();
-    if (step.kind == Kind::kRun) {
-      first = first | syntax.classes[step.set].set();
-      can_be_empty = step.min == 0;
-    }
-    for (const Arm& arm : step.arms) can_be_empty |= collect_first(arm.steps, syntax, first);
-    if (!can_be_empty) return false;
-  }
-  return true;
-}
 
 /// Whether a member of `set` can be consumed when something already has been. `started` tells
 /// whether that can be so before the steps, and is updated to after them.
@@ -207,20 +191,14 @@ void find_overlap(StepPlan& plan, const CharSet& first, const Syntax& syntax) {
 
 }  // namespace
 
-CharSet first_characters(const Steps& steps, const Syntax& syntax) {
-  CharSet first;
-  collect_first(steps, syntax, first);
-  return first;
-}
-
-void analyse_steps(StepPlan& plan, const Syntax& syntax) {
+void analyse_steps(StepPlan& plan, const CharSet& first, const Syntax& syntax) {
   Analyser analyser(syntax);
   const Rest whole = analyser.annotate(plan.steps, anything());
   plan.choice_count = analyser.choice_count();
   plan.has_loop = has_loop(plan.steps);
   plan.start = first_set_of(whole);
   plan.start_stops = StopBytes::of(plan.start.stops());
-  find_overlap(plan, first_characters(plan.steps, syntax), syntax);
+  find_overlap(plan, first, syntax);
 }
 
 }  // namespace harrow::regex

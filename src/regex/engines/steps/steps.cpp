@@ -55,7 +55,7 @@ class StepBuilder {
 
  private:
   Arm build_arm(const Node& node) {
-    Arm arm{.steps = build(node)};
+    Arm arm{build(node), first_set(node, syntax_.classes)};
     list_groups(node, arm.groups);
     arm.may_be_undone =
         !is_in_repeat_ || (arm.groups.empty() && node.max_width <= kLongestPlainRun);
@@ -129,9 +129,9 @@ class StepBuilder {
   void append_iterations(const Node& node, Steps& steps) {
     for (std::uint32_t i = 0; i < node.min; ++i) append(node.body(), steps);
     if (node.max == kUnbounded) {
-      Steps body = build(node.body());
+      Arm body{build(node.body()), first_set(node.body(), syntax_.classes)};
       if (node.greed == Greed::kGreedy && !node.body().nullable()) unroll_class_arm(body, steps);
-      steps.push_back(make_choice(Step::Kind::kLoop, node.greed, {.steps = std::move(body)}));
+      steps.push_back(make_choice(Step::Kind::kLoop, node.greed, std::move(body)));
       return;
     }
     Steps optional;
@@ -147,7 +147,8 @@ class StepBuilder {
 
   /// Writes `(?:[^"\\]|\\.)*` as `[^"\\]*(?:\\.[^"\\]*)*`, which loops once an escape rather than
   /// once a character. The paths keep their order if no other arm can start within the class.
-  void unroll_class_arm(Steps& body, Steps& before) const {
+  void unroll_class_arm(Arm& loop, Steps& before) const {
+    Steps& body = loop.steps;
     if (body.size() != 1 || body[0].kind != Step::Kind::kBranch) return;
     std::vector<Arm>& arms = body[0].arms;
     const auto run = std::ranges::find_if(arms, [](const Arm& arm) {
@@ -158,10 +159,11 @@ class StepBuilder {
     const ClassId set = run->steps[0].set;
     const bool is_contested = std::ranges::any_of(arms, [&](const Arm& arm) {
       return &arm != &*run &&
-             first_characters(arm.steps, syntax_).intersects(syntax_.classes[set].set());
+             arm.first.intersects(syntax_.classes[set].set());
     });
     if (is_contested || (run->steps[0].max != 1 && run->steps[0].max != kUnbounded)) return;
     arms.erase(run);
+    loop.first = loop.first - syntax_.classes[set].set();
     if (arms.size() == 1) body = Steps(std::move(arms[0].steps));
     body.push_back(make_run(set, 0, kUnbounded, Greed::kGreedy));
     append_run(body.back(), before);
@@ -202,7 +204,7 @@ Expected<StepPlan> build_step_plan(const Node& root, const Syntax& syntax, StepB
   if (count_steps(root, most) > most) return Refusal{"the pattern has too many steps"};
   StepPlan plan{.steps = StepBuilder(syntax).build(root)};
   plan.looks_plainly = looks_plainly(plan.steps);
-  analyse_steps(plan, syntax);
+  analyse_steps(plan, first_set(root, syntax.classes), syntax);
   if (root.nullable()) plan.overlap = Overlap::kPossible;
   return plan;
 }

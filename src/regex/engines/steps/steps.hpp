@@ -39,6 +39,7 @@ using ChoiceId = std::uint32_t;
 
 struct Arm {
   Steps steps;
+  CharSet first;  // what they can consume first
   ChoiceId entry = 0;
   FirstSet guard;
   FirstSet later_arms;
