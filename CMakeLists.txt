@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Harrow VERSION 0.1.0 LANGUAGES CXX
+project(Harrow VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Regular expressions over whole string columns")
 
 option(HARROW_REGEX "Build the regex library" ON)
@@ -28,6 +28,7 @@ endif()
 add_subdirectory(src/layout)
 if(HARROW_REGEX)
   add_subdirectory(src/regex)
+  add_subdirectory(src/hosts)
 endif()
 if(HARROW_PYTHON)
   add_subdirectory(python)

@@ -11,7 +11,9 @@ import grep
 import log_to_parquet
 import memory
 import non_ascii
+import prepared_calls
 import pyarrow as pa
+import queries
 import small_calls
 import variations
 from jobs import ALL_JOBS
@@ -21,6 +23,8 @@ from report import Report, table
 
 PARTS: dict[str, Callable[[argparse.Namespace], Report]] = {
     "peers": compare.measure,
+    "queries": queries.measure,
+    "prepared": prepared_calls.measure,
     "bandwidth": bandwidth.measure,
     "non-ascii": non_ascii.measure,
     "views": variations.measure_views,

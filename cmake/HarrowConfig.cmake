@@ -1,5 +1,6 @@
 find_package(Threads QUIET)
 include("${CMAKE_CURRENT_LIST_DIR}/harrow_layout.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/harrow_c.cmake" OPTIONAL)
 
 find_package(hwy CONFIG QUIET)
 find_package(CUDAToolkit QUIET)  # if the library was built with it

@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Harrow")
-foreach(library regex layout profile)
+foreach(library regex c layout profile)
   if(TARGET harrow_${library})
     set_target_properties(harrow_${library} PROPERTIES EXPORT_NAME ${library})
     install(TARGETS harrow_${library} EXPORT harrow_${library})

@@ -3,6 +3,7 @@
 set(programs "")
 set_target_properties(harrow_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
 install(TARGETS harrow_python LIBRARY DESTINATION harrow COMPONENT wheel)
+install(FILES "$<TARGET_FILE:harrow_duckdb>" DESTINATION harrow COMPONENT wheel)
 install(FILES python/harrow_command.py DESTINATION . COMPONENT wheel)
 if(HARROW_CLI)
   set_target_properties(harrow_cli PROPERTIES

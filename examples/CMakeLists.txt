@@ -6,4 +6,11 @@ if(HARROW_REGEX)
   add_test(NAME requests_example COMMAND requests)
   set_tests_properties(requests_example PROPERTIES
     PASS_REGULAR_EXPRESSION "^/catalog by GET\n/basket by POST\n$")
+
+  add_executable(status_codes status_codes.c)
+  set_target_properties(status_codes PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  target_compile_options(status_codes PRIVATE -Wall -Wpedantic -Werror)
+  target_link_libraries(status_codes PRIVATE Harrow::c)
+  add_test(NAME c_example COMMAND status_codes)
+  set_tests_properties(c_example PROPERTIES PASS_REGULAR_EXPRESSION "^.200.\n..\n.502.\n$")
 endif()

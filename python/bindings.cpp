@@ -10,6 +10,7 @@
 #include <bit>
 
 #include "bindings.hpp"
+#include "columns/batch_reader.hpp"
 #include "harrow/regex/pattern.hpp"
 #include "harrow/regex/stages.hpp"
 #include "profile_bindings.hpp"
@@ -74,6 +75,7 @@ void bind_columns(nb::module_& module) {
                               std::bit_cast<void*>(stream));
           },
           nb::keep_alive<1, 3>())
+      .def("text_bytes", [](const Column& self) { return text_bytes(self.source()); })
       .def("copy_to", &Column::copy_to, ReleasesGil())
       .def("__init__", [](Column* self, const nb::capsule& stream) {
         auto& source = contents<ArrowArrayStream>(stream, "arrow_array_stream");
@@ -84,6 +86,12 @@ void bind_columns(nb::module_& module) {
   nb::class_<Array>(module, "Array")
       .def("__len__", &Array::size)
       .def("device", &Array::device)
+      .def("child", &Array::child)
+      .def("has_true",
+           [](const Array& self) {
+             const columns::Bitmap& values = self.host_data().booleans;
+             return values.count_zeros() < values.size();
+           })
       .def("to_host", &Array::to_host, ReleasesGil())
       .def("export_device_array",
            [](const Array& self) {
@@ -117,13 +125,14 @@ void bind_pattern(nb::module_& module) {
   };
   pattern
       .def("__init__",
-           [](Pattern* self, const nb::bytes& text, Dialect dialect, Flags flags, std::size_t compiled_bytes,
-              std::uint64_t steps) {
+           [](Pattern* self, const nb::bytes& text, Dialect dialect, Flags flags,
+              std::size_t compiled_bytes, std::uint64_t steps) {
              const std::string_view view = view_of(text);
              const Unlocked unlocked;
              new (self) Pattern(view, dialect, flags, {compiled_bytes, steps});
            })
       .def("group_names", &Pattern::group_names)
+      .def("traits", &Pattern::traits)
       .def("explain", nb::overload_cast<std::string_view, Device>(&Pattern::explain, nb::const_))
       .def(
           "explain_run",
@@ -165,19 +174,28 @@ NB_MODULE(_core, module) {
       .value("cpu", Device::kCpu)
       .value("cuda", Device::kCuda)
       .value("simulated", Device::kSimulated);
-  nb::enum_<Dialect>(module, "Dialect").value("python", Dialect::kPython).value("re2", Dialect::kRe2).value("rust", Dialect::kRust).value("java", Dialect::kJava);
+  nb::enum_<Dialect>(module, "Dialect")
+      .value("python", Dialect::kPython)
+      .value("re2", Dialect::kRe2)
+      .value("rust", Dialect::kRust)
+      .value("java", Dialect::kJava);
   harrow::python::bind_profile(module);
   bind_columns(module);
   bind_pattern(module);
   bind_pattern_set(module);
+  bind_prepared(module);
   bind_fields(module);
   module.attr("VERSION") = HARROW_VERSION;
   module.attr("DEFAULT_COMPILED_BYTES") = Limits().compiled_bytes;
   module.attr("DEFAULT_STEPS_PER_ROW") = Limits().steps_per_row;
   module.def("parse_device", parse_device)
       .def("parse_dialect", parse_dialect)
-      .def("pattern_hint", [](const nb::bytes& text, Dialect dialect) { return pattern_hint(view_of(text), dialect); })
-      .def("template_hint", [](const nb::bytes& text, const std::vector<std::string>& names, Dialect dialect) { return template_hint(view_of(text), names, dialect); })
+      .def("pattern_hint", [](const nb::bytes& text,
+                              Dialect dialect) { return pattern_hint(view_of(text), dialect); })
+      .def("template_hint",
+           [](const nb::bytes& text, const std::vector<std::string>& names, Dialect dialect) {
+             return template_hint(view_of(text), names, dialect);
+           })
       .def("set_threads", set_threads)
       .def("threads", threads)
       .def("release_memory", release_memory)

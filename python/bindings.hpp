@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "harrow/arrow_abi.hpp"
+#include "harrow/arrow_abi.h"
 #include "harrow/regex/runtime.hpp"
 
 namespace harrow::python {
@@ -65,6 +65,7 @@ nanobind::tuple export_array(const Result& array, const char* name) {
 }
 
 void bind_pattern_set(nanobind::module_& module);
+void bind_prepared(nanobind::module_& module);
 void bind_fields(nanobind::module_& module);
 
 }  // namespace harrow::python

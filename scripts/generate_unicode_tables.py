@@ -99,7 +99,8 @@ def binary_tables(folder: Path, categories: list[str], category_names: list[list
     by_category: dict[str, set[int]] = defaultdict(set)
     for point, category in enumerate(categories):
         by_category[category].add(point)
-    properties, exceptions = [], []
+    properties = []
+    exceptions: list[tuple[int, int]] = []
     for points in members.values():
         counts = Counter(categories[point] for point in points)
         usual = {name for name, count in counts.items() if 2 * count > len(by_category[name])}
@@ -125,6 +126,8 @@ def main() -> None:
     categories = property_values(folder / "extracted/DerivedGeneralCategory.txt", "Cn")
     scripts = property_values(folder / "Scripts.txt", "Unknown")
     blocks = property_values(folder / "Blocks.txt", "No_Block")
+    ages = property_values(folder / "DerivedAge.txt", "NA")
+    versions = sorted(aliases["age"], key=lambda names: float(names[0].replace("NA", "inf")))
     links = sorted(
         (point, orbit[(i + 1) % len(orbit)])
         for orbit in case_orbits(folder)
@@ -136,6 +139,7 @@ def main() -> None:
         + property_tables("Category", categories, aliases["gc"])
         + property_tables("Script", scripts, aliases["sc"])
         + property_tables("Block", blocks, aliases["blk"])
+        + property_tables("Age", ages, versions)
         + binary_tables(folder, categories, aliases["gc"])
         + pairs("kCaseLinks", links)
         + pairs("kLowerCases", simple_cases(folder, LOWER).items(), "CaseMapping")

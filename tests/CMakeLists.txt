@@ -24,8 +24,9 @@ if(HARROW_REGEX)
     base/buffer_test.cpp base/mutex_test.cpp base/thread_pool_test.cpp
     columns/arrow_stream_test.cpp columns/arrow_test.cpp
     fields/extractor_test.cpp fields/many_names_test.cpp
-    regex/engines/buffer_edge_test.cpp regex/run/pattern_test.cpp
+    regex/engines/buffer_edge_test.cpp regex/run/pattern_test.cpp regex/run/prepared_test.cpp
     regex/syntax/compiled_size_test.cpp)
+  harrow_add_test(c_interface_test LIBRARIES Harrow::c SOURCES hosts/c_interface_test.cpp)
   harrow_add_test(threads_test LIBRARIES Harrow::regex
     SOURCES regex/run/threads_test.cpp regex/run/range_order_test.cpp)
 endif()

@@ -1,6 +1,8 @@
 """Regular expressions over whole string columns, with the answers of `re`, RE2, Rust or Java."""
 
 from harrow import _core, cuda, duckdb, profile, tuning
+from harrow._acceleration import Acceleration, accelerate
+from harrow._arguments import natural
 from harrow._errors import ConversionError, DeviceError, DialectWarning, LimitError, PatternError
 from harrow._functions import (
     compile,
@@ -19,8 +21,9 @@ from harrow._functions import (
     split,
 )
 from harrow._grok import Grok, grok
-from harrow._pattern import Pattern, natural
+from harrow._pattern import Pattern
 from harrow._pattern_set import PatternSet
+from harrow._prepared import Prepared
 from harrow._registration import register_accessors
 
 __version__ = _core.VERSION
@@ -56,6 +59,7 @@ __all__ = [
     "UNICODE",
     "VERBOSE",
     "A",
+    "Acceleration",
     "ConversionError",
     "DeviceError",
     "DialectWarning",
@@ -66,9 +70,11 @@ __all__ = [
     "Pattern",
     "PatternError",
     "PatternSet",
+    "Prepared",
     "S",
     "U",
     "X",
+    "accelerate",
     "compile",
     "contains",
     "count",

@@ -47,7 +47,9 @@ def _method(operation: str) -> Callable[..., Any]:
         if isinstance(pattern, PatternSet) and flags:
             raise ValueError(f"give the flags where {pattern!r} is compiled")
         dialect = choose_dialect(dialect, pattern)
-        compiled = pattern if isinstance(pattern, PatternSet) else compile(pattern, flags, dialect=dialect)
+        compiled = (
+            pattern if isinstance(pattern, PatternSet) else compile(pattern, flags, dialect=dialect)
+        )
         if not hasattr(compiled, operation):
             raise TypeError(f"a {type(compiled).__name__} has no operation '{operation}'")
         return self._apply(Call(compiled, operation, arguments, options))

@@ -67,6 +67,11 @@ def _is_series(column: object, library: str) -> bool:
     return module is not None and isinstance(column, module.Series)
 
 
+def is_arrow_or_series(value: object) -> bool:
+    has_capsule = hasattr(value, "__arrow_c_array__") or hasattr(value, "__arrow_c_stream__")
+    return has_capsule or _is_series(value, "pandas")
+
+
 def _from_values(values: Any) -> Any:
     # PyArrow would cut NumPy's fixed-width strings at their first NUL.
     if getattr(getattr(values, "dtype", None), "kind", None) in ("S", "U") and not _is_series(
@@ -81,6 +86,8 @@ def _from_values(values: Any) -> Any:
 
 def import_column(column: Column) -> _core.Column:
     source: Any = column
+    if isinstance(source, pa.Array) and getattr(source, "is_cpu", True):  # the quickest way in
+        return _core.Column(*source.__arrow_c_array__())
     if _is_series(source, "pandas") or isinstance(source, list | tuple):
         source = _from_values(source)
     if _is_series(source, "polars") and source.dtype.base_type().__name__ in _POLARS_CODED:
@@ -103,10 +110,17 @@ def import_column(column: Column) -> _core.Column:
 def export_like(column: Any, result: _core.Array) -> Result:
     if result.device() != _core.Device.cpu:
         return DeviceArray(result)
-    return in_library_of(column, pa.array(result))
+    return in_library_of(column, to_pyarrow(result))
+
+
+def to_pyarrow(result: _core.Array) -> Any:
+    """What `pa.array` would do, without its many tests for other kinds of input."""
+    return pa.Array._import_from_c_capsule(*result.__arrow_c_array__())
 
 
 def in_library_of(column: Any, array: Any) -> Result:
+    if isinstance(column, pa.Array):
+        return array
     if isinstance(column, pa.ChunkedArray):
         return pa.chunked_array([array])
     if isinstance(column, list | tuple):

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from harrow import _core
+from harrow._arguments import Groups, natural
 from harrow._columns import Column, Result
 from harrow._fields import OnError, Types, Year, extract_fields
-from harrow._pattern import Device, Groups, Pattern, natural
+from harrow._pattern import Device, Pattern
 
 _OneSource: TypeAlias = str | os.PathLike[str] | Mapping[str, str]
 Definitions: TypeAlias = _OneSource | Iterable[_OneSource]

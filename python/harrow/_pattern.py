@@ -1,53 +1,17 @@
 """The compiled pattern and its operations."""
 
-import operator
 import re
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from harrow import _core
+from harrow._arguments import Groups, group_list, natural, text_and_flags, utf8_of
 from harrow._columns import Column, Result, export_like, import_column
 from harrow._dialects import Dialect, check_pattern, check_template, choose_dialect
 from harrow._fields import OnError, Types, Year, extract_fields
+from harrow._prepared import Prepared
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "simulated"]
-Groups: TypeAlias = int | str | Sequence[int | str] | None
-
-_LARGEST_C_INT = 2**31 - 1
-
-
-def natural(value: int, name: str, largest: int = sys.maxsize) -> int:
-    number = operator.index(value)
-    if number < 0:
-        raise ValueError(f"{name} must not be negative, but is {number}")
-    return min(number, largest)
-
-
-def text_and_flags(pattern: "str | re.Pattern[str]", flags: int) -> tuple[str, int]:
-    if isinstance(pattern, re.Pattern):
-        # Unicode is the default, and `re` adds its flag unasked.
-        flags |= pattern.flags & ~re.UNICODE
-        pattern = pattern.pattern
-    if not isinstance(pattern, str):
-        raise TypeError(f"expected a str as the pattern, not {type(pattern).__name__}")
-    return pattern, natural(flags, "flags", _LARGEST_C_INT)
-
-
-def utf8_of(replacement: str | bytes) -> bytes:
-    if not isinstance(replacement, str | bytes):
-        kind = type(replacement).__name__
-        raise TypeError(f"expected a str or bytes as the replacement, not {kind}")
-    return replacement.encode() if isinstance(replacement, str) else replacement
-
-
-def _group_list(groups: Groups) -> list[int | str]:
-    if groups is None:
-        return []
-    chosen = [groups] if isinstance(groups, int | str) else list(groups)
-    if not chosen:
-        raise ValueError("groups is empty: name at least one, or leave it out for all")
-    return [g if isinstance(g, str) else natural(g, "a group", _LARGEST_C_INT) for g in chosen]
 
 
 def _run(operation: Callable[..., _core.Array], column: Column, device: str, *more: Any) -> Result:
@@ -79,7 +43,9 @@ class Pattern:
         # A lone surrogate passes here, so that the parser can point at it.
         text = self._pattern.encode("utf-8", "surrogatepass")
         limits = self._max_compiled_bytes, self._max_steps
-        self._compiled = _core.Pattern(text, _core.parse_dialect(self._dialect), self._flags, *limits)
+        self._compiled = _core.Pattern(
+            text, _core.parse_dialect(self._dialect), self._flags, *limits
+        )
         check_pattern(text, self._dialect)
 
     @property
@@ -174,15 +140,15 @@ class Pattern:
         for times whose format has none.
         """
         if types is not None:
-            extractor = _core.Extractor(self._compiled, _group_list(groups))
+            extractor = _core.Extractor(self._compiled, group_list(groups))
             return extract_fields(extractor, column, types, on_error, year, device)
-        return _run(self._compiled.extract, column, device, _group_list(groups))
+        return _run(self._compiled.extract, column, device, group_list(groups))
 
     def extract_all(
         self, column: Column, groups: Groups = None, *, device: Device = "auto"
     ) -> Result:
         """A list with a struct of groups for each match."""
-        return _run(self._compiled.extract_all, column, device, _group_list(groups))
+        return _run(self._compiled.extract_all, column, device, group_list(groups))
 
     def spans(self, column: Column, *, device: Device = "auto") -> Result:
         """For each match, for each group from 0, `{start, end}` or null."""
@@ -216,6 +182,12 @@ class Pattern:
         """As `split`, but at the last `maxsplit` matches."""
         most = natural(maxsplit, "maxsplit")
         return _run(self._compiled.rsplit, column, device, most, bool(expand))
+
+    def prepare(
+        self, operation: str, *arguments: Any, threads: int = 0, **options: Any
+    ) -> Prepared:
+        """The operation with these arguments, as a function of a column, for many small calls."""
+        return Prepared(self, operation, arguments, options, threads)
 
     def explain(
         self, operation: str = "contains", column: Column | None = None, *, device: Device = "auto"

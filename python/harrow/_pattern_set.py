@@ -3,12 +3,14 @@
 import functools
 import re
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from harrow import _core
+from harrow._arguments import natural, text_and_flags, utf8_of
 from harrow._columns import Column, Result
 from harrow._dialects import Dialect, check_pattern, check_template, choose_dialect
-from harrow._pattern import Device, Pattern, _run, natural, text_and_flags, utf8_of
+from harrow._pattern import Device, Pattern, _run
+from harrow._prepared import Prepared
 
 Member: TypeAlias = "str | re.Pattern[str] | Pattern | tuple[str, int]"
 Replacements: TypeAlias = str | bytes | Sequence[str | bytes]
@@ -60,7 +62,9 @@ class PatternSet:
             natural(max_steps, "max_steps"),
         )
         members = [(text.encode("utf-8", "surrogatepass"), own) for text, own in self._members]
-        self._compiled = _core.PatternSet(members, _core.parse_dialect(self._dialect), *self._limits)
+        self._compiled = _core.PatternSet(
+            members, _core.parse_dialect(self._dialect), *self._limits
+        )
         for text, _ in members:
             check_pattern(text, self._dialect)
 
@@ -89,7 +93,9 @@ class PatternSet:
         listed = [replacements] if isinstance(replacements, str | bytes) else replacements
         texts = [utf8_of(replacement) for replacement in listed]
         for index, text in enumerate([] if literal else texts[: len(self)]):
-            check_template(text, functools.partial(self._compiled.group_names, index), self._dialect)
+            check_template(
+                text, functools.partial(self._compiled.group_names, index), self._dialect
+            )
         return texts
 
     def first(self, column: Column, *, device: Device = "auto") -> Result:
@@ -140,6 +146,12 @@ class PatternSet:
         """
         texts = self._templates(replacements, literal)
         return _run(self._compiled.redact, column, device, texts, bool(literal))
+
+    def prepare(
+        self, operation: str, *arguments: Any, threads: int = 0, **options: Any
+    ) -> Prepared:
+        """The operation with these arguments, as a function of a column, for many small calls."""
+        return Prepared(self, operation, arguments, options, threads)
 
     def explain(self) -> str:
         """The size of the scan, and the patterns that need no literal and so run on every row."""

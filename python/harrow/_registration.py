@@ -1,4 +1,4 @@
-"""Gives each dataframe library its accessor, whether it is imported before harrow or after.
+"""Acts on each dataframe library, whether it is imported before harrow or after.
 
 Importing them here instead would cost every user the time to load libraries that they do not use.
 """
@@ -6,13 +6,14 @@ Importing them here instead would cost every user the time to load libraries tha
 import importlib
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
 _ACCESSORS = {"pandas": "harrow.pandas", "polars": "harrow.polars", "dask.dataframe": "harrow.dask"}
+_actions: dict[str, list[Callable[[str], None]]] = {}
 
 
 def _register(library: str) -> None:
@@ -36,14 +37,15 @@ class _RegisteringLoader:
     def exec_module(self, module: ModuleType) -> None:
         self._spec.loader = module.__loader__ = self._loader
         self._loader.exec_module(module)
-        _register(self._spec.name)
+        for action in _actions[self._spec.name]:
+            action(self._spec.name)
 
 
 class _Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in _ACCESSORS:
+        if name not in _actions:
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
@@ -54,8 +56,15 @@ class _Finder:
         return None
 
 
+def when_imported(library: str, action: Callable[[str], None]) -> None:
+    """Call `action` with the library's name, now or once it is imported."""
+    if not _actions:
+        sys.meta_path.insert(0, _Finder())
+    _actions.setdefault(library, []).append(action)
+    if sys.modules.get(library) is not None:
+        action(library)
+
+
 def register_accessors() -> None:
-    sys.meta_path.insert(0, _Finder())
     for library in _ACCESSORS:
-        if sys.modules.get(library) is not None:
-            _register(library)
+        when_imported(library, _register)

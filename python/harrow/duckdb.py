@@ -1,14 +1,18 @@
-"""Harrow's operations as vectorised SQL functions of a DuckDB connection."""
+"""Harrow in DuckDB: a native extension for `connect`, and Python functions for any connection."""
 
 from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
 
+from harrow._arguments import Groups
 from harrow._dialects import Dialect
 from harrow._fields import OnError, Types, Year
 from harrow._functions import AnyPattern, compile
-from harrow._pattern import Groups, Pattern
+from harrow._hosts.duckdb import connect, extension_path, has_extension, shell_script
+from harrow._pattern import Pattern
+
+__all__ = ["connect", "extension_path", "register", "register_extract", "shell_script"]
 
 
 def _fields_as_lists(records: Any) -> Any:
@@ -96,12 +100,24 @@ def register(connection: Any, *, dialect: Dialect = "python") -> None:
 
     def function_for(operation: Callable[..., Any]) -> Callable[..., Any]:
         if operation is Pattern.replace:
-            return lambda text, pattern, template: _evaluate(operation, dialect, text, pattern, template)
+            return lambda text, pattern, template: _evaluate(
+                operation, dialect, text, pattern, template
+            )
         return lambda text, pattern: _evaluate(operation, dialect, text, pattern)
 
+    is_native = has_extension(connection)
+    if is_native and dialect == "python":
+        return
     for name, (operation, returns) in _FUNCTIONS.items():
-        arity = 3 if operation is Pattern.replace else 2
-        _create(connection, f"harrow_{name}", function_for(operation), arity, returns)
+        parameters = (
+            "text, pattern, replacement" if operation is Pattern.replace else "text, pattern"
+        )
+        own = f"harrow_{dialect}_{name}" if is_native else f"harrow_{name}"
+        _create(connection, own, function_for(operation), parameters.count(",") + 1, returns)
+        if is_native:
+            connection.execute(
+                f"CREATE TEMP MACRO harrow_{name}({parameters}) AS {own}({parameters})"
+            )
 
 
 def register_extract(

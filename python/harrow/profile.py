@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from harrow import _core
-from harrow._pattern import natural
+from harrow._arguments import natural
 
 __all__ = ["ProfileWarning", "Runs", "load"]
 

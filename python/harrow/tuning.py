@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from harrow import _core
-from harrow._pattern import natural
+from harrow._arguments import natural
 
 
 def matchers() -> list[str]:

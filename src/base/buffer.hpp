@@ -22,6 +22,8 @@ class Buffer {
 
  public:
   Buffer() = default;
+  /// A null allocator stands for the pool. Any other must outlive the buffer.
+  explicit Buffer(const Allocator* allocator) : block_{.allocator = allocator} {}
   Buffer(Buffer&& other) noexcept
       : block_(std::exchange(other.block_, {})), size_(std::exchange(other.size_, 0)) {}
   Buffer& operator=(Buffer&& other) noexcept {

@@ -100,6 +100,13 @@ Block allocate_block(std::size_t bytes) {
 }
 
 Block grow_block(Block block, std::size_t used, std::size_t bytes) {
+  if (block.allocator != nullptr) {
+    const Block larger{block.allocator->allocate(bytes), bytes, block.allocator};
+    if (larger.data == nullptr) throw std::bad_alloc();
+    if (used > 0) std::memcpy(larger.data, block.data, used);
+    free_block(block);
+    return larger;
+  }
 #ifdef MREMAP_MAYMOVE
   // Moving the pages spares the copy, and holding a large result twice. A kept block is better
   // still, as all its pages are there.
@@ -118,7 +125,10 @@ Block grow_block(Block block, std::size_t used, std::size_t bytes) {
 }
 
 void free_block(Block block) noexcept {
-  if (block.bytes < kSmallestPooled) {
+  if (block.data == nullptr) return;
+  if (block.allocator != nullptr) {
+    block.allocator->free(block.data, block.bytes);
+  } else if (block.bytes < kSmallestPooled) {
     ::operator delete(block.data, kAlignment);
   } else if (!FreeBlocks::instance().keep(block)) {
     munmap(block.data, block.bytes);

@@ -4,11 +4,14 @@
 
 #include <cstddef>
 
+#include "harrow/regex/allocator.hpp"
+
 namespace harrow {
 
 struct Block {
   void* data = nullptr;
   std::size_t bytes = 0;
+  const Allocator* allocator = nullptr;  // in place of the pool
 };
 
 /// The size of the block that a request for `bytes` gets.

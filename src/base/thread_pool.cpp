@@ -26,6 +26,7 @@ constexpr std::chrono::milliseconds kWaitBetweenPolls(20);
 
 class Job;
 thread_local Job* current_job = nullptr;
+thread_local std::size_t current_thread_limit = 0;
 
 /// Ends a task whose job was interrupted. The job reports the interruption in its place.
 struct Abandoned : std::exception {};
@@ -36,6 +37,7 @@ class Job {
       : count_(count), task_(task) {}
 
   void work() noexcept {
+    const ThreadLimit limit(thread_limit_);
     Job* const outer_job = std::exchange(current_job, this);
     StageNode* const outer_stage = std::exchange(current_stage(), stage_);
     for (std::size_t index = next_++; index < count_; index = next_++) {
@@ -85,6 +87,7 @@ class Job {
   std::atomic<bool> is_interrupted_ = false;
   StageNode* stage_ = current_stage();
   Job* outer_ = current_job;
+  std::size_t thread_limit_ = current_thread_limit;
 };
 
 class Workers {
@@ -192,6 +195,12 @@ void run_tasks(std::size_t count, std::size_t threads,
   }
   job.rethrow();
 }
+
+ThreadLimit::ThreadLimit(std::size_t count) : outer_(std::exchange(current_thread_limit, count)) {}
+
+ThreadLimit::~ThreadLimit() { current_thread_limit = outer_; }
+
+std::size_t ThreadLimit::current() { return current_thread_limit; }
 
 void stop_if_interrupted() {
   if (current_job == nullptr) return InterruptCheck::poll();

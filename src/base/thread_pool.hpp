@@ -12,6 +12,20 @@ namespace harrow {
 void run_tasks(std::size_t count, std::size_t threads,
                const std::function<void(std::size_t)>& task);
 
+/// While it lives, a count other than zero is what `threads` gives this thread and its tasks.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(std::size_t count);
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit();
+
+  static std::size_t current();
+
+ private:
+  std::size_t outer_;
+};
+
 /// For long tasks to call now and then. Throws if the operation has been interrupted.
 void stop_if_interrupted();
 

@@ -20,7 +20,15 @@ void reserve_guess(Buffer<T>& buffer, std::size_t count, double factor) {
 
 }  // namespace
 
-ArrayData::ArrayData(ArrayKind array_kind) : kind(array_kind) {
+ArrayData::ArrayData(ArrayKind array_kind, std::shared_ptr<const Allocator> memory)
+    : allocator(std::move(memory)),
+      kind(array_kind),
+      validity(allocator.get()),
+      booleans(allocator.get()),
+      integers(allocator.get()),
+      offsets(allocator.get()),
+      wide_offsets(allocator.get()),
+      bytes(allocator.get()) {
   if (kind == ArrayKind::kText || kind == ArrayKind::kList) offsets.push_back(0);
 }
 
@@ -47,11 +55,11 @@ ArrayData ArrayData::named(std::string new_name) && {
   return std::move(*this);
 }
 
-ArrayData ArrayData::empty_like() const {
-  ArrayData array(kind);
+ArrayData ArrayData::empty_like(const std::shared_ptr<const Allocator>& memory) const {
+  ArrayData array(kind, memory);
   array.name = name;
   array.text_type = text_type;
-  for (const ArrayData& child : children) array.children.push_back(child.empty_like());
+  for (const ArrayData& child : children) array.children.push_back(child.empty_like(memory));
   return array;
 }
 
@@ -152,7 +160,7 @@ void append_rows(ArrayData& to, const ArrayData& from, std::span<const std::int6
 }
 
 ArrayData expand_list(const ArrayData& list) {
-  ArrayData table = ArrayData::struct_of({});
+  ArrayData table(ArrayKind::kStruct, list.allocator);
   std::size_t longest = 0;
   for (std::size_t row = 0; row < list.size(); ++row) {
     longest = std::max(longest, list.offset(row + 1) - list.offset(row));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,15 +27,16 @@ inline constexpr std::int64_t kNoRow = -1;
 /// `finish` can recover the true offsets, and kernels need only one width.
 class ArrayData {
  public:
-  explicit ArrayData(ArrayKind array_kind);
+  explicit ArrayData(ArrayKind array_kind, std::shared_ptr<const Allocator> memory = nullptr);
   static ArrayData of_booleans() { return ArrayData(ArrayKind::kBoolean); }
   static ArrayData of_integers() { return ArrayData(ArrayKind::kInteger); }
   static ArrayData of_text(TextType type);
   static ArrayData list_of(ArrayData items);
   static ArrayData struct_of(std::vector<ArrayData> fields);
   ArrayData named(std::string new_name) &&;
-  /// An empty array of the same type.
-  ArrayData empty_like() const;
+  /// An empty array of the same type, with the same allocator or with another.
+  ArrayData empty_like() const { return empty_like(allocator); }
+  ArrayData empty_like(const std::shared_ptr<const Allocator>& memory) const;
 
   std::size_t size() const;
   bool is_valid(std::size_t row) const { return validity.empty() || validity[row]; }
@@ -54,6 +56,7 @@ class ArrayData {
     return text_type.width == OffsetWidth::k64 ? wide_offsets[row] : offsets[row];
   }
 
+  std::shared_ptr<const Allocator> allocator;  // first, so that it outlives the buffers
   ArrayKind kind;
   std::string name;
   TextType text_type;  // a list uses the width too

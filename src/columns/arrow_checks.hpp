@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "harrow/arrow_abi.hpp"
+#include "harrow/arrow_abi.h"
 
 namespace harrow::columns {
 

@@ -16,7 +16,15 @@ struct Batch {
   std::uint32_t rows = 0;
   const Bitmap* validity = nullptr;  // absent if no row is null; null rows are empty
   bool is_in_place = false;          // in the column's own buffer, rather than a copy
+  std::size_t first_row = 0;         // in the column, where a reader made it
+  /// Only for a reader that allows gaps: bytes that belong to no row lie before some, and `offsets`
+  /// counts them with the row after. These offsets have each gap as a row of its own.
+  const std::uint32_t* gap_offsets = nullptr;
 
+  /// The gaps and the rows in turn, for matchers. No row of it is null.
+  Batch with_gaps_as_rows() const {
+    return {.text = text, .offsets = gap_offsets, .rows = 2 * rows, .is_in_place = true};
+  }
   std::uint32_t bytes() const { return offsets[rows]; }
   bool is_valid(std::uint32_t row) const { return validity == nullptr || (*validity)[row]; }
 };

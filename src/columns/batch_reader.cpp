@@ -111,8 +111,9 @@ std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::s
   return ranges;
 }
 
-BatchReader::BatchReader(const Source& source, RowRange range)
+BatchReader::BatchReader(const Source& source, RowRange range, bool allows_gaps)
     : is_dictionary_(source.is_dictionary),
+      allows_gaps_(allows_gaps),
       chunk_(std::to_address(std::ranges::partition_point(
           source.chunks,
           [&](const Chunk& chunk) { return chunk.first_row + chunk.rows <= range.begin; }))),
@@ -143,10 +144,11 @@ std::optional<Batch> BatchReader::next(std::size_t target_bytes) {
   if (chunk.layout != Chunk::Layout::kViews) {
     // Foreign buffers have no padding, so their last rows are read from a copy.
     const auto following = chunk.offset(chunk.rows) - chunk.offset(first + batch.rows);
-    if (std::cmp_less(following, kPadding) || has_text_under_nulls(batch)) {
+    if (following + chunk.spare_bytes < kPadding || has_text_under_nulls(batch)) {
       batch = copy_valid_rows(batch);
     }
   }
+  batch.first_row = row_;
   row_ += batch.rows;
   work_read_ += batch.bytes() + kRowOverhead * batch.rows;
   return batch;
@@ -192,8 +194,58 @@ Batch BatchReader::read_offsets(const Chunk& chunk, std::size_t first, std::size
           .is_in_place = true};
 }
 
+/// It takes the rows that lie in order in one buffer. Nothing if they are few, short or gapless.
+std::optional<Batch> BatchReader::read_views_with_gaps(const Chunk& chunk, std::size_t first,
+                                                       std::size_t most_rows,
+                                                       std::size_t target_bytes) {
+  constexpr std::int64_t kWidestGap = 16;
+  constexpr std::size_t kLeastMeanBytes =
+      96;  // shorter rows are copied sooner than gaps are matched
+  const auto head = load_unaligned<StringView>(chunk.view(first));
+  if (head.length <= StringView::kLongestInline || head.offset < 0 ||
+      !chunk.validity.is_valid(first)) {
+    return std::nullopt;
+  }
+  const std::span<const std::uint8_t> buffer = view_buffer(chunk, head.buffer);
+  const std::int64_t most_bytes = std::min<std::int64_t>(
+      target_bytes, std::ssize(buffer) - static_cast<std::int64_t>(kPadding) - head.offset);
+  std::uint32_t* offsets = offsets_.resize(most_rows + 1 + kOffsetSentinels);
+  std::uint32_t* all = gap_offsets_.resize(2 * most_rows + 1 + kOffsetSentinels);
+  offsets[0] = all[0] = 0;
+  std::uint32_t rows = 0;
+  for (std::int64_t end = 0; rows < most_rows; ++rows) {
+    prefetch_near(chunk.view(first + rows), kScanAhead);
+    const auto view = load_unaligned<StringView>(chunk.view(first + rows));
+    std::int64_t start = end;
+    if (view.length != 0 && chunk.validity.is_valid(first + rows)) {
+      start = std::int64_t{view.offset} - head.offset;
+      if (view.length <= StringView::kLongestInline || view.buffer != head.buffer || start < end ||
+          start > end + kWidestGap || start + view.length > most_bytes ||
+          (rows == 1 && start == end)) {
+        break;
+      }
+      end = start + view.length;
+    }
+    all[2 * rows + 1] = start;
+    offsets[rows + 1] = all[2 * rows + 2] = end;
+  }
+  const bool is_cut_short = rows < most_rows && offsets[rows] < target_bytes / 4;
+  if (rows < 2 || is_cut_short || offsets[rows] < kLeastMeanBytes * rows) return std::nullopt;
+  std::fill_n(offsets + rows + 1, kOffsetSentinels, UINT32_MAX);
+  std::fill_n(all + 2 * rows + 1, kOffsetSentinels, UINT32_MAX);
+  return Batch{.text = buffer.data() + head.offset,
+               .offsets = offsets,
+               .rows = rows,
+               .is_in_place = true,
+               .gap_offsets = all};
+}
+
 Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t most_rows,
                               std::size_t target_bytes) {
+  if (allows_gaps_) {
+    if (const auto batch = read_views_with_gaps(chunk, first, most_rows, target_bytes))
+      return *batch;
+  }
   std::uint32_t* offsets = offsets_.resize(most_rows + 1 + kOffsetSentinels);
   offsets[0] = 0;
   gathered_.clear();
@@ -226,8 +278,11 @@ Batch BatchReader::read_views(const Chunk& chunk, std::size_t first, std::size_t
     const std::size_t most_bytes =
         std::min({target_bytes, bytes + text.size(), bytes + (INT32_MAX - view.offset)});
     rows = follow_run(chunk, first, rows, most_rows, most_bytes, offsets);
-    if (text.data() != std::to_address(run.end()))
+    if (text.data() != std::to_address(run.end())) {
+      for (std::size_t at = 0; at < std::min(run.size(), kScanAhead); at += 64)
+        prefetch_near(text.data(), kScanAhead + at);
       gathered_.append(std::exchange(run, text.first(0)));
+    }
     run = {run.data(), run.size() + offsets[rows] - bytes};
     bytes_after_run = text.size() - (offsets[rows] - bytes);
   }

@@ -29,7 +29,9 @@ std::vector<RowRange> divide_rows(const Source& source, std::size_t most, std::s
 /// way.
 class BatchReader {
  public:
-  BatchReader(const Source& source, RowRange range);
+  /// Views that Parquet was read into have a few bytes between their rows. Where those gaps are
+  /// allowed, such rows need no copy: see `Batch`.
+  BatchReader(const Source& source, RowRange range, bool allows_gaps = false);
 
   /// A batch of about `target_bytes`, valid until the next call.
   std::optional<Batch> next(std::size_t target_bytes);
@@ -42,18 +44,22 @@ class BatchReader {
                      std::size_t target_bytes);
   Batch read_views(const Chunk& chunk, std::size_t first, std::size_t most_rows,
                    std::size_t target_bytes);
+  std::optional<Batch> read_views_with_gaps(const Chunk& chunk, std::size_t first,
+                                            std::size_t most_rows, std::size_t target_bytes);
   bool has_text_under_nulls(const Batch& batch) const;
   Batch copy_valid_rows(const Batch& batch);
   Batch gathered_batch(std::uint32_t rows);
   [[noreturn]] void refuse_long_row() const;
 
   bool is_dictionary_;
+  bool allows_gaps_;
   const Chunk* chunk_;
   RowRange range_;
   std::size_t row_;
   std::size_t work_read_ = 0;
   std::size_t bytes_per_row_ = 64;  // of the last batch: guesses the next one's end with one load
   Buffer<std::uint32_t> offsets_;
+  Buffer<std::uint32_t> gap_offsets_;
   Bitmap validity_;
   Buffer<std::uint8_t> gathered_;  // text that cannot be read in place
 };

@@ -16,6 +16,9 @@ constexpr std::uint64_t low_bits(std::size_t count) { return (std::uint64_t{1} <
 /// A growing Arrow bitmap. Bits past the end of its last word are zero.
 class Bitmap {
  public:
+  Bitmap() = default;
+  explicit Bitmap(const Allocator* allocator) : words_(allocator) {}
+
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   const std::uint64_t* words() const { return words_.data(); }

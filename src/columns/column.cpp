@@ -204,6 +204,7 @@ std::shared_ptr<Source> import_plain(std::span<const Offset> offsets, std::strin
                             .bytes = reinterpret_cast<const std::uint8_t*>(bytes.data())});
   require(offsets.back() <= std::ssize(bytes), "its last offset is past its bytes");
   check_offsets(source->chunks.back());
+  source->chunks.back().spare_bytes = bytes.size() - offsets.back();
   return source;
 }
 

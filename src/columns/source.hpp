@@ -29,6 +29,7 @@ struct Chunk {
   Validity validity;
   const void* entries = nullptr;  // offsets or views, from this chunk's first row on
   const std::uint8_t* bytes = nullptr;
+  std::size_t spare_bytes = 0;  // that can be read after the last row
   std::span<const void* const> view_buffers;
   const std::int64_t* view_buffer_sizes = nullptr;
   std::size_t first_row = 0;  // in the column

@@ -23,7 +23,9 @@ void harrow::fuzz::fuzz_one(Input input) {
     }
     if ((choice & 24) != 16) return;
     try {
-      require_printable(PatternSet({{std::string(text), flags, dialect}, {"a+b", 0, dialect}}, kLimits).explain());
+      require_printable(
+          PatternSet({{std::string(text), flags, dialect}, {"a+b", 0, dialect}}, kLimits)
+              .explain());
     } catch (const PatternError&) {
       require(false, "a set takes a pattern that is well formed alone");
     }

@@ -55,8 +55,15 @@ def check_installation(run, requirement, folder):
     assert "0 failed" in run("fresh/bin/python", "-m", "doctest", "-v", ROOT / "README.md")
     check_program(run, "fresh/bin/harrow", folder)
     (package,) = folder.glob("fresh/lib/*/site-packages/harrow")
-    for binary in [package / "bin/harrow", *package.glob("_core.*so")]:
+    for binary in [
+        package / "bin/harrow",
+        *package.glob("_core.*so"),
+        package / "harrow.duckdb_extension",
+    ]:
         check_libraries(run, binary, package)
+    run(sys.executable, "-m", "pip", "--python", "fresh", "install", "--no-compile", "duckdb")
+    query = "import harrow; print(harrow.duckdb.connect().sql(\"SELECT harrow_count('a', 'a')\"))"
+    assert " 1 " in run("fresh/bin/python", "-c", query)
 
 
 def test_the_wheel_and_the_archive(run, tmp_path):

@@ -17,6 +17,7 @@ LAYERS = [
     *(f"regex/cuda/{name}" for name in ["kernels", "runtime", "simulator", "launch"]),
     "regex/run",
     "fields",
+    "hosts",
     *(f"files/{name}" for name in ["io", "values", "read", "write"]),
     "profile",
     "stream",

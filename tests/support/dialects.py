@@ -122,7 +122,8 @@ def exact_groups(pattern, groups):
         try:
             pattern.extract([""], group)
         except ValueError as error:
-            assert "not supported" in str(error)
+            if "not supported" not in str(error):
+                raise
             return False
         return True
 

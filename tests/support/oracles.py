@@ -63,7 +63,12 @@ def _jvm():
 
 
 def java(pattern, template, rows):
-    print(*(t.encode().hex() for t in [pattern, template, *rows]), sep=",", file=_jvm().stdin, flush=True)
+    print(
+        *(t.encode().hex() for t in [pattern, template, *rows]),
+        sep=",",
+        file=_jvm().stdin,
+        flush=True,
+    )
     answers = json.loads(_jvm().stdout.readline())
     if answers is None:
         return None

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "harrow/arrow_abi.hpp"
+#include "harrow/arrow_abi.h"
 #include "harrow/layout/names.hpp"
 #include "harrow/layout/view.hpp"
 

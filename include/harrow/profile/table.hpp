@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "harrow/arrow_abi.hpp"
+#include "harrow/arrow_abi.h"
 #include "harrow/profile/value.hpp"
 
 namespace harrow::profile {

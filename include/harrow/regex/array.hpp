@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "harrow/arrow_abi.hpp"
+#include "harrow/arrow_abi.h"
 #include "harrow/regex/runtime.hpp"
 
 namespace harrow {
@@ -55,9 +55,10 @@ class Array {
   void export_to(ArrowSchema& schema, ArrowArray& array) const;
   void export_to(ArrowSchema& schema, ArrowDeviceArray& array) const;
 
- private:
+  /// For Harrow's own adapters.
   const columns::ArrayData& host_data() const;
 
+ private:
   std::shared_ptr<const columns::ArrayData> data_;
   std::shared_ptr<const regex::cuda::DeviceArray> on_device_;
 };

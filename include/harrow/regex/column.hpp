@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "harrow/arrow_abi.hpp"
+#include "harrow/arrow_abi.h"
 #include "harrow/regex/array.hpp"
 
 namespace harrow {

@@ -49,6 +49,16 @@ struct SplitOptions {
   bool expand = false;
 };
 
+/// What a host needs to know to tell whether its own way of searching gives the same matches.
+struct PatternTraits {
+  bool can_be_empty;
+  /// Whether an anchor, a word boundary or a lookaround looks that way.
+  bool looks_behind;
+  bool looks_ahead;
+  /// Then its time is not linear, and it has a budget of steps.
+  bool refers_to_groups;
+};
+
 /// A compiled regular expression with the meaning that its dialect gives it: by default, that of
 /// Python's `re`. It is immutable, cheap to copy, and safe to share between threads.
 ///
@@ -62,6 +72,7 @@ class Pattern {
   const std::string& pattern() const;
   Dialect dialect() const;
   Flags flags() const;
+  PatternTraits traits() const;
   /// The name of each group from number 1 on, empty where it has none.
   const std::vector<std::string>& group_names() const;
 
@@ -106,6 +117,8 @@ class Pattern {
                                 Device device = Device::kAuto) const;
 
  private:
+  friend class Prepared;
+
   std::shared_ptr<const regex::Program> program_;
 };
 

@@ -91,9 +91,9 @@ Grok read_grok(const Invocation& invocation) {
 
 void give_hints(const Invocation& invocation, const std::string& place, std::string_view pattern,
                 std::span<const std::string> group_names, std::string_view replacement) {
-  for (const std::string& hint :
-       {pattern_hint(pattern, invocation.dialect),
-        template_hint(invocation.replace.literal ? "" : replacement, group_names, invocation.dialect)}) {
+  for (const std::string& hint : {pattern_hint(pattern, invocation.dialect),
+                                  template_hint(invocation.replace.literal ? "" : replacement,
+                                                group_names, invocation.dialect)}) {
     if (!hint.empty()) files::notify(place, hint);
   }
 }

@@ -23,8 +23,8 @@ PatternSet RuleSet::compile(const Invocation& invocation) {
       invocation.is_grok ? std::optional(read_grok(invocation)) : std::nullopt;
   std::vector<SetMember> members;
   for (const Rule& rule : rules) {
-    SetMember& member =
-        members.emplace_back(SetMember{rule.pattern, rule.flags | invocation.flags, invocation.dialect});
+    SetMember& member = members.emplace_back(
+        SetMember{rule.pattern, rule.flags | invocation.flags, invocation.dialect});
     replacements.push_back(rule.replacement.value_or(invocation.replacement));
     if (!grok) continue;
     try {
@@ -46,7 +46,8 @@ PatternSet RuleSet::compile(const Invocation& invocation) {
     // The set knows a rule by its index. Alone, the bad one fails in words that suit its line.
     for (std::size_t i = 0; i < members.size(); ++i) {
       try {
-        const Pattern alone(members[i].pattern, invocation.dialect, members[i].flags, invocation.limits);
+        const Pattern alone(members[i].pattern, invocation.dialect, members[i].flags,
+                            invocation.limits);
         if (invocation.command == Command::kRedact)
           alone.replace(nothing, replacements[i], {}, Device::kCpu);
       } catch (const Error& error) {

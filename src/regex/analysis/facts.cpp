@@ -41,6 +41,19 @@ bool is_anchored(const Node& node) {
   }
 }
 
+bool looks_beyond(const Node& node, Side side) {
+  const bool is_front = side == Side::kFront;
+  if (node.kind == Kind::kAssertion) {
+    const bool is_start =
+        node.assertion == Assertion::kTextStart || node.assertion == Assertion::kLineStart;
+    return node.assertion >= Assertion::kWordBoundary || is_start == is_front;
+  }
+  const bool is_look = node.kind == Kind::kPeek || node.kind == Kind::kLookaround;
+  return (is_look && node.look.is_behind == is_front) ||
+         std::ranges::any_of(node.children,
+                             [&](const Node& child) { return looks_beyond(child, side); });
+}
+
 std::uint32_t widest_look(const Node& node, Side side) {
   const bool counts =
       node.kind == Kind::kLookaround && node.look.is_behind == (side == Side::kFront);
@@ -108,7 +121,8 @@ Node trim_for_presence(Node node, Side side) {
       return make_alternation(std::move(node.children));
     case Kind::kRepeat:
       if (node.min == 1) return trim_for_presence(std::move(node.children[0]), side);
-      return make_repeat(std::move(node.children[0]), node.min, node.min, Greed::kGreedy, node.empty_iteration);
+      return make_repeat(std::move(node.children[0]), node.min, node.min, Greed::kGreedy,
+                         node.empty_iteration);
     default: return node;
   }
 }

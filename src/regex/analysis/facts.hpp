@@ -39,6 +39,9 @@ Node with_only_groups(const Node& node, const std::vector<bool>& is_kept);
 
 enum class Side : std::uint8_t { kFront, kBack };
 
+/// Whether an assertion or a lookaround looks at what lies on that side of its position.
+bool looks_beyond(const Node& node, Side side);
+
 /// The most characters that a lookaround reads: a lookbehind for the front, else a lookahead.
 std::uint32_t widest_look(const Node& node, Side side);
 

@@ -108,7 +108,7 @@ Node make_iterations_atomic(const Node& node, const RepeatSetting& setting, bool
   // These iterations may have to give way, so that the later required ones can match.
   const std::uint32_t ambiguous = is_repeat && node.min > 1 && !is_optional(node) ? node.min : 0;
   const bool is_settled = is_last && ambiguous < node.max && lacks_jumps(node, setting) &&
- node.empty_iteration == EmptyIteration::kEndsOptional;
+                          node.empty_iteration == EmptyIteration::kEndsOptional;
   is_last = is_last && ambiguous == 0;
   is_last = (is_last || is_routine) && !inner.reads_back;
   std::vector<Node> children(node.children.size());

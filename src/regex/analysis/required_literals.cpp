@@ -62,7 +62,8 @@ std::optional<LiteralSet> as_atoms(const CharSet& set) {
       append_utf8(bytes, point);
       Literal atom;
       for (const char byte : bytes) atom.push_back({0xFF, fold_byte(byte)});
-      if (std::ranges::count(result.literals, atom) == 0) result.literals.push_back(std::move(atom));
+      if (std::ranges::count(result.literals, atom) == 0)
+        result.literals.push_back(std::move(atom));
     }
   }
   if (result.literals.size() > kMostAtomsOfClass) return {};
@@ -135,7 +136,8 @@ class LiteralFinder {
   /// A short set keeps its order, which is that of preference, and has no literal twice.
   bool unite(LiteralSet& into, const LiteralSet& more) const {
     for (const Literal& literal : more.literals) {
-      if (into.literals.size() > kTeddy.most_united || std::ranges::count(into.literals, literal) == 0)
+      if (into.literals.size() > kTeddy.most_united ||
+          std::ranges::count(into.literals, literal) == 0)
         into.literals.push_back(literal);
     }
     into.odd_characters = into.odd_characters | more.odd_characters;
@@ -232,7 +234,8 @@ class LiteralFinder {
       summary.is_whole &= unite(summary.endings, arm.endings) && arm.is_whole;
       unite(rarest, arm.factors.empty() ? anything() : arm.factors[0].set);
     }
-    if (!summary.is_whole || rarest.literals != summary.endings.literals) add_factor(summary, rarest);
+    if (!summary.is_whole || rarest.literals != summary.endings.literals)
+      add_factor(summary, rarest);
     return summary;
   }
 

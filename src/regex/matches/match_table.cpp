@@ -107,6 +107,18 @@ void MatchTable::drop_null_rows(const columns::Batch& batch) {
   });
 }
 
+void MatchTable::drop_gaps() {
+  const std::size_t rows = counts_.size() / 2;
+  std::uint32_t* counts = counts_.data();
+  std::uint32_t in_gaps = 0;
+  for (std::size_t row = 0; row < rows; ++row) in_gaps |= counts[2 * row];
+  if (in_gaps != 0)
+    keep_by_row(End::kFirst,
+                [](std::uint32_t row, std::uint32_t count) { return row % 2 * count; });
+  for (std::size_t row = 0; row < rows; ++row) counts[row] = counts[2 * row + 1];
+  counts_.resize(rows);
+}
+
 void MatchTable::drop_rows(std::span<const std::uint32_t> rows) {
   keep_by_row(End::kFirst, [&](std::uint32_t row, std::uint32_t count) {
     if (rows.empty() || rows.front() != row) return count;

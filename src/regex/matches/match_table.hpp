@@ -57,6 +57,8 @@ class MatchTable {
   /// Drops each match that starts inside one that is kept. Requires that none is empty.
   void drop_covered();
   void drop_null_rows(const columns::Batch& batch);
+  /// For a batch whose gaps were matched as rows: leaves the answer for the true rows.
+  void drop_gaps();
   /// `rows` are in order.
   void drop_rows(std::span<const std::uint32_t> rows);
   void drop_empty(DroppedMatches dropped, const columns::Batch& batch);

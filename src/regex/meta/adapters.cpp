@@ -61,7 +61,7 @@ std::optional<Refusal> refuse_bit_streams(const Plan& plan, const Query& query) 
     return Refusal{"a loop's body can match nothing"};
   }
   if (query.wants_all() && !plan.facts().prefers_non_empty &&
- plan.syntax().semantics.after_empty == AfterEmpty::kLongerMatch) {
+      plan.syntax().semantics.after_empty == AfterEmpty::kLongerMatch) {
     return Refusal{"an empty match can be followed by a longer one at the same place"};
   }
   if (!plan.streams()) return plan.streams().refusal();

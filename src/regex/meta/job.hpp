@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/pool.hpp"
 #include "columns/array_data.hpp"
 #include "columns/batch.hpp"
 #include "harrow/regex/limits.hpp"
@@ -26,6 +27,10 @@ class BatchWorker {
 
   /// The size that the next batch should have.
   virtual std::size_t batch_bytes() const = 0;
+  /// See `BatchReader`.
+  virtual bool allows_gaps() const { return false; }
+  /// Whether equal rows have equal answers.
+  virtual bool allows_merging() const { return true; }
   /// Appends a value for each row. The caller marks the null rows if this does not.
   virtual void run(const columns::Batch& batch, columns::ArrayData& result) = 0;
 };
@@ -42,6 +47,8 @@ struct Job {
   const Limits& limits;
   std::function<std::unique_ptr<BatchWorker>()> make_batch_worker;
   std::function<DeviceWorker(const cuda::Stream&)> make_device_worker;
+  /// Where the CPU's workers are kept between calls, if they are.
+  Pool<BatchWorker>* kept_workers = nullptr;
 };
 
 }  // namespace harrow::regex

@@ -26,13 +26,11 @@ Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
     stray_marks_ = std::make_unique<StrayMarkSearch>(choice);
 }
 
-Pipeline::~Pipeline() {
-  for (const Station& station : stations_)
-    choice_.count_rows(station.pick.matcher, station.rows_answered);
-}
+Pipeline::~Pipeline() = default;
 
 std::size_t Pipeline::batch_bytes() const {
-  // A matcher that did badly is tried on a batch that suits the next, so that a failure costs little.
+  // A matcher that did badly is tried on a batch that suits the next, so that a failure costs
+  // little.
   const MatcherId first = std::ranges::find_if(stations_, [](const Station& station) {
                             return station.pause == 0 && station.last_pause == 0;
                           })->pick.matcher;
@@ -92,7 +90,7 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
     judge(station, false);
     return run_from(index + 1, batch);
   }
-  station.rows_answered += batch.rows - deferred.size();
+  choice_.count_rows(station.pick.matcher, batch.rows - deferred.size());
   const Batch rest =
       deferred.empty() ? Batch{} : station.deferred_batch.select(batch, deferred.span());
   const Effort effort = station.matcher->effort();

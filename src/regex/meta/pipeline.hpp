@@ -34,7 +34,6 @@ class Pipeline {
     columns::BatchSelection deferred_batch;
     std::size_t pause = 0;  // batches to let pass
     std::size_t last_pause = 0;
-    std::uint64_t rows_answered = 0;
   };
 
   MatchTable& run_from(std::size_t index, const Batch& batch);

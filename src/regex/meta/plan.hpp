@@ -130,7 +130,8 @@ class Program {
   /// Changes the tree once it is parsed.
   using Rewrite = std::function<void(Syntax&)>;
 
-  Program(std::string_view pattern, Dialect dialect, Flags flags, const Limits& limits, const Rewrite& rewrite = {});
+  Program(std::string_view pattern, Dialect dialect, Flags flags, const Limits& limits,
+          const Rewrite& rewrite = {});
 
   const std::string& pattern() const { return pattern_; }
   Flags flags() const { return flags_; }

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/printable.hpp"
+#include "base/thread_pool.hpp"
 #include "harrow/regex/error.hpp"
 #include "regex/meta/row_tally.hpp"
 
@@ -75,7 +76,8 @@ void set_threads(std::size_t count) {
 
 std::size_t threads() {
   static const std::size_t cores = available_cores();
-  const std::size_t limit = thread_limit;
+  const std::size_t limit =
+      ThreadLimit::current() > 0 ? ThreadLimit::current() : thread_limit.load();
   return limit > 0 ? limit : cores;
 }
 

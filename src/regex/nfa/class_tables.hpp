@@ -106,7 +106,7 @@ struct ClassTables {
   /// `place` takes a vector and returns where the reader will find its values.
   Classes view(auto&& place) const {
     return {place(classes), place(ranges), place(planes), static_cast<ClassId>(classes.size() - 2),
-            newlines, has_marks};
+            newlines,       has_marks};
   }
 
   std::vector<FlatClass> classes;

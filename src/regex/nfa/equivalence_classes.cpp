@@ -90,7 +90,8 @@ Expected<EquivalenceClasses> build_equivalence_classes(const Nfa& nfa, const Syn
     }
   }
   const auto add_symbol = [&](char32_t example, Neighbour extra) {
-    const Neighbour neighbour = describe_neighbour(example, syntax.semantics.newlines, syntax.semantics.word) | extra;
+    const Neighbour neighbour =
+        describe_neighbour(example, syntax.semantics.newlines, syntax.semantics.word) | extra;
     Context context = neighbour & parts;
     for (std::size_t i = 0; i < alphabet.peeked.size() && extra != kEdge; ++i) {
       if (syntax.classes[alphabet.peeked[i]].contains(example))

@@ -54,7 +54,7 @@ struct Nfa {
   std::vector<Instruction> instructions;
   std::vector<Subroutine> subroutines;
   Address start = 0;
-  Address search_start = 0;  // tries `start` at each position in turn
+  Address search_start = 0;      // tries `start` at each position in turn
   bool has_empty_cycle = false;  // only for `EmptyIteration::kGoesOn`
 };
 

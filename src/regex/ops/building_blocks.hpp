@@ -13,6 +13,9 @@ using GroupList = std::vector<std::uint32_t>;
 /// From 1 on.
 GroupList all_groups(const Syntax& syntax);
 
+/// Throws `Error` for a group that the pattern lacks, or if there is none to choose.
+GroupList chosen_groups(const Syntax& syntax, const ExtractOptions& options);
+
 /// Asks for the spans of the whole matches and of `groups`, which may repeat and may include 0.
 Query span_query(Query::Scope scope, GroupList groups);
 

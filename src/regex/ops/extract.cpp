@@ -24,6 +24,8 @@ std::uint32_t number_of(const Group& group, const std::vector<std::string>& name
   return found->second;
 }
 
+}  // namespace
+
 GroupList chosen_groups(const Syntax& syntax, const ExtractOptions& options) {
   if (options.groups.empty() && syntax.group_names.empty()) {
     throw Error("the pattern has no group to extract: put (...) round the parts that you want");
@@ -45,8 +47,6 @@ GroupList chosen_groups(const Syntax& syntax, const ExtractOptions& options) {
   return groups;
 }
 
-}  // namespace
-
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options) {
   const GroupList groups = chosen_groups(syntax, options);
   const Query query = span_query(Query::Scope::kFirst, groups);
@@ -67,7 +67,8 @@ Operation extract_all_operation(const Syntax& syntax, TextType type,
           .result = ArrayData::list_of(struct_of_groups(syntax, groups, type)),
           .recipe = {.kind = Recipe::Kind::kAllGroups,
                      .columns = columns_of(groups, query),
-                     .is_unset_null = true, .dropped = dropped_of(syntax)}};
+                     .is_unset_null = true,
+                     .dropped = dropped_of(syntax)}};
 }
 
 }  // namespace harrow::regex

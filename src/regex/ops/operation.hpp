@@ -36,8 +36,9 @@ struct Recipe {
   /// One, or one for each member of a set, with the table's columns in place of the groups.
   std::vector<Replacement> templates;
   bool is_unset_null = false;
-  DroppedMatches dropped;  // before `most` counts
-  std::size_t most = 0;  // matches of a row; zero for all
+  bool counts_bytes = false;  // for kFirstPosition, on the CPU
+  DroppedMatches dropped;     // before `most` counts
+  std::size_t most = 0;       // matches of a row; zero for all
   MatchTable::End kept = MatchTable::End::kFirst;
   /// Whether each row is read only at its start, so that memory is idle while the result is
   /// written.
@@ -56,8 +57,9 @@ struct Operation {
 
 Operation contains_operation(Anchoring anchoring);
 Operation count_operation(const Syntax& syntax);
-Operation find_operation();
-Operation findall_operation(const Syntax& syntax, TextType type);
+Operation find_operation(bool in_bytes);
+Operation findall_operation(const Syntax& syntax, TextType type,
+                            const ExtractOptions& options = {});
 Operation extract_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);
 Operation extract_all_operation(const Syntax& syntax, TextType type, const ExtractOptions& options);
 Operation spans_operation(const Syntax& syntax);

@@ -19,14 +19,17 @@ void write_counts(const Batch& batch, MatchTable& table, ArrayData& result) {
   std::ranges::copy(table.counts(), result.integers.extend(batch.rows));
 }
 
+template <bool kInBytes>
 void write_positions(const Batch& batch, MatchTable& table, ArrayData& result) {
   std::int32_t* positions = result.integers.extend(batch.rows);
   const ConstSpanView matches = table.spans(0);
   for (std::size_t row = 0, match = 0; row < batch.rows; ++row) {
     positions[row] = -1;
     if (table.counts()[row] == 0) continue;
-    positions[row] = static_cast<std::int32_t>(
-        count_characters(batch.text + batch.offsets[row], batch.text + matches[match++].start));
+    const std::uint8_t* begin = batch.text + batch.offsets[row];
+    const std::uint8_t* start = batch.text + matches[match++].start;
+    positions[row] =
+        static_cast<std::int32_t>(kInBytes ? start - begin : count_characters(begin, start));
   }
 }
 
@@ -156,7 +159,8 @@ Writer make_writer(const Recipe& recipe) {
   switch (recipe.kind) {
     case kPresence: return write_presence;
     case kCount: return write_counts;
-    case kFirstPosition: return write_positions;
+    case kFirstPosition:
+      return recipe.counts_bytes ? write_positions<true> : write_positions<false>;
     case kFirstGroups: return FirstMatchWriter{recipe.columns};
     case kAllGroups: return AllMatchesWriter{recipe};
     case kAllPositions: return write_spans;

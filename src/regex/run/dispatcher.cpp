@@ -3,6 +3,7 @@
 #include "base/thread_pool.hpp"
 #include "columns/batch_reader.hpp"
 #include "columns/concatenate.hpp"
+#include "columns/repeated_views.hpp"
 #include "harrow/regex/stages.hpp"
 #include "regex/cuda/launch/host_column.hpp"
 #include "regex/cuda/launch/resident_column.hpp"
@@ -22,33 +23,51 @@ constexpr std::size_t kMostRangeBytes = std::size_t{512} << 10;
 /// After one part in this many, the result's buffers are sized for the whole range.
 constexpr std::size_t kPartsPerSample = 32;
 
-/// A result has no validity bits until its first batch with nulls, and all of them from then on.
-void mark_null_rows(const Batch& batch, ArrayData& result) {
-  columns::Bitmap& validity = result.validity;
-  if (validity.size() == result.size() || (validity.empty() && batch.validity == nullptr)) return;
-  if (batch.validity == nullptr) return validity.append_ones(batch.rows);
-  validity.append_ones(result.size() - batch.rows - validity.size());
-  validity.append(*batch.validity);
-}
+/// A worker that has met a larger batch is not kept between calls, for the scratch that it holds.
+constexpr std::size_t kLargestKeptBatch = std::size_t{1} << 20;
 
-void run_range(BatchWorker& worker, const columns::Source& source, columns::RowRange range,
-               ArrayData& result) {
-  columns::BatchReader reader(source, range);
+/// Returns the bytes of its largest batch.
+std::size_t run_batches(BatchWorker& worker, const columns::Source& source, columns::RowRange range,
+                        ArrayData& result) {
+  columns::BatchReader reader(source, range, worker.allows_gaps());
   bool is_sized = false;
+  std::size_t largest = 0;
   while (const auto batch = reader.next(worker.batch_bytes())) {
     stop_if_interrupted();
     try {
-      worker.run(*batch, result);
+      run_batch(worker, *batch, result);
     } catch (RowError& error) {
-      error.row += range.begin + result.size();
+      error.row += batch->first_row;
       throw;
     }
-    mark_null_rows(*batch, result);
+    largest = std::max<std::size_t>(largest, batch->bytes());
     if (!is_sized && reader.work_read() * kPartsPerSample >= range.work) {
       result.expect_growth(static_cast<double>(range.work) / reader.work_read());
       is_sized = true;
     }
   }
+  return largest;
+}
+
+std::size_t run_range(BatchWorker& worker, const columns::Source& source, columns::RowRange range,
+                      ArrayData& result) {
+  if (!worker.allows_merging() || !columns::RepeatedViews::are_common(source, range))
+    return run_batches(worker, source, range, result);
+  std::size_t largest = 0;
+  for (columns::RepeatedViews views(source, range); views.next_block();) {
+    const columns::Source& distinct = views.distinct();
+    ArrayData answers = result.empty_like(nullptr);
+    try {
+      const columns::RowRange all{0, distinct.text_rows(), work_of(distinct)};
+      largest = std::max(largest, run_batches(worker, distinct, all, answers));
+    } catch (RowError& error) {
+      error.row = views.first_row_of(error.row);
+      throw;
+    }
+    answers.finish();
+    append_rows(result, answers, views.places());
+  }
+  return largest;
 }
 
 ArrayData concatenate(std::vector<ArrayData> parts) {
@@ -70,20 +89,25 @@ ArrayData run_on_cpu(const Job& job, const columns::Source& source) {
                                               : std::max(thread_count * kRangesPerThread,
                                                          work_of(source) / kMostRangeBytes);
   const std::vector<columns::RowRange> ranges = divide_rows(source, count, kLeastRangeBytes);
+  Pool<BatchWorker> own_workers;
+  const auto run = [&](columns::RowRange range, ArrayData& result) {
+    std::shared_ptr<BatchWorker> worker = own_workers.take();
+    const bool is_own = worker != nullptr || job.kept_workers == nullptr;
+    if (!is_own) worker = job.kept_workers->take();
+    if (!worker) worker = job.make_batch_worker();
+    const bool is_large = run_range(*worker, source, range, result) > kLargestKeptBatch;
+    (is_own || is_large ? own_workers : *job.kept_workers).put(std::move(worker));
+  };
   if (ranges.size() == 1) {
     ArrayData result = job.result.empty_like();
-    run_range(*job.make_batch_worker(), source, ranges[0], result);
+    run(ranges[0], result);
     return result;
   }
   OrderedResult result(job.result, ranges);
-  Pool<BatchWorker> workers;
   run_ranges(ranges, thread_count, [&](std::size_t i) {
-    std::shared_ptr<BatchWorker> worker = workers.take();
-    if (!worker) worker = job.make_batch_worker();
     OrderedResult::Part part = result.new_part();
-    run_range(*worker, source, ranges[i], *part);
+    run(ranges[i], *part);
     result.add(i, std::move(part));
-    workers.put(std::move(worker));
   });
   return std::move(result).whole();
 }
@@ -143,6 +167,16 @@ Array run_resident_column(const Job& job, const columns::Source& source, Shape s
 }
 
 }  // namespace
+
+/// A result has no validity bits until its first batch with nulls, and all of them from then on.
+void run_batch(BatchWorker& worker, const Batch& batch, ArrayData& result) {
+  worker.run(batch, result);
+  columns::Bitmap& validity = result.validity;
+  if (validity.size() == result.size() || (validity.empty() && batch.validity == nullptr)) return;
+  if (batch.validity == nullptr) return validity.append_ones(batch.rows);
+  validity.append_ones(result.size() - batch.rows - validity.size());
+  validity.append(*batch.validity);
+}
 
 Array run_job(const Job& job, const columns::Source& source, Shape shape) {
   try {

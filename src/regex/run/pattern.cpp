@@ -3,6 +3,7 @@
 #include "base/printable.hpp"
 #include "regex/meta/settings.hpp"
 #include "regex/run/dispatcher.hpp"
+#include "regex/run/request.hpp"
 #include "regex/syntax/stack_room.hpp"
 
 namespace harrow {
@@ -24,20 +25,7 @@ Array run(const Program& program, const Operation& operation, const Column& colu
 
 /// The operation with its default arguments.
 Operation operation_named(std::string_view name, const regex::Syntax& syntax) {
-  if (name == "contains") return contains_operation(Anchoring::kAnywhere);
-  if (name == "match") return contains_operation(Anchoring::kAtStart);
-  if (name == "fullmatch") return contains_operation(Anchoring::kWholeRow);
-  if (name == "count") return count_operation(syntax);
-  if (name == "find") return regex::find_operation();
-  if (name == "findall") return findall_operation(syntax, {});
-  if (name == "extract") return extract_operation(syntax, {}, {});
-  if (name == "extract_all") return extract_all_operation(syntax, {}, {});
-  if (name == "spans") return spans_operation(syntax);
-  if (name == "replace") return replace_operation(syntax, {}, "", {});
-  if (name == "split" || name == "rsplit") return split_operation(syntax, {}, 0, End::kFirst);
-  throw Error("unknown operation '" + printable(name) +
-              "': expected contains, match, fullmatch, count, find, findall, extract, extract_all, "
-              "spans, replace, split or rsplit");
+  return operation_for({.operation = std::string(name), .replacements = {""}}, syntax, {});
 }
 
 }  // namespace
@@ -51,6 +39,15 @@ Pattern::Pattern(std::string_view pattern, Dialect dialect, Flags flags, const L
 Dialect Pattern::dialect() const { return program_->syntax().dialect; }
 
 const std::string& Pattern::pattern() const { return program_->pattern(); }
+
+PatternTraits Pattern::traits() const {
+  const regex::Syntax& syntax = program_->syntax();
+  regex::check_stack_room(syntax.root.height);
+  return {.can_be_empty = syntax.root.nullable(),
+          .looks_behind = looks_beyond(syntax.root, regex::Side::kFront),
+          .looks_ahead = looks_beyond(syntax.root, regex::Side::kBack),
+          .refers_to_groups = !syntax.is_read.empty()};
+}
 
 Flags Pattern::flags() const { return program_->flags(); }
 
@@ -75,7 +72,7 @@ Array Pattern::count(const Column& column, Device device) const {
 }
 
 Array Pattern::find(const Column& column, Device device) const {
-  return run(*program_, regex::find_operation(), column, device);
+  return run(*program_, regex::find_operation(false), column, device);
 }
 
 Array Pattern::findall(const Column& column, const FindAllOptions& options, Device device) const {

@@ -28,10 +28,14 @@ class SetWorker final : public BatchWorker {
 
 }  // namespace
 
+std::unique_ptr<BatchWorker> make_set_worker(const SetProgram& set, const SetOperation& operation) {
+  return std::make_unique<SetWorker>(set, operation);
+}
+
 Array run_set(const SetProgram& set, const SetOperation& operation, const Column& column,
               Device device) {
   check_stack_room(set.tallest_tree());
-  const auto on_cpu = [&] { return std::make_unique<SetWorker>(set, operation); };
+  const auto on_cpu = [&] { return make_set_worker(set, operation); };
   const auto on_device = [&](const cuda::Stream& stream) {
     return make_set_worker(stream, set, operation);
   };

@@ -16,10 +16,12 @@ namespace harrow::regex {
 /// else `kUnset`. `next_start(at)` gives the next position from `at` on that is worth trying, or
 /// `kUnset` to stop.
 template <class Attempt, class NextStart>
-HARROW_INLINE void search_leftmost(const PlainText& text, AfterEmpty after_empty, Attempt attempt, NextStart next_start) {
+HARROW_INLINE void search_leftmost(const PlainText& text, AfterEmpty after_empty, Attempt attempt,
+                                   NextStart next_start) {
   for (std::uint32_t start = next_start(0), least_end = 0; start != kUnset;) {
     const std::uint32_t end = attempt(start, least_end);
-    const bool moves_on = end == kUnset || (end == start && after_empty == AfterEmpty::kNextCharacter);
+    const bool moves_on =
+        end == kUnset || (end == start && after_empty == AfterEmpty::kNextCharacter);
     if (moves_on && start == text.size) return;
     least_end = start == end ? end + 1 : 0;
     start = next_start(moves_on ? start + character_at(text, start).length : end);

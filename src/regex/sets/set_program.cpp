@@ -50,7 +50,8 @@ std::vector<RequiredAtoms> SetProgram::compile(const std::vector<SetMember>& mem
     as_member(members_.size(), [&] {
       if (member.dialect != members.front().dialect) {
         throw Error(std::string("its dialect is ") + name_of(member.dialect) +
-                    ", but a set has one dialect, which here is " + name_of(members.front().dialect));
+                    ", but a set has one dialect, which here is " +
+                    name_of(members.front().dialect));
       }
       const Program& program =
           members_.emplace_back(member.pattern, member.dialect, member.flags, limits_, rewrite);

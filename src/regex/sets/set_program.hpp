@@ -22,7 +22,9 @@ class SetProgram {
     return members_[index].syntax().group_names.size();
   }
   /// Its rules for empty matches are those of all members.
-  Semantics semantics() const { return members_.empty() ? Semantics{} : members_[0].syntax().semantics; }
+  Semantics semantics() const {
+    return members_.empty() ? Semantics{} : members_[0].syntax().semantics;
+  }
   const SelectorTables& selector() const { return selector_; }
   const Limits& limits() const { return limits_; }
   std::uint32_t tallest_tree() const { return tallest_tree_; }

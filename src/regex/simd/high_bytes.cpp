@@ -18,7 +18,8 @@ constexpr std::size_t kStretchBytes = 512;
 /// One test for the whole stretch, as most have no such byte. ASCII is told still sooner.
 HWY_INLINE bool has_member(const std::uint8_t* stretch, const Lookup& table) {
   Bytes all = splat(0);
-  for (std::size_t i = 0; i < kStretchBytes; i += kByteLanes) all = hn::Or(all, load_bytes(stretch + i));
+  for (std::size_t i = 0; i < kStretchBytes; i += kByteLanes)
+    all = hn::Or(all, load_bytes(stretch + i));
   if (hn::AllFalse(ByteTag(), is_high(all))) return false;
   ByteMask any = hn::FirstN(ByteTag(), 0);
   for (std::size_t i = 0; i < kStretchBytes; i += kByteLanes)
@@ -29,14 +30,14 @@ HWY_INLINE bool has_member(const std::uint8_t* stretch, const Lookup& table) {
 void find_high_bytes_kernel(std::span<const std::uint8_t> text, const ShuftiTable& bytes,
                             Buffer<std::uint32_t>& positions) {
   const Lookup table(bytes.entries);
-  const auto is_member = [&](const std::uint8_t* at) HWY_ATTR {
-    return Nibbles::of_high(load_bytes(at)).are_in(table);
-  };
+  const auto is_member = [&](const std::uint8_t* at)
+                             HWY_ATTR { return Nibbles::of_high(load_bytes(at)).are_in(table); };
   for (std::size_t first = 0; first < text.size(); first += kStretchBytes) {
     const std::size_t end = std::min(first + kStretchBytes, text.size());
     if (end - first == kStretchBytes && !has_member(text.data() + first, table)) continue;
     for (std::size_t at = first; at < end; at += 64) {
-      for (std::uint64_t bits = test_block(text.data() + at, is_member); bits != 0; bits &= bits - 1) {
+      for (std::uint64_t bits = test_block(text.data() + at, is_member); bits != 0;
+           bits &= bits - 1) {
         const std::size_t position = at + std::countr_zero(bits);
         if (position < end) positions.push_back(position);
       }

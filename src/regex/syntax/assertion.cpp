@@ -46,8 +46,8 @@ Neighbour neighbour_parts(Assertion assertion) {
   return 0;
 }
 
-bool holds_at(Assertion assertion, Newlines newlines, const CharClass* word, const std::uint8_t* begin,
-              const std::uint8_t* at, const std::uint8_t* end) {
+bool holds_at(Assertion assertion, Newlines newlines, const CharClass* word,
+              const std::uint8_t* begin, const std::uint8_t* at, const std::uint8_t* end) {
   const Neighbour left =
       at == begin ? kEdge : describe_neighbour(decode_before(begin, at).point, newlines, word);
   Neighbour right = at == end ? kEdge : describe_neighbour(decode(at, end).point, newlines, word);

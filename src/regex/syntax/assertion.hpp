@@ -92,7 +92,7 @@ inline const std::uint8_t* closing_break(const std::uint8_t* begin, const std::u
 }
 
 /// Evaluates an assertion at a character boundary of the row `[begin, end)`.
-bool holds_at(Assertion assertion, Newlines newlines, const CharClass* word, const std::uint8_t* begin,
-              const std::uint8_t* at, const std::uint8_t* end);
+bool holds_at(Assertion assertion, Newlines newlines, const CharClass* word,
+              const std::uint8_t* begin, const std::uint8_t* at, const std::uint8_t* end);
 
 }  // namespace harrow::regex

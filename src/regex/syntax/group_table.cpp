@@ -76,8 +76,10 @@ void GroupTable::finish(Syntax& syntax) {
   for (const auto& [group, offset] : reads_) {
     if (group == 0 || group > names_.size()) cursor_.fail(no_such_group(group), offset);
     if (group < syntax.is_inexact.size() && syntax.is_inexact[group]) {
-      cursor_.fail("a reference to a group that can keep text from an attempt that failed is not "
-                   "supported", offset);
+      cursor_.fail(
+          "a reference to a group that can keep text from an attempt that failed is not "
+          "supported",
+          offset);
     }
     syntax.is_read.resize(names_.size() + 1);
     syntax.is_read[group] = true;

@@ -196,7 +196,9 @@ Node with_children(const Node& node, std::vector<Node> children) {
       return make_conditional(node.index, std::move(children[0]), std::move(children[1]));
     case Node::Kind::kSequence: return make_sequence(std::move(children));
     case Node::Kind::kAlternation: return make_alternation(std::move(children));
-    case Node::Kind::kRepeat: return make_repeat(std::move(children[0]), node.min, node.max, node.greed, node.empty_iteration);
+    case Node::Kind::kRepeat:
+      return make_repeat(std::move(children[0]), node.min, node.max, node.greed,
+                         node.empty_iteration);
     default: return node;
   }
 }
@@ -211,8 +213,9 @@ bool is_optional(const Node& node) {
 }
 
 bool has_empty_loop(const Node& node) {
-  return node.is_empty_loop() ||
-         std::ranges::any_of(node.children, [](const Node& child) { return has_empty_loop(child); });
+  return node.is_empty_loop() || std::ranges::any_of(node.children, [](const Node& child) {
+           return has_empty_loop(child);
+         });
 }
 
 bool has_empty_loop(const Node& node, EmptyIteration rule) {

@@ -86,7 +86,7 @@ Node make_sequence(std::vector<Node> items);
 Node make_repeat(Node body, std::uint32_t min, std::uint32_t max, Greed greed,
                  EmptyIteration empty_iteration = EmptyIteration::kEndsOptional);
 Node make_repeat_as_written(Node body, std::uint32_t min, std::uint32_t max, Greed greed,
- EmptyIteration empty_iteration);
+                            EmptyIteration empty_iteration);
 Node make_lookaround(Node body, Look look);
 /// It may say no for a large node.
 bool has_one_path(const Node& node);

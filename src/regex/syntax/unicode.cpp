@@ -126,6 +126,23 @@ std::optional<CharSet> find_block(std::string_view name) {
   return find_set(kBlockNames, kBlockRuns, name);
 }
 
+std::optional<CharSet> find_by_proper_name(std::string_view name) {
+  const auto has = [&](std::span<const ValueNames> values, std::size_t spelling) {
+    return std::ranges::any_of(values,
+                               [&](const ValueNames& own) { return own.names[spelling] == name; });
+  };
+  if (has(kCategoryNames, 0)) return category_set(name);
+  return has(kScriptNames, 1) ? find_script(name) : std::nullopt;
+}
+
+std::optional<CharSet> find_age(std::string_view version) {
+  const std::optional<std::size_t> last = find_value(kAgeNames, version);
+  if (!last) return std::nullopt;
+  Values values;
+  for (std::size_t i = 0; i <= *last; ++i) values.set(i);
+  return set_with_values(kAgeRuns, values);
+}
+
 std::optional<CharSet> find_binary_property(std::string_view name) {
   const std::optional<std::size_t> value = find_value(kBinaryNames, name);
   if (!value) return std::nullopt;

@@ -1,4 +1,5 @@
-// Unicode's sets and cases. In the name of a set, case, spaces, hyphens and underscores do not count.
+// Unicode's sets and cases. In the name of a set, case, spaces, hyphens and underscores do not
+// count.
 #pragma once
 
 #include <optional>
@@ -22,6 +23,10 @@ CharSet category_set(std::string_view short_name);
 std::optional<CharSet> find_category(std::string_view name);
 std::optional<CharSet> find_script(std::string_view name);
 std::optional<CharSet> find_block(std::string_view name);
+/// A category by its short name or a script by its long one, spelt exactly.
+std::optional<CharSet> find_by_proper_name(std::string_view name);
+/// The characters that were assigned by this version, such as `14.0`.
+std::optional<CharSet> find_age(std::string_view version);
 std::optional<CharSet> find_binary_property(std::string_view name);
 /// A binary property that is known to exist.
 CharSet binary_set(std::string_view name);

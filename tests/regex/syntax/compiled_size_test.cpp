@@ -30,7 +30,7 @@ TEST(CompiledSize, CoversEveryAutomatonOfAPattern) {
   constexpr std::size_t kAnchorsAndEnds = 5;
   std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
-    const Program program(random_pattern(random, 4), 0, {});
+    const Program program(random_pattern(random, 4), Dialect::kPython, 0, {});
     const Syntax& syntax = program.syntax();
     const std::size_t counted =
         (compiled_size(syntax) - syntax.classes.memory_bytes()) / kBytesPerInstruction;

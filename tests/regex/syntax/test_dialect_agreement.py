@@ -64,7 +64,9 @@ def test_a_set_is_one_alternation(dialect, seed):
         if wanted is None or re.search(r"\(\?:\\\d", joined):
             continue
         chosen = [(None, None), ("counters", None), (None, rng.choice(list(devices.LAUNCH_TABLES)))]
-        engines.check_calls(members, rows, {("replace", "-"): wanted["replace", "-"]}, chosen[:: 1 + seed % 2])
+        engines.check_calls(
+            members, rows, {("replace", "-"): wanted["replace", "-"]}, chosen[:: 1 + seed % 2]
+        )
         compared += 1
 
 
@@ -106,7 +108,8 @@ def test_templates(dialect):
 SETS = {
     "re2": r"\w \s \d \pL \pC \p{Greek} \p{Yi} (?i)\W (?i)\p{Lu} (?i)[[:^lower:]] (?i)[^\P{Ll}]",
     "rust": r"""\w \s \d \pC \p{IsGreek} \p{sc:Han} \p{Assigned} \p{Alphabetic} \p{XID_Start}
-        \p{White_Space} \p{Emoji} \p{Uppercase} \p{Sc} \p{Cf} \p{LC} \p{ascii} (?i)\p{Lu}
+        \p{White_Space} \p{Emoji} \p{Uppercase} \p{Sc} \p{Cf} \p{LC} \p{ascii}
+        \p{Age=3.0} (?i)\p{Lu}
         (?i)[[:^lower:]] \<.""",
     "java": r"""\w \s \h \v . \b. (?U)\w (?U)\s (?U)\d (?U)\b. \pC \p{L1} \p{LD} \p{IsL} \p{IsHan}
         \p{InGreek} \p{InCombiningDiacriticalMarks} \p{block=CJK_Unified_Ideographs} \p{Graph}

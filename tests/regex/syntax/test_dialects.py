@@ -22,7 +22,11 @@ def test_a_pickle_carries_the_dialect(dialect):
     assert (pattern.dialect, pattern.flags, members.dialect) == (dialect, re.I, dialect)
     wanted = ["-b-" if dialect in ("re2", "rust") else "--b-"]
     assert pattern.replace(["Ab"], "-") == members.replace(["Ab"], "-") == wanted
-    assert eval(repr(pattern)) == pattern != harrow.compile("a*", re.I, dialect=DIALECTS[DIALECTS.index(dialect) - 1])
+    assert (
+        eval(repr(pattern))
+        == pattern
+        != harrow.compile("a*", re.I, dialect=DIALECTS[DIALECTS.index(dialect) - 1])
+    )
 
 
 def test_the_first_pickles_still_load():
@@ -56,7 +60,9 @@ def test_a_compiled_pattern_keeps_its_dialect():
 
 
 def test_unknown_dialects_and_flags():
-    with pytest.raises(ValueError, match="unknown dialect 'pcre': expected python, re2, rust or java"):
+    with pytest.raises(
+        ValueError, match="unknown dialect 'pcre': expected python, re2, rust or java"
+    ):
         harrow.compile("a", dialect="pcre")
     with pytest.raises(ValueError, match="MULTILINE or DOTALL in the re2 dialect"):
         harrow.compile("a", re.X, dialect="re2")
@@ -67,7 +73,7 @@ def test_unknown_dialects_and_flags():
     [
         ("re2", r"a\C", 1, r"\C"),
         ("re2", "a(?:|b+)*", 8, "a loop"),
-        ("rust", r"\p{Age:6.0}", 0, "Age:6.0"),
+        ("rust", r"\p{scx:Han}", 0, "scx:Han"),
         ("java", r"a\G", 1, r"\G"),
         ("java", r"\X", 0, r"\X"),
         ("java", r"\b{g}", 0, r"\b{g}"),
@@ -114,7 +120,9 @@ def test_a_group_that_java_may_leave_stale_is_never_returned():
     ],
 )
 def test_an_error_names_the_dialects_that_take_the_pattern(dialect, text, others):
-    with pytest.raises(harrow.PatternError, match=rf"\^\nhint: .* valid with the dialect {others}$"):
+    with pytest.raises(
+        harrow.PatternError, match=rf"\^\nhint: .* valid with the dialect {others}$"
+    ):
         harrow.compile(text, dialect=dialect)
 
 
@@ -197,6 +205,8 @@ def test_the_command_line_takes_a_dialect(run, tmp_path):
     assert run("replace", r"(\w+)", "<$1>", stdin="aé\n") == "<$1>\n"
     assert "looks like one for the rust dialect" in run.errors
     (tmp_path / "rules.txt").write_text("\\Q1+1\\E\n")
-    assert run("redact", "--dialect", "re2", "--rules", "rules.txt", stdin="1+1\n") == "[REDACTED]\n"
+    assert (
+        run("redact", "--dialect", "re2", "--rules", "rules.txt", stdin="1+1\n") == "[REDACTED]\n"
+    )
     assert "unknown dialect" in run("grep", "--dialect", "pcre", "a", status=2)
     assert "--grok" in run("grep", "--dialect", "re2", "--grok", "%{INT}", status=2)

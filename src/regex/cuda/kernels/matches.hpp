@@ -129,7 +129,8 @@ struct MarkCounted {
     const bool follows_match =
         slot > matches.first_slot(row) && matches.gap_start(row, slot) == span.start;
     is_counted[slot] =
-        span.start < span.end || !dropped.has(span.start, follows_match, rows.text(row).size) ? 1 : 0;
+        span.start < span.end || !dropped.has(span.start, follows_match, rows.text(row).size) ? 1
+                                                                                              : 0;
   }
 };
 

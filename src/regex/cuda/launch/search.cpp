@@ -116,11 +116,12 @@ void DeviceSearch::find_stray_marks() {
 ItemList DeviceSearch::run_stray_rows(Search search) {
   const ItemList stray(stream_, search.items.count);
   ItemList others(stream_, search.items.count);
-  stream_.for_each(search.items.count,
-                   SortOutStrayRows{search.items, has_stray_->data(), stray.queue(), others.queue()});
+  stream_.for_each(search.items.count, SortOutStrayRows{search.items, has_stray_->data(),
+                                                        stray.queue(), others.queue()});
   search.items = stray.items(stream_);
   if (search.items.count > 0) run_last_resort(search, MatcherId::kBacktracker);
-  if (search.pass != Pass::kAllSpans) choice_.count_rows(MatcherId::kBacktracker, search.items.count);
+  if (search.pass != Pass::kAllSpans)
+    choice_.count_rows(MatcherId::kBacktracker, search.items.count);
   return others;
 }
 
@@ -345,8 +346,7 @@ const StepProgram& DeviceSearch::step_program() {
   return step_program_.emplace(StepProgram{uploads_(flat.steps), uploads_(flat.stop_tables),
                                            static_cast<std::uint32_t>(flat.steps.size()),
                                            flat.bytes(), planner_.shared_part(flat.bytes()) > 0,
-                                           classes(),
-                                           uploads_(column_of)});
+                                           classes(), uploads_(column_of)});
 }
 
 }  // namespace harrow::regex::cuda

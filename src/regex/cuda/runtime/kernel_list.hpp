@@ -67,6 +67,7 @@ using AllKernels =
                ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
                ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
                ForEach<PackBits<NotNegative>>, ForEach<CountValid>, ForEach<SortHits>,
-               ForEach<MergeHits>, ForEach<MarkCounted>, ForEach<CountCounted>, ForEach<KeepCounted>, ForEach<FindStrayMarks>, ForEach<SortOutStrayRows>>;
+               ForEach<MergeHits>, ForEach<MarkCounted>, ForEach<CountCounted>,
+               ForEach<KeepCounted>, ForEach<FindStrayMarks>, ForEach<SortOutStrayRows>>;
 
 }  // namespace harrow::regex::cuda

@@ -157,7 +157,8 @@ void cut_empty_cycles(const Nfa& nfa, std::vector<bool>& known,
   for (Address address = 0; address < nfa.instructions.size(); ++address) {
     const Instruction& split = nfa.instructions[address];
     const Address body = std::max(split.next, split.other);
-    if (split.op != Op::kSplit || body < address || nfa.instructions[body].op == Op::kClass) continue;
+    if (split.op != Op::kSplit || body < address || nfa.instructions[body].op == Op::kClass)
+      continue;
     instruction_facts[address].bytes = FirstBytes::all();
     instruction_facts[address].at_end = true;
     known[address] = true;

@@ -263,7 +263,8 @@ class StreamCompiler {
     const Register feeds = ops_.both(line_feeds, kRowLast);
     if (other_breaks == kZeros) return feeds;
     const Register others = before_character(other_breaks, {kZeros, kRowLast}).before_byte;
-    return ops_.either(ops_.either(feeds, others), last_bytes(returns_among(other_breaks), {feeds}));
+    return ops_.either(ops_.either(feeds, others),
+                       last_bytes(returns_among(other_breaks), {feeds}));
   }
 
   Register word_edges(Register word) { return ops_.differ(word, ops_.behind(word, kRowFirst)); }

@@ -210,7 +210,8 @@ Expected<CounterPlan> build_counter_plan(const Node& root, const Syntax& syntax)
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
   if (has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional}))
     return Refusal{"the pattern refers to a group"};
-  if (has_empty_loop(root, EmptyIteration::kGoesOn) || has_empty_loop(root, EmptyIteration::kEndsAll))
+  if (has_empty_loop(root, EmptyIteration::kGoesOn) ||
+      has_empty_loop(root, EmptyIteration::kEndsAll))
     return Refusal{"a loop's body can match nothing"};
   return CounterBuilder(root, syntax).finish();
 }

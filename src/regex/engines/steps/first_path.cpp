@@ -185,8 +185,8 @@ class Follower {
     return move_lanes(lanes, [&](std::uint32_t at, const Lane& lane) HWY_ATTR {
       if (kind == Assertion::kTextStart) return at == offsets[lane.row] ? at : kFailed;
       const bool passes = (holds_at_end && at == lane.end) ||
-                          holds_at(kind, run_.syntax.semantics.newlines, run_.syntax.semantics.word, text_ + offsets[lane.row],
-                                   text_ + at, text_ + lane.end);
+                          holds_at(kind, run_.syntax.semantics.newlines, run_.syntax.semantics.word,
+                                   text_ + offsets[lane.row], text_ + at, text_ + lane.end);
       return passes ? at : kFailed;
     });
   }

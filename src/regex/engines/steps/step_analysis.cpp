@@ -34,8 +34,8 @@ Rest either(const Rest& a, const Rest& b) {
 
 /// The word class, if the step is a word boundary.
 const CharClass* boundary_class(const Step& step, const Syntax& syntax) {
-  const bool is_boundary = step.assertion == Assertion::kWordBoundary ||
-                           step.assertion == Assertion::kAsciiWordBoundary;
+  const bool is_boundary =
+      step.assertion == Assertion::kWordBoundary || step.assertion == Assertion::kAsciiWordBoundary;
   return is_boundary ? syntax.semantics.word_of(step.assertion) : nullptr;
 }
 
@@ -124,8 +124,7 @@ class Analyser {
     Rest later;
     for (Arm& arm : step.arms | std::views::reverse) {
       const bool loops = step.kind == Kind::kLoop && &arm == &step.arms[step.body_index()];
-      const Rest own = annotate(
-          arm.steps, loops ? either({.first = arm.first}, rest) : rest);
+      const Rest own = annotate(arm.steps, loops ? either({.first = arm.first}, rest) : rest);
       arm.entry = choice_count_++;
       arm.guard = first_set_of(own);
       arm.later_arms = first_set_of(later);

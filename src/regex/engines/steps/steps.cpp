@@ -158,8 +158,7 @@ class StepBuilder {
     if (run == arms.end()) return;
     const ClassId set = run->steps[0].set;
     const bool is_contested = std::ranges::any_of(arms, [&](const Arm& arm) {
-      return &arm != &*run &&
-             arm.first.intersects(syntax_.classes[set].set());
+      return &arm != &*run && arm.first.intersects(syntax_.classes[set].set());
     });
     if (is_contested || (run->steps[0].max != 1 && run->steps[0].max != kUnbounded)) return;
     arms.erase(run);

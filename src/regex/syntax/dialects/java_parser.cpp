@@ -2,7 +2,8 @@
 //
 // Java repeats in two ways. A group with a choice in it is a backtracking loop, which an empty
 // iteration ends. Anything else is matched once an iteration and never re-entered. The two differ
-// for `\R`, for empty iterations and in what groups keep, so the parser tracks which Java would use.
+// for `\R`, for empty iterations and in what groups keep, so the parser tracks which Java would
+// use.
 #include "regex/syntax/dialects/java_captures.hpp"
 #include "regex/syntax/dialects/java_reader.hpp"
 #include "regex/syntax/dialects/java_sets.hpp"
@@ -38,9 +39,11 @@ class JavaParser final : public Parser {
       case ')': return close_group(start);
       case '|': return open_arm(start);
       case '[': return add(reader_.take_bracket_class());
-      case '^': return add(has(kMultiline) ? line_start(start) : make_assertion(Assertion::kTextStart));
+      case '^':
+        return add(has(kMultiline) ? line_start(start) : make_assertion(Assertion::kTextStart));
       case '$':
-        return add(line_anchor(has(kMultiline) ? Assertion::kLineEnd : Assertion::kLastLineEnd, start));
+        return add(
+            line_anchor(has(kMultiline) ? Assertion::kLineEnd : Assertion::kLastLineEnd, start));
       case '.': return add(~(has(kDotAll) ? CharSet() : line_break_set(newlines())));
       default: return take_escape(start);
     }
@@ -89,7 +92,8 @@ class JavaParser final : public Parser {
       forward_reference_ = std::min(forward_reference_, std::pair(number, start));
       return add(CharSet());
     }
-    add(make_backreference(groups_.refer_to(number, start + 1), has(kIgnoreCase) ? folding : Folding::kNone));
+    add(make_backreference(groups_.refer_to(number, start + 1),
+                           has(kIgnoreCase) ? folding : Folding::kNone));
   }
 
   void add_line_end() {
@@ -135,8 +139,10 @@ class JavaParser final : public Parser {
       item = make_atomic(make_repeat(make_atomic(std::move(item)), bounds.min, bounds.max, greed));
     } else if (traits.is_plain_group && (traits.has_choice || is_question)) {
       if (bounds.min > 1 && item.nullable() && !is_optional(item)) {
-        cursor_.fail("a least count above 1 is not supported for a group that matches nothing "
-                     "only beside an anchor or a lookaround", start);
+        cursor_.fail(
+            "a least count above 1 is not supported for a group that matches nothing "
+            "only beside an anchor or a lookaround",
+            start);
       }
       item = make_repeat(std::move(item), bounds.min, bounds.max, greed, EmptyIteration::kEndsAll);
     } else {
@@ -164,9 +170,12 @@ class JavaParser final : public Parser {
   }
 
   void open_group(std::size_t start) {
-    constexpr FlagLetter kLetters[] = {{'d', kUnixLines},   {'i', kIgnoreCase},
-                                       {'m', kMultiline},   {'s', kDotAll},
-                                       {'u', kUnicodeCase}, {'x', kVerbose},
+    constexpr FlagLetter kLetters[] = {{'d', kUnixLines},
+                                       {'i', kIgnoreCase},
+                                       {'m', kMultiline},
+                                       {'s', kDotAll},
+                                       {'u', kUnicodeCase},
+                                       {'x', kVerbose},
                                        {'U', kUnicode | kUnicodeCase}};
     const Traits traits{groups_.count() + 1};
     if (!reader_.take("?")) {
@@ -216,8 +225,10 @@ class JavaParser final : public Parser {
     if (body.max_width == kUnbounded)
       cursor_.fail("a lookbehind without a greatest length is not supported", start);
     if (has_any(body, {Node::Kind::kAtomic})) {
-      cursor_.fail("an atomic group or a possessive repeat is not supported in a lookbehind of "
-                   "several lengths", start);
+      cursor_.fail(
+          "an atomic group or a possessive repeat is not supported in a lookbehind of "
+          "several lengths",
+          start);
     }
   }
 

@@ -128,7 +128,9 @@ class Parser {
   bool has(Flags flag) const { return (flags() & flag) != 0; }
 
   Node class_node(CharSet set);
-  Node peek_node(CharSet set, Look look) { return make_lookaround(class_node(std::move(set)), look); }
+  Node peek_node(CharSet set, Look look) {
+    return make_lookaround(class_node(std::move(set)), look);
+  }
   void add(Node node, Last last = Last::kRepeatable);
   void add(CharSet set) { add(class_node(std::move(set))); }
   void add(BracketClass bracket);

@@ -67,7 +67,8 @@ class PythonParser final : public Parser {
     if (const auto set = take_named_class()) return add(make_class(*set));
     if (const auto octal = take_octal_escape(cursor_)) return add_literal(*octal);
     if (cursor_.sees_one_of(kDigits))
-      return add_backreference(groups_.refer_to(parse_number(cursor_.take_while(kDigits, 2)), start));
+      return add_backreference(
+          groups_.refer_to(parse_number(cursor_.take_while(kDigits, 2)), start));
     add_literal(python::take_character_escape(cursor_));
   }
 

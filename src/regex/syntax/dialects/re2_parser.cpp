@@ -7,6 +7,14 @@
 namespace harrow::regex {
 namespace {
 
+constexpr std::uint32_t kLargestRe2Count = 1000;
+
+std::uint32_t product_of_counts(const Node& node) {
+  std::uint32_t inner = 1;
+  for (const Node& child : node.children) inner = std::max(inner, product_of_counts(child));
+  return inner * std::max(1U, node.max == kUnbounded ? node.min : node.max);
+}
+
 bool is_star_plus_or_question(RepeatBounds bounds) {
   return bounds.min <= 1 && (bounds.max == kUnbounded || (bounds.min == 0 && bounds.max == 1));
 }
@@ -24,8 +32,8 @@ bool is_one_choice(const Node& body) {
 std::optional<CharSet> find_re2_property(std::string_view name) {
   if (name == "Any") return CharSet::between(0, kMaxCodePoint);
   if (name == "C") return category_set("C") - category_set("Cn");
-  // RE2 takes a category by its short name, and a script by its long one: Yi is both lengths.
-  return name.size() <= 2 && name != "Yi" ? find_category(name) : find_script(name);
+  if (name == "Cn" || name == "LC" || name == "Unknown") return std::nullopt;
+  return find_by_proper_name(name);
 }
 
 class Re2Parser final : public Parser {
@@ -33,7 +41,9 @@ class Re2Parser final : public Parser {
   explicit Re2Parser(const PatternText& text)
       : Parser(text, {.after_empty = AfterEmpty::kNextCharacter,
                       .dropped = {.after_match = true},
-                      .dropped_by_split = {true, true, true}}) {}
+                      .dropped_by_split = {true, true, true}}),
+        last_posix_end_(
+            text.pattern.find(":]") == std::string_view::npos ? 0 : text.pattern.rfind(":]")) {}
 
  private:
   void take_item() override {
@@ -119,6 +129,8 @@ class Re2Parser final : public Parser {
     const std::size_t start = cursor_.offset();
     if (auto set = take_posix_class(cursor_, [&](const CharSet& own) { return fold(own); }))
       return set;
+    if (cursor_.rest().starts_with("[:") && start + 2 <= last_posix_end_)
+      cursor_.fail("unknown POSIX class: expected one such as [:alpha:], or \\[ for text", start);
     if (!cursor_.take("\\")) return std::nullopt;
     std::optional<CharSet> set = take_class_escape(start);
     if (!set) cursor_.rewind(start);
@@ -148,7 +160,9 @@ class Re2Parser final : public Parser {
       if (last < first) fail_bad_range(cursor_, start);
       members.add(first, last);
     }
-    return std::move(members).finish([&](const CharSet& set) { return fold(set); }).negated_if(negated);
+    return std::move(members)
+        .finish([&](const CharSet& set) { return fold(set); })
+        .negated_if(negated);
   }
 
   /// Braces are text unless they hold numbers of up to nine digits without a leading zero.
@@ -170,6 +184,9 @@ class Re2Parser final : public Parser {
   void repeat_last(RepeatBounds bounds, std::size_t start) {
     Node& item = repeated_item(start);
     const Greed greed = cursor_.take("?") != has(kSwapsGreed) ? Greed::kLazy : Greed::kGreedy;
+    const std::uint32_t count = bounds.max == kUnbounded ? bounds.min : bounds.max;
+    if (count > 1 && count * product_of_counts(item) > kLargestRe2Count)
+      cursor_.fail("RE2 takes counts up to 1,000, multiplied where they are nested", start);
     // RE2 makes one repeat of two such, which changes the order of an empty loop's paths.
     if (item.kind == Node::Kind::kRepeat && item.greed == greed &&
         is_star_plus_or_question(bounds) && is_star_plus_or_question({item.min, item.max})) {
@@ -178,8 +195,10 @@ class Re2Parser final : public Parser {
     }
     // RE2 flattens its automaton, which may copy a choice and so move where a cycle is cut.
     if (bounds.max == kUnbounded && !prefers_non_empty(item) && !is_one_choice(item)) {
-      cursor_.fail("a loop is not supported round several choices that prefer to match nothing: "
-                   "RE2 tries those in no set order", start);
+      cursor_.fail(
+          "a loop is not supported round several choices that prefer to match nothing: "
+          "RE2 tries those in no set order",
+          start);
     }
     item = make_repeat(std::move(item), bounds.min, bounds.max, greed, EmptyIteration::kGoesOn);
   }
@@ -192,6 +211,8 @@ class Re2Parser final : public Parser {
     if (cursor_.take("P<") || cursor_.take("<"))
       return push_group({start, Node::Kind::kGroup, take_name()});
     take_flags(kLetters, start);
+    if (const std::string text = cursor_.since(start); text[text.size() - 2] == '-')
+      cursor_.fail("expected a flag after '-'", cursor_.offset() - 1);
     pass_empty_item();
   }
 
@@ -203,6 +224,8 @@ class Re2Parser final : public Parser {
       cursor_.fail("bad group name: expected letters, digits and '_'", start);
     return groups_.has_name(name) ? groups_.open_unnamed() : groups_.open_named(name, start);
   }
+
+  std::size_t last_posix_end_;  // RE2 looks for one in all the rest of the pattern
 };
 
 }  // namespace

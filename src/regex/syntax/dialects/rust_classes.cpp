@@ -28,6 +28,7 @@ std::optional<CharSet> find_rust_property(std::string_view name) {
     const std::string property = rust_key(name.substr(0, sign));
     const std::string value = rust_key(name.substr(sign + 1));
     if (property == "gc" || property == "generalcategory") return find_rust_category(value);
+    if (property == "age") return find_age(value);
     return property == "sc" || property == "script" ? find_script(value) : std::nullopt;
   }
   const std::string key = rust_key(name);

@@ -72,8 +72,8 @@ class RustParser final : public Parser {
     using enum Assertion;
     if (!has(kMultiline)) return make_assertion(is_start ? kTextStart : kTextEnd);
     if (!has(kCrLf)) return make_assertion(is_start ? kLineStart : kLineEnd);
-    Node outside_crlf = make_alternation({peek_node(CharSet::of('\r'), {true, true}),
-                                          peek_node(CharSet::of('\n'), {false, true})});
+    Node outside_crlf = make_alternation(
+        {peek_node(CharSet::of('\r'), {true, true}), peek_node(CharSet::of('\n'), {false, true})});
     return make_sequence({peek_node(~line_breaks(), {is_start, true}), std::move(outside_crlf)});
   }
 
@@ -123,7 +123,8 @@ class RustParser final : public Parser {
     Node& item = repeated_item(start, true);
     const Greed greed = cursor_.take("?") != has(kSwapsGreed) ? Greed::kLazy : Greed::kGreedy;
     if (item.max_width == 0) bounds = {std::min(bounds.min, 1U), std::min(bounds.max, 1U)};
-    item = make_repeat_as_written(std::move(item), bounds.min, bounds.max, greed, EmptyIteration::kGoesOn);
+    item = make_repeat_as_written(std::move(item), bounds.min, bounds.max, greed,
+                                  EmptyIteration::kGoesOn);
   }
 
   void open_group(std::size_t start) {

@@ -82,7 +82,8 @@ class TemplateReader {
       return add_text(backslash + 1);
     }
     if (dialect == Dialect::kPython) return take_python_escape(backslash);
-    if (cursor_.sees_one_of(kDigits)) return add_group(cursor_.take_while(kDigits, 1), backslash + 1);
+    if (cursor_.sees_one_of(kDigits))
+      return add_group(cursor_.take_while(kDigits, 1), backslash + 1);
     cursor_.next();
     fail_at_escape(backslash);
   }
@@ -93,7 +94,8 @@ class TemplateReader {
     if (const auto octal = take_octal_escape(cursor_)) return append_utf8(piece, *octal);
     if (cursor_.take("g<")) return take_bracketed_group('>');
     if (cursor_.take("g")) cursor_.fail("expected '<' after \\g", cursor_.offset());
-    if (cursor_.sees_one_of(kDigits)) return add_group(cursor_.take_while(kDigits, 2), backslash + 1);
+    if (cursor_.sees_one_of(kDigits))
+      return add_group(cursor_.take_while(kDigits, 2), backslash + 1);
     if (is_ascii_letter(cursor_.next())) fail_at_escape(backslash);
     add_text(backslash);
   }

@@ -2,50 +2,44 @@
 // macro, so that this header can be included before or after any other library's declaration.
 #pragma once
 
-#include <cstdint>
+#include <stdint.h>
 
 #ifndef ARROW_C_DATA_INTERFACE
 #define ARROW_C_DATA_INTERFACE
 
-// NOLINTBEGIN(modernize-macro-to-enum): other libraries expect these macros
 #define ARROW_FLAG_DICTIONARY_ORDERED 1
 #define ARROW_FLAG_NULLABLE 2
 #define ARROW_FLAG_MAP_KEYS_SORTED 4
-// NOLINTEND(modernize-macro-to-enum)
-
-extern "C" {
 
 struct ArrowSchema {
   const char* format;
   const char* name;
   const char* metadata;
-  std::int64_t flags;
-  std::int64_t n_children;
-  ArrowSchema** children;
-  ArrowSchema* dictionary;
-  void (*release)(ArrowSchema*);
+  int64_t flags;
+  int64_t n_children;
+  struct ArrowSchema** children;
+  struct ArrowSchema* dictionary;
+  void (*release)(struct ArrowSchema*);
   void* private_data;
 };
 
 struct ArrowArray {
-  std::int64_t length;
-  std::int64_t null_count;
-  std::int64_t offset;
-  std::int64_t n_buffers;
-  std::int64_t n_children;
+  int64_t length;
+  int64_t null_count;
+  int64_t offset;
+  int64_t n_buffers;
+  int64_t n_children;
   const void** buffers;
-  ArrowArray** children;
-  ArrowArray* dictionary;
-  void (*release)(ArrowArray*);
+  struct ArrowArray** children;
+  struct ArrowArray* dictionary;
+  void (*release)(struct ArrowArray*);
   void* private_data;
 };
-}
 #endif
 
 #ifndef ARROW_C_DEVICE_DATA_INTERFACE
 #define ARROW_C_DEVICE_DATA_INTERFACE
 
-// NOLINTBEGIN(modernize-macro-to-enum): other libraries expect these macros
 #define ARROW_DEVICE_CPU 1
 #define ARROW_DEVICE_CUDA 2
 #define ARROW_DEVICE_CUDA_HOST 3
@@ -60,33 +54,26 @@ struct ArrowArray {
 #define ARROW_DEVICE_ONEAPI 14
 #define ARROW_DEVICE_WEBGPU 15
 #define ARROW_DEVICE_HEXAGON 16
-// NOLINTEND(modernize-macro-to-enum)
 
-extern "C" {
-
-using ArrowDeviceType = std::int32_t;
+typedef int32_t ArrowDeviceType;
 
 struct ArrowDeviceArray {
-  ArrowArray array;
-  std::int64_t device_id;
+  struct ArrowArray array;
+  int64_t device_id;
   ArrowDeviceType device_type;
   void* sync_event;
-  std::int64_t reserved[3];
+  int64_t reserved[3];
 };
-}
 #endif
 
 #ifndef ARROW_C_STREAM_INTERFACE
 #define ARROW_C_STREAM_INTERFACE
 
-extern "C" {
-
 struct ArrowArrayStream {
-  int (*get_schema)(ArrowArrayStream*, ArrowSchema*);
-  int (*get_next)(ArrowArrayStream*, ArrowArray*);
-  const char* (*get_last_error)(ArrowArrayStream*);
-  void (*release)(ArrowArrayStream*);
+  int (*get_schema)(struct ArrowArrayStream*, struct ArrowSchema*);
+  int (*get_next)(struct ArrowArrayStream*, struct ArrowArray*);
+  const char* (*get_last_error)(struct ArrowArrayStream*);
+  void (*release)(struct ArrowArrayStream*);
   void* private_data;
 };
-}
 #endif

@@ -1,0 +1,1 @@
+"""An adapter for each library that `accelerate` serves. Each lists its `PATCHES`."""
