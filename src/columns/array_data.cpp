@@ -168,6 +168,7 @@ ArrayData expand_list(const ArrayData& list) {
   }
   Buffer<std::int64_t> items;
   items.resize(list.size());
+  table.children.reserve(longest);
   for (std::size_t place = 0; place < longest; ++place) {
     for (std::size_t row = 0; row < list.size(); ++row) {
       const std::size_t item = list.offset(row) + place;
@@ -175,6 +176,9 @@ ArrayData expand_list(const ArrayData& list) {
     }
     table.children.push_back(list.children[0].empty_like().named(std::to_string(place)));
     append_rows(table.children.back(), list.children[0], items.span());
+    // With many fields, each buffer's padding weighs more than its values.
+    Bitmap& validity = table.children.back().validity;
+    if (list.children[0].kind != ArrayKind::kStruct && validity.count_zeros() == 0) validity = {};
   }
   table.finish();
   return table;

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kMostRows = 4096;
 /// A row costs about as much as this many bytes of text.
 constexpr std::size_t kRowOverhead = 16;
+constexpr std::size_t kBytesWorthBatch = std::size_t{16} << 10;
 
 [[noreturn]] void fail_near(std::size_t row, const std::string& problem) {
   fail_as_malformed(problem + " near row " + std::to_string(row));
@@ -165,6 +166,10 @@ Batch BatchReader::read_offsets(const Chunk& chunk, std::size_t first, std::size
   const Unsigned base = entry(0);
   std::size_t rows = std::clamp<std::size_t>(target_bytes / bytes_per_row_, 1, most_rows);
   while (rows > 1 && entry(rows) - base > 2 * target_bytes) rows /= 2;
+  // Only the rows that lack padding need be copied, if that saves more than one batch more costs.
+  const Unsigned readable = chunk.offset(chunk.rows) + chunk.spare_bytes;
+  while (rows > 1 && readable - entry(rows) < kPadding && entry(rows - 1) - base > kBytesWorthBatch)
+    --rows;
   const Unsigned bytes = entry(rows) - base;
 
   std::uint32_t* offsets = offsets_.resize(rows + 1 + kOffsetSentinels);

@@ -2,8 +2,10 @@
 #include "harrow/regex/column.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "columns/arrow_checks.hpp"
@@ -75,13 +77,12 @@ class Importer {
     const columns::Validity validity = import_validity(array, 2);
     require(array.dictionary != nullptr, "its dictionary is missing");
     add_text(*array.dictionary);
-    drop_repeated_dictionary();
     source_->index_chunks.push_back({.rows = static_cast<std::size_t>(array.length),
                                      .validity = validity,
                                      .indices = first_entry(array, index_bytes),
                                      .index_bytes = index_bytes,
                                      .is_signed = index_format_ % 2 == 0,
-                                     .dictionary = source_->chunks.size() - 1});
+                                     .dictionary = place_of_last_dictionary()});
   }
 
   std::shared_ptr<Source> finish() && { return std::move(source_); }
@@ -125,24 +126,27 @@ class Importer {
     chunk.validity = {zeros.data(), 0};
   }
 
-  /// Chunks often share one dictionary, which then is matched once.
-  void drop_repeated_dictionary() {
+  /// Chunks often share dictionaries, and each of those is matched once.
+  std::size_t place_of_last_dictionary() {
     std::vector<Chunk>& chunks = source_->chunks;
-    if (chunks.size() < 2) return;
     const Chunk& last = chunks.back();
-    const Chunk& before = chunks[chunks.size() - 2];
-    if (last.entries == before.entries && last.bytes == before.bytes && last.rows == before.rows &&
-        last.validity.bits == before.validity.bits &&
-        last.validity.first == before.validity.first &&
-        std::ranges::equal(last.view_buffers, before.view_buffers)) {
-      chunks.pop_back();
+    const auto [entry, is_new] =
+        dictionaries_.try_emplace({last.entries, last.bytes, last.rows}, chunks.size() - 1);
+    const Chunk& before = chunks[entry->second];
+    if (is_new || last.validity.bits != before.validity.bits ||
+        last.validity.first != before.validity.first ||
+        !std::ranges::equal(last.view_buffers, before.view_buffers)) {
+      return chunks.size() - 1;
     }
+    chunks.pop_back();
+    return entry->second;
   }
 
   std::shared_ptr<Source> source_ = std::make_shared<Source>();
   Chunk::Layout layout_{};
   bool all_null_ = false;
   std::size_t index_format_ = 0;
+  std::map<std::tuple<const void*, const void*, std::size_t>, std::size_t> dictionaries_;
 };
 
 /// What a stream has handed over, released with the column.

@@ -161,3 +161,16 @@ def test_threads_share_one_giant_row(pattern):
     compiled = harrow.compile(pattern)
     assert "long rows: cut into pieces" in compiled.explain("replace")
     assert compiled.replace(rows, "_") == [row and re.sub(pattern, "_", row) for row in rows]
+
+
+def test_thousands_of_groups_stay_with_the_fast_matchers():
+    answered = engines.rows_answered(lambda: harrow.extract(["ab," * 3000] * 5, r"(\w+)," * 3000))
+    assert answered.keys() <= {"literal", "steps", "bitstreams"}
+
+
+def test_chunks_that_alternate_between_dictionaries_match_each_once():
+    dictionaries = [pa.array([f"{letter}{i}" for i in range(500)]) for letter in "ab"]
+    chunks = [pa.DictionaryArray.from_arrays([i], dictionaries[i % 2]) for i in range(100)]
+    column = pa.chunked_array(chunks)
+    assert harrow.replace(column, "a", "-").to_pylist()[:3] == ["-0", "b1", "-2"]
+    assert sum(engines.rows_answered(lambda: harrow.count(column, "a")).values()) == 1000

@@ -129,8 +129,8 @@ def test_the_step_budget_from_both_sides(build):
         build(EXPONENTIAL, max_steps=1000)(rows)
     rows = ["b" + "a" * 30]
     with pytest.raises(harrow.LimitError, match=r"row 0 .*past the limit of 10000000 steps"):
-        build(EXPONENTIAL)(rows)
-    assert build(EXPONENTIAL, max_steps=10**9)(rows) == [False]
+        build(EXPONENTIAL, max_steps=10**7)(rows)
+    assert build(EXPONENTIAL)(rows) == [False]
 
 
 @pytest.mark.parametrize("operation", ["first", "which", "extract", "spans"])

@@ -6,7 +6,16 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-ENGINES = ["steps", "literal", "bitstreams", "lazy_dfa", "dense_dfa", "backtrack", "counters"]
+ENGINES = [
+    "steps",
+    "literal",
+    "words",
+    "bitstreams",
+    "lazy_dfa",
+    "dense_dfa",
+    "backtrack",
+    "counters",
+]
 # Each may include those before it.
 LAYERS = [
     "base",

@@ -4,6 +4,8 @@
 // each item with the first bytes of those that can follow it.
 #include "regex/analysis/cuts.hpp"
 
+#include <bit>
+
 #include "regex/analysis/facts.hpp"
 
 namespace harrow::regex {
@@ -50,9 +52,12 @@ class PairCollector {
 
  private:
   void allow(const FirstBytes& before, const FirstBytes& after) {
-    for (unsigned byte = 0; byte < plan_.followers.size(); ++byte) {
-      if (before.has(byte)) plan_.followers[byte] = plan_.followers[byte] | after;
+    const auto add = [&](unsigned byte) { plan_.followers[byte] = plan_.followers[byte] | after; };
+    for (unsigned word = 0; word < 2; ++word) {
+      for (std::uint64_t bits = before.ascii[word]; bits != 0; bits &= bits - 1)
+        add(64 * word + std::countr_zero(bits));
     }
+    if (before.non_ascii) add(128);
   }
 
   Ends visit(const Node& node) {
@@ -96,7 +101,6 @@ class PairCollector {
 
 Expected<CutPlan> build_cut_plan(const Node& root, const Syntax& syntax) {
   if (root.height > kTallestOptimisedTree) return Refusal{"the pattern is nested too deeply"};
-  if (is_anchored(root)) return Refusal{"a row has one start"};
   if (has_any(root, {Kind::kBackreference, Kind::kConditional}))
     return Refusal{"the pattern refers to a group, and its budget of steps is for a whole row"};
   const bool sees_marks = syntax.semantics.marks != nullptr;

@@ -17,13 +17,21 @@ struct CutPlan {
   /// The bytes on either side of a piece that assertions and lookaround can see.
   std::uint32_t margin = 0;
 
-  /// The first cut in `[from, limit)`, or `limit`. `from` is not zero.
+  /// `at` is inside the row, and not at its start.
+  constexpr bool is_cut(const std::uint8_t* text, std::uint32_t at) const {
+    return !followers[std::min<unsigned>(text[at - 1], 128)].has(text[at]) &&
+           !is_continuation(text[at]);
+  }
+  /// The first cut in `[from, limit)`, or `limit`.
   constexpr std::uint32_t next_cut(const std::uint8_t* text, std::uint32_t from,
                                    std::uint32_t limit) const {
-    while (from < limit && (is_continuation(text[from]) ||
-                            followers[std::min<unsigned>(text[from - 1], 128)].has(text[from]))) {
-      ++from;
-    }
+    while (from < limit && !is_cut(text, from)) ++from;
+    return from;
+  }
+  /// The last cut in `(limit, from]`, or `limit`.
+  constexpr std::uint32_t previous_cut(const std::uint8_t* text, std::uint32_t from,
+                                       std::uint32_t limit) const {
+    while (from > limit && !is_cut(text, from)) --from;
     return from;
   }
 };

@@ -18,10 +18,27 @@ Node trim_sequence(std::vector<Node> items, Side side) {
   return make_sequence(std::move(items));
 }
 
+RowEnds ends_of(const Node& node) {
+  if (node.kind == Kind::kAssertion) {
+    return {node.assertion == Assertion::kTextStart,
+            node.assertion == Assertion::kTextEnd || node.assertion == Assertion::kLastLineEnd};
+  }
+  if (node.kind == Kind::kLookaround || (node.kind == Kind::kRepeat && node.min == 0)) return {};
+  const bool is_choice = node.kind == Kind::kAlternation || node.kind == Kind::kConditional;
+  RowEnds ends;
+  for (const Node& child : node.children) {
+    const RowEnds own = ends_of(child);
+    if (own.any() != is_choice) return own;
+    ends = {ends.start || own.start, ends.end || own.end};
+  }
+  return ends;
+}
+
 }  // namespace
 
 Facts facts_of(const Node& root, const ClassTable& classes) {
   return {.anchored = is_anchored(root),
+          .ends = ends_of(root),
           .nullable = root.nullable(),
           .has_empty_loop = has_empty_loop(root),
           .prefers_non_empty = prefers_non_empty(root),

@@ -7,8 +7,17 @@
 
 namespace harrow::regex {
 
+/// The ends of a row, at one of which every match lies. Neither is set if that is not so.
+struct RowEnds {
+  bool start = false;
+  bool end = false;  // or just before the line break that closes the row
+
+  bool any() const { return start || end; }
+};
+
 struct Facts {
   bool anchored = false;
+  RowEnds ends;
   bool nullable = false;
   bool has_empty_loop = false;
   bool prefers_non_empty = false;

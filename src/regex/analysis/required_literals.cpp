@@ -213,9 +213,13 @@ class LiteralFinder {
       if (is_seam_rarer && !extends) add_factor(summary, *seam);
     }
     for (const Factor& factor : item.factors) add_factor(summary, factor.set, factor.cost);
-    if (!extends && std::exchange(summary.is_whole, false))
+    if (extends) {
+      summary.endings = *std::move(seam);
+      return;
+    }
+    if (std::exchange(summary.is_whole, false))
       summary.beginnings = std::move(seam).value_or(summary.endings);
-    summary.endings = extends ? *std::move(seam) : std::move(item.endings);
+    summary.endings = std::move(item.endings);
   }
 
   Summary summarise_condition(const Node& node) const {

@@ -7,6 +7,7 @@
 #include "regex/engines/counters/counter_matcher.hpp"
 #include "regex/engines/literal/literal_scan.hpp"
 #include "regex/engines/steps/step_program.hpp"
+#include "regex/engines/words/word_matcher.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -20,6 +21,11 @@ bool has_run_that_gives_back(const Steps& steps) {
             step.max > kLongestShortRun) ||
            std::ranges::any_of(step.arms, has_run_that_gives_back, &Arm::steps);
   });
+}
+
+LazyDfaTables lazy_dfa_tables(const Plan& plan) {
+  const auto nfa = [&plan](Direction direction) -> const Nfa& { return plan.nfa(direction); };
+  return {plan.syntax(), plan.facts(), *plan.alphabet(), nfa, plan.dfa_cache()};
 }
 
 }  // namespace
@@ -43,6 +49,18 @@ std::unique_ptr<Matcher> start_literal_scan(const Plan& plan, const Query& query
   return make_literal_scan(*plan.literals(), steps, plan.syntax(), query);
 }
 
+std::optional<Refusal> refuse_words(const Plan& plan, const Query& query) {
+  if (!plan.words()) return plan.words().refusal();
+  const auto is_whole = [&](std::uint32_t group) { return is_whole_match(plan.root(), group); };
+  if (!std::ranges::all_of(query.groups, is_whole))
+    return Refusal{"a group is only a part of the match"};
+  return std::nullopt;
+}
+
+std::unique_ptr<Matcher> start_words(const Plan& plan, const Query& query) {
+  return make_word_matcher(*plan.words(), query);
+}
+
 std::optional<Refusal> refuse_step_program(const Plan& plan, const Query& query) {
   if (query.wants_all()) return Refusal{"it finds only the first match of a row"};
   if (plan.facts().has_empty_loop) return Refusal{"a loop's body can match nothing"};
@@ -60,18 +78,17 @@ std::optional<Refusal> refuse_bit_streams(const Plan& plan, const Query& query) 
   if (plan.facts().has_empty_loop && !query.asks_only_presence()) {
     return Refusal{"a loop's body can match nothing"};
   }
-  if (query.wants_all() && !plan.facts().prefers_non_empty &&
-      plan.syntax().semantics.after_empty == AfterEmpty::kLongerMatch) {
-    return Refusal{"an empty match can be followed by a longer one at the same place"};
-  }
   if (!plan.streams()) return plan.streams().refusal();
   return std::nullopt;
 }
 
 std::unique_ptr<Matcher> start_bit_streams(const Plan& plan, const Query& query) {
   const auto fallback = [&plan, &query] { return start_backtracker(plan, query); };
+  const bool may_hide_longer = !plan.facts().prefers_non_empty &&
+                               plan.syntax().semantics.after_empty == AfterEmpty::kLongerMatch;
   return make_bit_streams(
-      {*plan.streams(), plan.facts().nullable, plan.needs_characters(), fallback}, query);
+      {*plan.streams(), plan.facts().nullable, may_hide_longer, plan.needs_characters(), fallback},
+      query);
 }
 
 std::optional<Refusal> refuse_dfa(const Plan& plan, const Query& /*query*/) {
@@ -80,9 +97,11 @@ std::optional<Refusal> refuse_dfa(const Plan& plan, const Query& /*query*/) {
 }
 
 std::unique_ptr<Matcher> start_lazy_dfa(const Plan& plan, const Query& query) {
-  const auto nfa = [&plan](Direction direction) -> const Nfa& { return plan.nfa(direction); };
-  return make_lazy_dfa({plan.syntax(), plan.facts(), *plan.alphabet(), nfa, plan.dfa_cache()},
-                       query);
+  return make_lazy_dfa(lazy_dfa_tables(plan), query);
+}
+
+std::unique_ptr<Matcher> start_lazy_dfa_trial(const Plan& plan, const Query& query) {
+  return make_lazy_dfa_trial(lazy_dfa_tables(plan), query);
 }
 
 std::optional<Refusal> refuse_counters(const Plan& plan, const Query& /*query*/) {
@@ -98,7 +117,7 @@ std::unique_ptr<Matcher> start_counters(const Plan& plan, const Query& query) {
 }
 
 std::unique_ptr<Matcher> start_backtracker(const Plan& plan, const Query& query) {
-  return make_backtracker(plan.machine(kInPlace), query);
+  return make_backtracker(plan.machine(kInPlace), plan.start_filter(), query);
 }
 
 std::unique_ptr<Matcher> start_backtracker_trial(const Plan& plan, const Query& query) {

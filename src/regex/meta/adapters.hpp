@@ -15,6 +15,9 @@ std::unique_ptr<Matcher> start_literal_scan(const Plan& plan, const Query& query
 /// Whether it runs the step program from each literal that it finds.
 bool literal_scan_follows_hits(const Plan& plan, const Query& query);
 
+std::optional<Refusal> refuse_words(const Plan& plan, const Query& query);
+std::unique_ptr<Matcher> start_words(const Plan& plan, const Query& query);
+
 std::optional<Refusal> refuse_step_program(const Plan& plan, const Query& query);
 std::unique_ptr<Matcher> start_step_program(const Plan& plan, const Query& query);
 
@@ -23,6 +26,8 @@ std::unique_ptr<Matcher> start_bit_streams(const Plan& plan, const Query& query)
 
 std::optional<Refusal> refuse_dfa(const Plan& plan, const Query& query);
 std::unique_ptr<Matcher> start_lazy_dfa(const Plan& plan, const Query& query);
+/// This one defers the rows whose answer does not lie near their start.
+std::unique_ptr<Matcher> start_lazy_dfa_trial(const Plan& plan, const Query& query);
 
 std::optional<Refusal> refuse_counters(const Plan& plan, const Query& query);
 std::unique_ptr<Matcher> start_counters(const Plan& plan, const Query& query);

@@ -23,8 +23,13 @@ constexpr std::size_t kFewCounterStates = 150;
 constexpr std::size_t kLeastSavingByCounters = 16;
 /// With more, clearing the backtracker's log takes longer than the counters do.
 constexpr std::size_t kMostSavingForTrial = 256;
+/// With fewer, or in a smaller tree, the bit streams are faster than a table of words.
+constexpr std::size_t kLeastWords = 20;
+constexpr std::size_t kLeastNodesOfWords = 100;
+constexpr std::string_view kFewWords = "the pattern is not a long list of words";
 constexpr double kMostDeferredByTrial = 0.5;
 constexpr double kMostDeferredBySteps = 0.5;
+constexpr double kMostDeferredByStreams = 0.9;
 constexpr double kMostDeferredByLiterals = 0.8;
 
 bool never_gives_back(const Steps& steps) {
@@ -86,11 +91,16 @@ Verdict weigh_literal_scan(const Plan& plan, const Query& query) {
           break_even_share(plan, query)};
 }
 
+Verdict weigh_words(const Plan& plan) {
+  if (plan.words()->size() < kLeastWords || plan.facts().ends.any()) return {false, kFewWords};
+  return {true, "looks up the first bytes at each place in a table of the words"};
+}
+
 Verdict weigh_bit_streams(const Plan& plan, const Query& query) {
   if (query.asks_only_presence() && plan.streams()->program({}).ops.size() > kMostStreamOps) {
     return {false, "the pattern is long enough for the DFA to be faster"};
   }
-  return {true, "finds the matches of all rows at once"};
+  return {true, "finds the matches of all rows at once", kMostDeferredByStreams};
 }
 
 Verdict weigh_counters(const Plan& plan) {
@@ -102,6 +112,7 @@ Verdict weigh_counters(const Plan& plan) {
 Verdict weigh(MatcherId matcher, const Plan& plan, const Query& query) {
   switch (matcher) {
     case MatcherId::kLiteralScan: return weigh_literal_scan(plan, query);
+    case MatcherId::kWords: return weigh_words(plan);
     case MatcherId::kStepProgram: return weigh_step_program(plan, query);
     case MatcherId::kBitStreams: return weigh_bit_streams(plan, query);
     case MatcherId::kDfa: return {true, "takes the rows that are left"};
@@ -156,6 +167,11 @@ Choice choose(const Plan& plan, const Query& query, Device device,
     Verdict verdict{};
     if (choice.is_forced && matcher <= preferred) {
       verdict = forced_verdict(matcher == preferred);
+    } else if (matcher == MatcherId::kWords && plan.root().expanded_size < kLeastNodesOfWords) {
+      verdict = {false, kFewWords};
+    } else if (matcher < MatcherId::kDfa && !choice.picks.empty() &&
+               choice.picks.back().matcher == MatcherId::kWords) {
+      verdict = {false, "the pattern is a list of words"};
     } else if (matcher < MatcherId::kDfa && is_found_as_one_literal(choice)) {
       // Weighing these would take longer than a short column does.
       verdict = matcher == MatcherId::kBitStreams ? Verdict{true, "takes the rows that are left"}

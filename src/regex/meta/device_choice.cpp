@@ -13,6 +13,7 @@ std::optional<Refusal> refusal_of(MatcherId matcher, const Plan& plan, const Que
   switch (matcher) {
     case MatcherId::kLiteralScan: return refuse_literal_scan(plan, query);
     case MatcherId::kStepProgram: return refuse_step_program(plan, query);
+    case MatcherId::kWords:
     case MatcherId::kBitStreams: return Refusal{"it runs on the CPU only"};
     case MatcherId::kCounters: return refuse_counters(plan, query);
     case MatcherId::kDfa:

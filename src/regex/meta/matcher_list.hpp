@@ -9,6 +9,7 @@ namespace harrow::regex {
 /// In the order in which rows pass through them.
 enum class MatcherId : std::uint8_t {
   kLiteralScan,
+  kWords,
   kStepProgram,
   kBitStreams,
   kDfa,
@@ -24,8 +25,9 @@ struct MatcherEntry {
   std::size_t batch_bytes;
 };
 
-inline constexpr std::array<MatcherEntry, 6> kMatchers = {{
+inline constexpr std::array<MatcherEntry, 7> kMatchers = {{
     {"literal", refuse_literal_scan, start_literal_scan, 96 << 10},
+    {"words", refuse_words, start_words, 48 << 10},
     {"steps", refuse_step_program, start_step_program, 24 << 10},
     {"bitstreams", refuse_bit_streams, start_bit_streams, 24 << 10},
     {"dfa", refuse_dfa, start_lazy_dfa, 32 << 10},

@@ -1,21 +1,39 @@
 #include "regex/meta/pipeline.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "harrow/regex/stages.hpp"
 #include "regex/matches/match_error.hpp"
 #include "regex/meta/settings.hpp"
+#include "regex/meta/skimmer.hpp"
 
 namespace harrow::regex {
 namespace {
 
 constexpr std::size_t kLongestPause = 256;
+constexpr std::size_t kLongestPauseOfSkimming = 32;
+/// Little of such a batch is read, and it needs enough rows to repay a run of the matchers.
+constexpr std::size_t kLongRowsPerSkimmedBatch = 6;
 
 /// Finding a row and copying it out takes about as long as matching this many bytes.
 constexpr std::size_t kBytesPerDeferredRow = 128;
 constexpr std::size_t kBytesPerFollowedHit = 112;
 
 }  // namespace
+
+struct Pipeline::Skimming {
+  explicit Skimming(const Choice& choice)
+      : skimmer(choice), table(choice.query), rest(choice.query) {}
+
+  Skimmer skimmer;
+  Backoff backoff;
+  bool is_likely = false;  // to take the next batch
+  MatchTable table;
+  RowList deferred;
+  MatchTable rest;
+  Buffer<std::uint32_t> offsets;
+};
 
 Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
   stations_.reserve(choice.picks.size());
@@ -29,15 +47,78 @@ Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
 Pipeline::~Pipeline() = default;
 
 std::size_t Pipeline::batch_bytes() const {
+  const bool skims = skimming_ && skimming_->is_likely;
+  return skims ? kLongRowsPerSkimmedBatch * long_row_bytes() : station_batch_bytes();
+}
+
+std::size_t Pipeline::station_batch_bytes() const {
   // A matcher that did badly is tried on a batch that suits the next, so that a failure costs
   // little.
   const MatcherId first = std::ranges::find_if(stations_, [](const Station& station) {
-                            return station.pause == 0 && station.last_pause == 0;
+                            return station.backoff.did_well();
                           })->pick.matcher;
   return std::min(kMatchers[index_of(first)].batch_bytes, 2 * long_row_bytes());
 }
 
 MatchTable& Pipeline::run(const Batch& batch) {
+  if (skimming_) skimming_->is_likely = false;
+  if (Skimmer::suits(choice_, batch)) {
+    if (!skimming_) skimming_ = std::make_unique<Skimming>(choice_);
+    if (!skimming_->backoff.is_paused()) return skim(batch);
+  }
+  if (batch.rows == 1 || batch.bytes() <= 2 * station_batch_bytes() || !skimming_)
+    return run_unskimmed(batch);
+  skimming_->table.reset(batch.rows);
+  std::iota(skimming_->deferred.resize(batch.rows), skimming_->deferred.data() + batch.rows, 0);
+  read_deferred_rows(batch);
+  return skimming_->table;
+}
+
+MatchTable& Pipeline::skim(const Batch& batch) {
+  Skimming& own = *skimming_;
+  own.table.reset(batch.rows);
+  own.deferred.clear();
+  own.is_likely = own.skimmer.run(batch, own.table, own.deferred);
+  own.backoff.judge(own.is_likely, kLongestPauseOfSkimming);
+  if (own.deferred.size() == batch.rows && batch.bytes() <= 2 * station_batch_bytes())
+    return run_unskimmed(batch);
+  if (!own.deferred.empty()) read_deferred_rows(batch);
+  return own.table;
+}
+
+/// They are long, so each run of neighbours is matched in place, in batches that stay in cache.
+void Pipeline::read_deferred_rows(const Batch& batch) {
+  Skimming& own = *skimming_;
+  const std::span<const std::uint32_t> rows = own.deferred.span();
+  own.rest.reset(rows.size());
+  for (std::uint32_t first = 0, end = 1; first < rows.size(); first = end++) {
+    const std::uint32_t* offsets = batch.offsets + rows[first];
+    const std::size_t most_bytes = station_batch_bytes();
+    while (end < rows.size() && rows[end] == rows[end - 1] + 1 &&
+           offsets[end - first + 1] - offsets[0] <= most_bytes) {
+      ++end;
+    }
+    own.offsets.assign(end - first + 1 + columns::kOffsetSentinels, UINT32_MAX);
+    for (std::uint32_t i = 0; i <= end - first; ++i) own.offsets[i] = offsets[i] - offsets[0];
+    try {
+      const MatchTable& part = run_unskimmed({.text = batch.text + offsets[0],
+                                              .offsets = own.offsets.data(),
+                                              .rows = end - first,
+                                              .is_in_place = batch.is_in_place});
+      std::ranges::copy(part.counts(), own.rest.counts().begin() + first);
+      own.rest.append_spans(part, 0, part.size(), offsets[0]);
+    } catch (RowError& error) {
+      error.row += rows[first];
+      throw;
+    }
+  }
+  own.offsets.clear();
+  for (const std::uint32_t row : rows) own.offsets.push_back(batch.offsets[row]);
+  own.table.merge(own.rest, {.offsets = own.offsets.data()}, rows, batch);
+  if (choice_.plan->facts().nullable) own.table.drop_null_rows(batch);
+}
+
+MatchTable& Pipeline::run_unskimmed(const Batch& batch) {
   if (!LongRowSearch::suits(choice_, batch)) return run_uncut(batch);
   if (!long_rows_) long_rows_ = std::make_unique<LongRowSearch>(choice_);
   return long_rows_->run(batch);
@@ -52,15 +133,12 @@ MatchTable& Pipeline::run_uncut(const Batch& batch) {
 }
 
 bool Pipeline::is_ready(Station& station) const {
-  if (station.pause > 0) {
-    --station.pause;
-    return false;
-  }
+  if (station.backoff.is_paused()) return false;
   if (station.matcher) return true;
   const MatcherEntry& entry = kMatchers[index_of(station.pick.matcher)];
   const Plan& plan = choice_.plan_of(station.pick);
   if (entry.refuse != nullptr && entry.refuse(plan, choice_.query)) {
-    station.pause = SIZE_MAX;
+    station.backoff.pause = SIZE_MAX;
     return false;
   }
   const auto start = station.pick.is_trial ? start_backtracker_trial : entry.start;
@@ -68,11 +146,9 @@ bool Pipeline::is_ready(Station& station) const {
   return true;
 }
 
-/// Each bad batch in a row makes the pause longer. A single one costs nothing.
 void Pipeline::judge(Station& station, bool did_well) const {
   if (choice_.is_forced && &station == &stations_.front()) return;
-  station.pause = did_well ? 0 : station.last_pause;
-  station.last_pause = did_well ? 0 : std::min(kLongestPause, 3 * station.pause + 1);
+  station.backoff.judge(did_well, kLongestPause);
 }
 
 Outcome Pipeline::run_matcher(Station& station, const Batch& batch) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -8,6 +9,20 @@
 #include "regex/meta/stray_marks.hpp"
 
 namespace harrow::regex {
+
+/// Leaves a method out for a number of batches, which grows with each bad one in a row. A single
+/// one costs nothing.
+struct Backoff {
+  bool is_paused() { return pause > 0 && pause-- > 0; }
+  bool did_well() const { return pause == 0 && last_pause == 0; }
+  void judge(bool was_good, std::size_t longest) {
+    pause = was_good ? 0 : last_pause;
+    last_pause = was_good ? 0 : std::min(longest, 3 * pause + 1);
+  }
+
+  std::size_t pause = 0;  // batches to let pass
+  std::size_t last_pause = 0;
+};
 
 /// One thread's matchers. The rows that one defers are copied together and go to the next, and a
 /// matcher that does badly on this text is left out for a while.
@@ -32,10 +47,14 @@ class Pipeline {
     std::unique_ptr<Matcher> matcher;  // made when rows first reach it
     RowList deferred;
     columns::BatchSelection deferred_batch;
-    std::size_t pause = 0;  // batches to let pass
-    std::size_t last_pause = 0;
+    Backoff backoff;
   };
+  struct Skimming;
 
+  std::size_t station_batch_bytes() const;
+  MatchTable& skim(const Batch& batch);
+  void read_deferred_rows(const Batch& batch);
+  MatchTable& run_unskimmed(const Batch& batch);
   MatchTable& run_from(std::size_t index, const Batch& batch);
   static Outcome run_matcher(Station& station, const Batch& batch);
   bool is_ready(Station& station) const;
@@ -43,6 +62,7 @@ class Pipeline {
 
   const Choice& choice_;
   std::vector<Station> stations_;
+  std::unique_ptr<Skimming> skimming_;
   std::unique_ptr<LongRowSearch> long_rows_;
   std::unique_ptr<StrayMarkSearch> stray_marks_;
   bool saw_no_marks_ = false;  // in the rows of the latest station to finish

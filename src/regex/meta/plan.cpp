@@ -42,6 +42,14 @@ const Expected<LiteralPlan>& Plan::literals() const {
   return literals_.get([&] { return build_literal_plan(root_, syntax_.classes); });
 }
 
+const Expected<WordTable>& Plan::words() const {
+  return words_.get([&]() -> Expected<WordTable> {
+    WordList list;
+    if (!list.add(root_, syntax_)) return Refusal{"the pattern is not a list of words"};
+    return WordTable(std::move(list));
+  });
+}
+
 const Expected<StepPlan>& Plan::steps() const {
   return steps_.get([&] { return build_step_plan(root_, syntax_, budget_); });
 }
@@ -73,6 +81,11 @@ const Expected<CutPlan>& Plan::cuts() const {
   return cuts_.get([&] { return build_cut_plan(root_, syntax_); });
 }
 
+const Expected<CutPlan>& Plan::cuts_for_pieces() const {
+  static const Expected<CutPlan> one_start = Refusal{"a row has one start"};
+  return facts_.anchored ? one_start : cuts();
+}
+
 const Nfa& Plan::nfa(Direction direction) const {
   return nfas_[static_cast<int>(direction)].get(
       [&] { return build_nfa(root_, direction, syntax_.classes); });
@@ -101,6 +114,11 @@ const Expected<EquivalenceClasses>& Plan::alphabet() const {
 const BacktrackTables& Plan::backtrack_tables() const {
   return backtrack_tables_.get(
       [&] { return build_backtrack_tables(backtrack_nfa(), syntax_.classes); });
+}
+
+std::optional<StartFilter> Plan::start_filter() const {
+  if (facts_.anchored || syntax_.is_read.empty()) return std::nullopt;
+  return StartFilter::of(root_, syntax_.classes);
 }
 
 const ClassTables& Plan::class_tables() const {

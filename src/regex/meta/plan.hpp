@@ -11,6 +11,7 @@
 #include "regex/analysis/cuts.hpp"
 #include "regex/analysis/facts.hpp"
 #include "regex/engines/backtrack/backtrack_tables.hpp"
+#include "regex/engines/backtrack/start_filter.hpp"
 #include "regex/engines/bitstreams/stream_plan.hpp"
 #include "regex/engines/counters/counter_plan.hpp"
 #include "regex/engines/dense_dfa/dense_dfa.hpp"
@@ -19,6 +20,7 @@
 #include "regex/engines/literal/literal_plan.hpp"
 #include "regex/engines/literal/window_needles.hpp"
 #include "regex/engines/steps/flat_steps.hpp"
+#include "regex/engines/words/word_table.hpp"
 #include "regex/nfa/equivalence_classes.hpp"
 
 namespace harrow::regex {
@@ -30,9 +32,11 @@ class Plan {
        StepBudget budget = StepBudget::kUsual);
 
   const Syntax& syntax() const { return syntax_; }
+  const Node& root() const { return root_; }
   const Facts& facts() const { return facts_; }
 
   const Expected<LiteralPlan>& literals() const;
+  const Expected<WordTable>& words() const;
   const Expected<StepPlan>& steps() const;
   const Expected<StreamPlan>& streams() const;
   /// Whether the bit streams must find where characters begin. It requires `streams`.
@@ -41,9 +45,12 @@ class Plan {
   const Plan& written_out() const;
   const Expected<CounterPlan>& counters() const;
   const Expected<CutPlan>& cuts() const;
+  /// The same, unless there is no use in searching all of a row's pieces.
+  const Expected<CutPlan>& cuts_for_pieces() const;
   const Nfa& nfa(Direction direction) const;
   const Expected<EquivalenceClasses>& alphabet() const;
   const BacktrackTables& backtrack_tables() const;
+  std::optional<StartFilter> start_filter() const;
   const ClassTables& class_tables() const;
   const Expected<PagedClasses>& paged_classes() const;
   const Expected<DenseDfa>& dense_dfa(DenseKind kind) const;
@@ -97,6 +104,7 @@ class Plan {
   StepBudget budget_;
   Facts facts_;
   Lazy<Expected<LiteralPlan>> literals_;
+  Lazy<Expected<WordTable>> words_;
   Lazy<Expected<StepPlan>> steps_;
   Lazy<Expected<StreamPlan>> streams_;
   Lazy<Plan> written_out_;

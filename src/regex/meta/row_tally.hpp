@@ -13,7 +13,7 @@ enum class MatcherId : std::uint8_t;
 /// How many rows each matcher has answered. Any thread may add to it.
 class RowTally {
  public:
-  static constexpr std::size_t kMatcherCount = 6;
+  static constexpr std::size_t kMatcherCount = 7;
 
   static RowTally& of_process();
 

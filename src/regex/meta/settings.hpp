@@ -17,5 +17,7 @@ Device resolve_device(Device requested, Device holder = Device::kCpu);
 
 std::optional<MatcherId> preferred_matcher();
 std::size_t long_row_bytes();
+/// Rows of more than this on average are documents, of which it pays to read only a part.
+inline std::size_t least_document_bytes() { return long_row_bytes() / 128; }
 
 }  // namespace harrow::regex

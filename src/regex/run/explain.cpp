@@ -79,9 +79,9 @@ std::string describe_launches(const Choice& choice, const cuda::DeviceProperties
       text += describe(cuda::Backtrack::kName, *launch);
     }
   }
-  if (!plan.cuts()) {
+  if (!plan.cuts_for_pieces()) {
     text += "  in the counters and the backtracker a long row has one thread, since " +
-            std::string(plan.cuts().refusal().reason) + "\n";
+            std::string(plan.cuts_for_pieces().refusal().reason) + "\n";
   }
   return text + "launch parameters:\n" + describe(planner.table()) + "\n";
 }
@@ -99,7 +99,7 @@ std::string describe(const Choice& choice) {
                      "\nmatchers, in order:\n" + describe(choice.picks);
   if (!choice.passed_over.empty()) text += "not used:\n" + describe(choice.passed_over);
   if (backend != nullptr) return text + describe_launches(choice, backend->properties());
-  const Expected<CutPlan>& cuts = choice.plan->cuts();
+  const Expected<CutPlan>& cuts = choice.plan->cuts_for_pieces();
   return text + "long rows: " +
          (cuts ? "cut into pieces where no match can span\n"
                : "searched whole, since " + std::string(cuts.refusal().reason) + "\n");

@@ -17,7 +17,8 @@ Candidates::Candidates(const Selector& selector, std::uint32_t pattern_count)
     : selector_(selector),
       atom_stamps_(selector.atom_count),
       pattern_stamps_(pattern_count),
-      rows_(pattern_count) {}
+      rows_(pattern_count),
+      positions_(selector.atom_count) {}
 
 std::span<const Candidates::Hit> Candidates::scan(const std::uint8_t* text, std::uint32_t begin,
                                                   std::uint32_t end) {
@@ -68,9 +69,11 @@ void Candidates::close_row(std::uint32_t row) {
   ++stamp_;
 }
 
-void Candidates::find(const columns::Batch& batch) {
+void Candidates::find(const columns::Batch& batch, bool keeps_positions) {
   for (const std::uint32_t pattern : patterns_) rows_[pattern].clear();
   patterns_.clear();
+  for (const std::uint32_t atom : found_atoms_) positions_[atom].clear();
+  found_atoms_.clear();
   std::uint32_t row = 0;
   for (std::uint32_t begin = 0; begin < batch.bytes() && selector_.atom_count > 0;
        begin += kBytesAtOnce) {
@@ -81,6 +84,9 @@ void Candidates::find(const columns::Batch& batch) {
       }
       for (const std::uint32_t atom : selector_.atoms_at(hit.state)) {
         if (std::exchange(atom_stamps_[atom], stamp_) != stamp_) row_atoms_.push_back(atom);
+        if (!keeps_positions) continue;
+        if (positions_[atom].empty()) found_atoms_.push_back(atom);
+        positions_[atom].push_back(hit.position);
       }
     }
   }

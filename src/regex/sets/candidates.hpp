@@ -13,11 +13,13 @@ class Candidates {
  public:
   Candidates(const Selector& selector, std::uint32_t pattern_count);
 
-  void find(const columns::Batch& batch);
+  void find(const columns::Batch& batch, bool keeps_positions);
   /// Those with any row, in order.
   std::span<const std::uint32_t> patterns() const { return patterns_; }
   /// In order.
   std::span<const std::uint32_t> rows_of(std::uint32_t pattern) const { return rows_[pattern]; }
+  /// Where an atom's last byte is in the batch, in order, if that was kept.
+  std::span<const std::uint32_t> positions_of(std::uint32_t atom) const { return positions_[atom]; }
 
  private:
   struct Hit {
@@ -36,7 +38,9 @@ class Candidates {
   std::vector<std::uint64_t> pattern_stamps_;
   std::vector<std::uint32_t> row_atoms_;
   std::vector<std::uint32_t> patterns_;
-  std::vector<std::vector<std::uint32_t>> rows_;  // by pattern
+  std::vector<std::vector<std::uint32_t>> rows_;       // by pattern
+  std::vector<std::vector<std::uint32_t>> positions_;  // by atom
+  std::vector<std::uint32_t> found_atoms_;
 };
 
 }  // namespace harrow::regex

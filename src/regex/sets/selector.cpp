@@ -86,13 +86,17 @@ SelectorTables::SelectorTables(std::vector<RequiredAtoms> patterns) {
   for (std::uint32_t index = 0; index < patterns.size(); ++index) {
     auto& [clauses, has_odd_spellings] = patterns[index];
     std::vector<std::uint32_t> checked;
-    if (clauses.empty()) unconditional_.push_back(index);
+    if (clauses.empty()) {
+      unconditional_.push_back(index);
+      atoms_by_pattern_.add({});
+    }
     for (std::size_t i = 0; i < clauses.size(); ++i) {
       if (i > 0 && clauses[i].size() > kMostAtomsToCheck) continue;
       const std::vector<std::uint32_t> list = number_all(std::move(clauses[i]), has_odd_spellings);
       waiting.resize(atoms.size());
       if (i == 0) {
         for (const std::uint32_t atom : list) waiting[atom].push_back(index);
+        atoms_by_pattern_.add(list);
       } else {
         checked.push_back(atoms_by_clause_.starts.size() - 1);
         atoms_by_clause_.add(list);

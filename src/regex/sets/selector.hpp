@@ -77,6 +77,11 @@ class SelectorTables {
  public:
   explicit SelectorTables(std::vector<RequiredAtoms> patterns);
 
+  /// The atoms of a pattern's most telling clause.
+  NumberLists::List atoms_of(std::uint32_t pattern) const {
+    return atoms_by_pattern_.view([](const auto& numbers) { return numbers.data(); })[pattern];
+  }
+
   Selector view(auto&& place) const {
     return {place(symbols_),
             place(transitions_),
@@ -100,6 +105,7 @@ class SelectorTables {
   std::uint32_t row_shift_ = 0;
   NumberLists atoms_by_hit_;
   NumberLists waiting_by_atom_;
+  NumberLists atoms_by_pattern_;
   NumberLists clauses_by_pattern_;
   NumberLists atoms_by_clause_;
   std::vector<std::uint32_t> unconditional_;

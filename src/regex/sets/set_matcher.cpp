@@ -9,8 +9,9 @@
 #include "harrow/regex/stages.hpp"
 #include "regex/engines/backtrack/growing_scratch.hpp"
 #include "regex/engines/counters/counted_search.hpp"
+#include "regex/engines/words/word_matcher.hpp"
+#include "regex/matches/leftmost.hpp"
 #include "regex/meta/settings.hpp"
-#include "regex/sets/leftmost.hpp"
 
 namespace harrow::regex {
 namespace {
@@ -46,7 +47,12 @@ SetMatcher::SetMatcher(const SetProgram& set, const SetQuery& query)
     : set_(set),
       query_(query),
       columns_(table_query(query).wants_spans() ? query.groups.size() + 1 : 0),
-      candidates_(set.selector().view(kInPlace), set.size()),
+      word_rules_(preferred_matcher().value_or(MatcherId::kWords) == MatcherId::kWords &&
+                          set.word_rules()
+                      ? &*set.word_rules()
+                      : nullptr),
+      selector_(word_rules_ != nullptr ? word_rules_->others : set.selector()),
+      candidates_(selector_.view(kInPlace), set.size()),
       matches_{MatchTable(table_query(query))} {}
 
 Query SetMatcher::query_for(std::uint32_t member) const {
@@ -96,6 +102,23 @@ void SetMatcher::verify(std::uint32_t member, const Batch& batch,
   }
 }
 
+bool SetMatcher::verify_at_hits(std::uint32_t member, const Batch& batch) {
+  const bool wants_all =
+      query_.kind == SetQuery::Kind::kLeftmost || query_.kind == SetQuery::Kind::kHits;
+  const auto found = [&](std::uint32_t row, Span match, const HitVerifier::Search& search) {
+    const std::uint32_t begin = batch.offsets[row];
+    ++found_by_row_[row];
+    found_.push_back({row, member, spans_.size()});
+    for (std::uint32_t column = 0; column < columns_; ++column) {
+      const Span span = column == 0 ? match : search.group(query_.groups[column - 1]);
+      spans_.push_back(span.end == kUnset ? Span{kUnset, kUnset}
+                                          : Span{begin + span.start, begin + span.end});
+    }
+    return wants_all;
+  };
+  return verifier_->verify(member, rows_, std::cref(found));
+}
+
 /// A member's groups are the first of the query's, so its columns are the first of the set's.
 void SetMatcher::take_in(std::uint32_t member, const MatchTable& table, const Batch& part,
                          const Batch& batch, std::span<const std::uint32_t> rows) {
@@ -111,6 +134,35 @@ void SetMatcher::take_in(std::uint32_t member, const MatchTable& table, const Ba
       }
     }
   }
+}
+
+void SetMatcher::find_words(const Batch& batch) {
+  const Stage stage("words", batch.bytes(), batch.rows);
+  const WordTable& words = word_rules_->words;
+  const bool wants_all =
+      query_.kind == SetQuery::Kind::kLeftmost || query_.kind == SetQuery::Kind::kHits;
+  next_starts_.assign(set_.size(), 0);
+  for (std::uint32_t row = 0; row < batch.rows; ++row) {
+    const std::uint32_t begin = batch.offsets[row];
+    const PlainText text{batch.text + begin, batch.offsets[row + 1] - begin};
+    for (std::uint32_t at = 0; at < text.size; at += kWordStretchBytes) {
+      words.list_starts(text, {at, std::min(at + kWordStretchBytes, text.size)}, word_starts_);
+      for (const std::uint32_t start : word_starts_) {
+        words.list_hits(text, start, word_hits_);
+        for (const WordTable::Hit hit : word_hits_) {
+          const std::uint32_t member = words.owner_of(hit);
+          if (begin + start < next_starts_[member]) continue;
+          next_starts_[member] = begin + (wants_all ? hit.end : text.size);
+          ++found_by_row_[row];
+          found_.push_back({row, member, spans_.size()});
+          if (columns_ == 0) continue;
+          spans_.push_back({begin + start, begin + hit.end});
+          spans_.resize(spans_.size() + columns_ - 1, {kUnset, kUnset});
+        }
+      }
+    }
+  }
+  RowTally::of_process().add(MatcherId::kWords, batch.rows);
 }
 
 /// Afterwards `found_by_row_` tells where each row's end in `sorted_`.
@@ -147,20 +199,27 @@ bool SetMatcher::are_independent(std::span<const Found> found) const {
 }
 
 void SetMatcher::sort_by_start(std::span<Found> found) const {
-  std::ranges::sort(found, {}, [&](const Found& match) {
+  const auto place = [&](const Found& match) {
     return std::tuple(spans_[match.first_span].start, match.member, spans_[match.first_span].end);
-  });
+  };
+  if (!std::ranges::is_sorted(found, {}, place)) std::ranges::sort(found, {}, place);
+}
+
+void SetMatcher::report_members(std::span<Found> found) {
+  if (word_rules_ != nullptr) std::ranges::sort(found, {}, &Found::member);
+  for (const Found& match : query_.kind == SetQuery::Kind::kWhich ? found : found.first(1))
+    report(match);
 }
 
 void SetMatcher::report_hits(std::span<Found> found) {
-  if (found.front().member != found.back().member) sort_by_start(found);
+  sort_by_start(found);
   for (const Found& match : found) {
     if (spans_[match.first_span].start < spans_[match.first_span].end) report(match);
   }
 }
 
 void SetMatcher::report_leftmost(std::span<Found> found, const Batch& batch) {
-  if (found.front().member == found.back().member) {
+  if (word_rules_ == nullptr && found.front().member == found.back().member) {
     for (const Found& match : found) report(match);
     return;
   }
@@ -224,9 +283,15 @@ void SetMatcher::search_together(std::span<const Found> found, const Batch& batc
 }
 
 SetMatches& SetMatcher::run(const Batch& batch) {
+  const bool has_documents = HitVerifier::suits(batch);
   {
     const Stage stage("select", batch.bytes(), batch.rows);
-    candidates_.find(batch);
+    candidates_.find(batch, has_documents);
+  }
+  if (has_documents) {
+    const Form form = query_.groups.empty() ? Form::kWithoutGroups : Form::kWithGroups;
+    if (!verifier_) verifier_ = std::make_unique<HitVerifier>(set_, selector_, candidates_, form);
+    verifier_->begin_batch(batch);
   }
   found_by_row_.assign(batch.rows, 0);
   found_.clear();
@@ -239,8 +304,10 @@ SetMatches& SetMatcher::run(const Batch& batch) {
       if (!takes_first || found_by_row_[row] == 0) rows_.push_back(row);
     }
     stop_if_interrupted();
-    if (!rows_.empty()) verify(member, batch, rows_);
+    if (rows_.empty() || (has_documents && verify_at_hits(member, batch))) continue;
+    verify(member, batch, rows_);
   }
+  if (word_rules_ != nullptr) find_words(batch);
   sort_by_row(batch.rows);
   matches_.table.reset(batch.rows);
   matches_.members.clear();
@@ -252,7 +319,7 @@ SetMatches& SetMatcher::run(const Batch& batch) {
     } else if (query_.kind == SetQuery::Kind::kHits) {
       report_hits(found);
     } else {
-      for (const Found& match : found) report(match);
+      report_members(found);
     }
   }
   return matches_;

@@ -5,6 +5,7 @@
 
 #include "regex/meta/pipeline.hpp"
 #include "regex/sets/candidates.hpp"
+#include "regex/sets/hit_verifier.hpp"
 #include "regex/sets/set_program.hpp"
 
 namespace harrow::regex {
@@ -16,7 +17,7 @@ struct SetMatches {
 };
 
 /// Answers one query about batch after batch, on one thread. Each pattern runs on a copy of its own
-/// candidate rows, with the matchers that it would have alone.
+/// candidate rows, with the matchers that it would have alone, or in documents only at its hits.
 class SetMatcher {
  public:
   /// Large, so that each pattern has enough rows to repay a run of its own.
@@ -44,8 +45,11 @@ class SetMatcher {
   Query query_for(std::uint32_t member) const;
   Runner& runner_for(std::uint32_t member, std::size_t bytes);
   void verify(std::uint32_t member, const Batch& batch, std::span<const std::uint32_t> rows);
+  bool verify_at_hits(std::uint32_t member, const Batch& batch);
   void take_in(std::uint32_t member, const MatchTable& table, const Batch& part, const Batch& batch,
                std::span<const std::uint32_t> rows);
+  void find_words(const Batch& batch);
+  void report_members(std::span<Found> found);
   void sort_by_row(std::uint32_t rows);
   void report(const Found& found);
   void report_leftmost(std::span<Found> found, const Batch& batch);
@@ -57,7 +61,14 @@ class SetMatcher {
   const SetProgram& set_;
   const SetQuery& query_;
   std::size_t columns_;
+  const WordRules* word_rules_;
+  const SelectorTables& selector_;
   Candidates candidates_;
+  Buffer<std::uint32_t> word_starts_;
+  Buffer<WordTable::Hit> word_hits_;
+  /// By member, where in the batch its next match may start.
+  std::vector<std::uint32_t> next_starts_;
+  std::unique_ptr<HitVerifier> verifier_;
   std::unordered_map<std::uint32_t, std::unique_ptr<Runner>> runners_;
   std::unique_ptr<Runner> passing_runner_;
   columns::BatchSelection selection_;

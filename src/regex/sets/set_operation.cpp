@@ -97,7 +97,8 @@ void write_replaced(const SetOperation& operation, const Batch& batch, const Set
     for (const std::size_t end = match + table.counts()[row]; match < end; ++match) {
       const Span span = table.spans(0)[match];
       copy({std::exchange(done, span.end), span.start});
-      const auto& [texts, columns] = operation.templates[matches.members[match]];
+      const auto& [texts, columns] =
+          operation.templates[operation.has_one_template ? 0 : matches.members[match]];
       for (std::size_t i = 0; i < texts.size(); ++i) {
         result.bytes.append({bytes_of(texts[i]), texts[i].size()});
         if (i < columns.size()) copy(table.spans(columns[i])[match]);
@@ -188,7 +189,9 @@ SetOperation set_replace_operation(const SetProgram& set, TextType type,
           SetOperation::Kind::kReplace,
           {SetQuery::Kind::kLeftmost, query.groups, most},
           ArrayData::of_text(type),
-          std::move(templates)};
+          std::move(templates),
+          0,
+          replacements.size() == 1 && groups.empty()};
 }
 
 SetOperation set_hits_operation() {

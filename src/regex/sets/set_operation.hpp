@@ -21,6 +21,8 @@ struct SetOperation {
   std::vector<Replacement> templates;
   /// See `HitMerger`.
   std::uint32_t whole_column = 0;
+  /// Whether the first template can stand for all, so that it stays in cache.
+  bool has_one_template = false;
 };
 
 SetOperation set_first_operation();

@@ -7,6 +7,7 @@
 #include "harrow/regex/pattern_set.hpp"
 #include "regex/meta/plan.hpp"
 #include "regex/sets/selector.hpp"
+#include "regex/sets/word_rules.hpp"
 
 namespace harrow::regex {
 
@@ -26,6 +27,9 @@ class SetProgram {
     return members_.empty() ? Semantics{} : members_[0].syntax().semantics;
   }
   const SelectorTables& selector() const { return selector_; }
+  const Expected<WordRules>& word_rules() const {
+    return word_rules_.get([&] { return WordRules::of(members_); });
+  }
   const Limits& limits() const { return limits_; }
   std::uint32_t tallest_tree() const { return tallest_tree_; }
 
@@ -37,6 +41,7 @@ class SetProgram {
   std::uint32_t tallest_tree_ = 0;
   std::deque<Program> members_;
   SelectorTables selector_;
+  Lazy<Expected<WordRules>> word_rules_;
 };
 
 /// Calls `work`, and names the member in an error that it throws.

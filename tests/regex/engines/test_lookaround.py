@@ -86,7 +86,7 @@ def test_the_step_budget_names_the_row_and_can_be_raised():
 
 
 def test_the_default_budget_stops_an_exponential_search():
-    with pytest.raises(harrow.LimitError, match="row 0 is past the limit of 10000000 steps"):
+    with pytest.raises(harrow.LimitError, match="row 0 is past the limit of 1000000000 steps"):
         harrow.contains(["b" + "a" * 100], r"(a|aa)+\1[bc]")
 
 

@@ -1,5 +1,6 @@
 """Pattern sets, against a loop over their patterns."""
 
+import os
 import pickle
 import random
 import re
@@ -114,3 +115,41 @@ def test_errors_name_the_pattern():
         harrow.PatternSet([("a",)])
     with pytest.raises(TypeError, match="a list of patterns"):
         harrow.PatternSet("abc")
+
+
+PERSONAL = [
+    *[r"\b\d{3}-\d\d\b", r"[A-Z]{1,2}\s?\d{4}", r"(?<!\d)(\d{2})([-/])\d+\2\d", r"\d+(?:\.\d\d)?%"],
+    *[
+        r"[\w.]+@\w+",
+        r"(?i)key=\S*",
+        r"a(?=.*key)",
+        r"(?<=id )\w+",
+        r"é.{0,30}\d\d",
+        r"x*",
+        "[^ ]*://",
+    ],
+]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HARROW_TEST_PAIRS", "2000")) // 400))
+def test_documents_are_verified_at_their_hits(seed):
+    rng = random.Random(seed)
+    parts = [
+        "123-45",
+        "AB 2026",
+        "12/345/6",
+        "٣٣٣-٣٣",
+        "7.25%",
+        "ann.b@farm",
+        "\u212aEY=9",
+        "id x1",
+        "é",
+        "s://",
+        "1",
+        "-",
+    ]
+    fillers = ["", " ", " the soil", "~" * 300, " " * 200]
+    rows = ["".join(rng.choice(parts) + rng.choice(fillers) for _ in range(8)) for _ in range(12)]
+    texts = rng.sample(PERSONAL, 7)
+    oracles = [re.compile(text) for text in texts]
+    sets.check(harrow.PatternSet(texts), oracles, [*rows, None], [(None, None)])

@@ -6,7 +6,7 @@
 
 #include "regex/cuda/kernels/backtrack.hpp"
 #include "regex/engines/counters/counted_search.hpp"
-#include "regex/sets/leftmost.hpp"
+#include "regex/matches/leftmost.hpp"
 #include "regex/sets/selector.hpp"
 
 namespace harrow::regex::cuda {

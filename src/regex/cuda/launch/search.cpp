@@ -113,11 +113,11 @@ void DeviceSearch::find_stray_marks() {
   if (stream_.read(has_stray_->data() + rows_.count) == 0) has_stray_.reset();
 }
 
-ItemList DeviceSearch::run_stray_rows(Search search) {
+ItemList DeviceSearch::run_stray_rows(Search search, const std::uint32_t* has_stray) {
   const ItemList stray(stream_, search.items.count);
   ItemList others(stream_, search.items.count);
-  stream_.for_each(search.items.count, SortOutStrayRows{search.items, has_stray_->data(),
-                                                        stray.queue(), others.queue()});
+  stream_.for_each(search.items.count,
+                   SortOutStrayRows{search.items, has_stray, stray.queue(), others.queue()});
   search.items = stray.items(stream_);
   if (search.items.count > 0) run_last_resort(search, MatcherId::kBacktracker);
   if (search.pass != Pass::kAllSpans)
@@ -127,11 +127,11 @@ ItemList DeviceSearch::run_stray_rows(Search search) {
 
 void DeviceSearch::run_pass(Search search) {
   std::optional<ItemList> pending;
-  bool has_stray_rows = has_stray_.has_value();
+  const std::uint32_t* has_stray = has_stray_ ? has_stray_->data() : nullptr;
   for (const Pick& pick : choice_.picks) {
     // The literal scan reads every row, and takes no notice of word boundaries.
-    if (pick.matcher != MatcherId::kLiteralScan && std::exchange(has_stray_rows, false)) {
-      pending = run_stray_rows(search);
+    if (pick.matcher != MatcherId::kLiteralScan && has_stray != nullptr) {
+      pending = run_stray_rows(search, std::exchange(has_stray, nullptr));
       search.items = pending->items(stream_);
     }
     const std::uint32_t count = search.items.count;
@@ -269,9 +269,9 @@ void DeviceSearch::run_last_resort(const Search& search, MatcherId matcher) {
       run_backtracker(part, mean_bytes, false);
     }
   };
-  if (rows_.longest < planner_.table().long_row_bytes || !plan_.cuts())
+  if (rows_.longest < planner_.table().long_row_bytes || !plan_.cuts_for_pieces())
     return run(search, rows_.mean_bytes());
-  search_in_stretches(stream_, search, *plan_.cuts(), run);
+  search_in_stretches(stream_, search, *plan_.cuts_for_pieces(), run);
 }
 
 void DeviceSearch::run_counters(const Search& search, std::uint64_t mean_bytes) {

@@ -75,7 +75,7 @@ class DeviceSearch {
   void find_all_spans(Search search, DeviceMatches& matches);
   void find_stray_marks();
   /// Backtracks the rows with a stray mark, and returns the others.
-  ItemList run_stray_rows(Search search);
+  ItemList run_stray_rows(Search search, const std::uint32_t* has_stray);
   /// Returns whether rows may have been deferred.
   bool run_literal_scan(const Search& search);
   void run_steps(const Search& search);

@@ -38,11 +38,12 @@ class BitStreams final : public Matcher {
         query_(query),
         empty_rows_(tables.make_fallback, query),
         nullable_(tables.is_nullable),
+        may_hide_longer_(tables.may_hide_longer && query.wants_all()),
         may_overlap_(query.wants_all() && plan_.steps().overlap == Overlap::kPossible),
         has_ends_(query.wants_all() && query.groups.empty() && plan_.steps().is_one_run),
         needs_characters_(tables.needs_characters) {}
 
-  Outcome run(const Batch& batch, MatchTable& table, RowList& /*deferred*/) override {
+  Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
     if (!compute_streams(batch)) return Outcome::kDeclined;
     std::uint32_t* counts = table.counts().data();
     const std::uint32_t total =
@@ -51,7 +52,7 @@ class BitStreams final : public Matcher {
     if (may_overlap_ && starts_are_few(batch, total)) {
       walk_and_drop_covered(batch, total, table);
     } else if (query_.wants_all() ? may_overlap_ : query_.wants_spans()) {
-      walk_in_rounds(batch, table);
+      walk_in_rounds(batch, table, deferred);
     } else if (query_.wants_spans() && total > 0) {
       table.resize(total);
       if (has_ends_) {
@@ -192,7 +193,7 @@ class BitStreams final : public Matcher {
     return {lanes_.data(), next};
   }
 
-  void walk_in_rounds(const Batch& batch, MatchTable& table) {
+  void walk_in_rounds(const Batch& batch, MatchTable& table, RowList& deferred) {
     std::uint32_t* counts = table.counts().data();
     Lanes lanes = open_lanes(batch, counts);
     rows_.clear();  // of each match, in the order found
@@ -211,13 +212,21 @@ class BitStreams final : public Matcher {
       table.resize(rows_.size());
       save_positions(lanes, 0, 0, table);
       walk(lanes, table);
-      if (nullable_) {
-        // No longer match starts where an empty one does, or else it does not count.
+      if (may_hide_longer_) {
+        for (Lane& lane : lanes) {
+          if (lane.at != from[lane.id - first]) continue;
+          if (lane.at < lane.end) deferred.push_back(lane.row);
+          lane.at = lane.end + 1;
+        }
+      } else if (nullable_) {
         for (Lane& lane : lanes) lane.at += lane.at == from[lane.id - first] ? 1 : 0;
       }
       if (!query_.wants_spans()) rows_.clear();
     }
     if (rounds > 1 && query_.wants_spans()) sort_by_row(table);
+    if (deferred.empty()) return;
+    std::sort(deferred.data(), deferred.data() + deferred.size());
+    table.drop_rows(deferred.span());
   }
 
   void sort_by_row(MatchTable& table) {
@@ -234,6 +243,7 @@ class BitStreams final : public Matcher {
   EmptyRows empty_rows_;
   RowList empty_;
   bool nullable_;
+  bool may_hide_longer_;
   bool may_overlap_;
   bool has_ends_;
   bool needs_characters_;

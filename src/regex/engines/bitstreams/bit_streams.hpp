@@ -10,6 +10,8 @@ namespace harrow::regex {
 struct StreamTables {
   const StreamPlan& streams;
   bool is_nullable;
+  /// Whether a longer match may have to follow an empty one at the same place. It defers such rows.
+  bool may_hide_longer;
   /// Whether it must find where characters begin.
   bool needs_characters;
   /// An empty row has no bit, so another engine answers for it.

@@ -24,7 +24,10 @@ constexpr std::size_t kLeastBytesPerState = 16;
 constexpr std::size_t kLeastBytesPerFill = std::size_t{1} << 20;
 /// A search can read far past its match. A row read more often than this goes to the backtracker,
 /// which remembers what failed and so stays linear.
-constexpr std::size_t kMostReadings = 16;
+constexpr std::ptrdiff_t kMostReadings = 16;
+/// The bit streams read a whole row in the time that the DFA takes for one such part.
+constexpr std::ptrdiff_t kTrialShare = 16;
+constexpr std::ptrdiff_t kFreeTrialBytes = 8;
 
 /// Takes a DFA from the cache when first needed, and puts it back.
 class BorrowedDfa {
@@ -57,9 +60,10 @@ class BorrowedDfa {
 
 class Dfa final : public Matcher {
  public:
-  Dfa(const LazyDfaTables& tables, const Query& query)
+  Dfa(const LazyDfaTables& tables, const Query& query, bool is_trial)
       : text_(tables.alphabet, tables.syntax.semantics.newlines),
         query_(query),
+        is_trial_(is_trial),
         facts_(tables.facts),
         after_empty_(tables.syntax.semantics.after_empty),
         tracer_(text_, query),
@@ -69,7 +73,7 @@ class Dfa final : public Matcher {
   Outcome run(const Batch& batch, MatchTable& table, RowList& deferred) override {
     if (gave_up_) return Outcome::kDeclined;
     const std::span<std::uint32_t> counts = table.counts();
-    if (query_.asks_only_presence() || batch.rows >= kInterleavedRows) {
+    if (query_.asks_only_presence() || (batch.rows >= kInterleavedRows && !is_trial_)) {
       find_matching_rows(batch, counts.data());
     } else {
       std::ranges::fill(counts, 1);
@@ -171,20 +175,21 @@ class Dfa final : public Matcher {
     }
   }
 
-  /// The end of the first match from `from` on, or null. Adds the bytes read to `work`.
+  /// The end of the first match from `from` on, or null. It takes the bytes that it reads from
+  /// `budget`, and its answer means nothing if that leaves less than none.
   const std::uint8_t* find_end(const Row& row, const std::uint8_t* from, EmptyMatch empty_match,
-                               std::size_t& work) {
+                               std::ptrdiff_t& budget) {
     LazyDfa& dfa = forward_.get();
     const std::uint8_t* end = nullptr;
     const std::uint8_t* at = from;
     State state = dfa.start(text_.before(from, row).symbol, empty_match);
-    while ((state & LazyDfa::kDead) == 0) {
+    while ((state & LazyDfa::kDead) == 0 && at - from <= budget) {
       const Read read = text_.after(at, row);
       state = dfa.next(state, read.symbol);
       if ((state & LazyDfa::kMatched) != 0) end = at;
       at += read.length;
     }
-    work += at - from;
+    budget -= at - from;
     if (state == LazyDfa::kMissing) full_ = &dfa;
     return full_ == nullptr ? end : nullptr;
   }
@@ -224,11 +229,13 @@ class Dfa final : public Matcher {
   /// Returns false if that takes too long.
   bool find_matches(const Batch& batch, std::uint32_t index, MatchTable& table) {
     const Row row = text_.row_of(batch, index);
-    const std::size_t budget = kMostReadings * (row.end - row.begin + 1);
-    std::size_t work = 0;
+    const std::ptrdiff_t size = row.end - row.begin;
+    std::ptrdiff_t budget =
+        is_trial_ ? kFreeTrialBytes + size / kTrialShare : kMostReadings * (size + 1);
     EmptyMatch empty_match = EmptyMatch::kAllowed;
-    for (const std::uint8_t* from = row.begin; work <= budget;) {
-      const std::uint8_t* end = find_end(row, from, empty_match, work);
+    for (const std::uint8_t* from = row.begin;;) {
+      const std::uint8_t* end = find_end(row, from, empty_match, budget);
+      if (budget < 0) return false;
       if (end == nullptr) return true;
       // Where it is not asked for, the start only tells whether the match is empty.
       const bool needs_start = !facts_.anchored && (query_.wants_spans() || facts_.nullable);
@@ -236,7 +243,7 @@ class Dfa final : public Matcher {
       table.add_match(index, span_in(batch, {start, end}));
       if (!query_.groups.empty() && full_ == nullptr) add_groups(batch, row, {start, end}, table);
       if (full_ != nullptr) return true;
-      if (!query_.wants_all()) return true;
+      if (!query_.wants_all() || (facts_.anchored && end != row.begin)) return true;
       from = end;
       if (after_empty_ == AfterEmpty::kLongerMatch) {
         empty_match = start == end ? EmptyMatch::kForbidden : EmptyMatch::kAllowed;
@@ -245,11 +252,11 @@ class Dfa final : public Matcher {
         from += text_.after(end, row).length;
       }
     }
-    return false;
   }
 
   DfaText text_;
   const Query& query_;
+  bool is_trial_;
   const Facts& facts_;
   AfterEmpty after_empty_;
   GroupTracer tracer_;
@@ -264,7 +271,11 @@ class Dfa final : public Matcher {
 }  // namespace
 
 std::unique_ptr<Matcher> make_lazy_dfa(const LazyDfaTables& tables, const Query& query) {
-  return std::make_unique<Dfa>(tables, query);
+  return std::make_unique<Dfa>(tables, query, false);
+}
+
+std::unique_ptr<Matcher> make_lazy_dfa_trial(const LazyDfaTables& tables, const Query& query) {
+  return std::make_unique<Dfa>(tables, query, true);
 }
 
 }  // namespace harrow::regex

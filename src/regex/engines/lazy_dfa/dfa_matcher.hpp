@@ -26,5 +26,7 @@ struct LazyDfaTables {
 
 /// What the tables refer to, and the query, must outlive it.
 std::unique_ptr<Matcher> make_lazy_dfa(const LazyDfaTables& tables, const Query& query);
+/// This one defers a row once it has read a small part of it. The query wants spans.
+std::unique_ptr<Matcher> make_lazy_dfa_trial(const LazyDfaTables& tables, const Query& query);
 
 }  // namespace harrow::regex

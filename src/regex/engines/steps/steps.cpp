@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostSteps = 2000;
 constexpr std::size_t kMostStepsOfLargeBudget = 40000;
+constexpr std::size_t kStepsPerGroup = 6;
 /// A plain look is read character by character, each time that a loop comes by.
 constexpr std::uint32_t kLongestPlainRun = 64;
 
@@ -199,7 +200,9 @@ Expected<StepPlan> build_step_plan(const Node& root, const Syntax& syntax, StepB
   if (has_any(root, {Node::Kind::kBackreference, Node::Kind::kConditional}))
     return Refusal{"the pattern refers to a group"};
   if (captures_in_lookaround(root)) return Refusal{"a lookaround has a group"};
-  const std::size_t most = budget == StepBudget::kUsual ? kMostSteps : kMostStepsOfLargeBudget;
+  // No other fast engine finds thousands of groups, so each earns its steps.
+  const std::size_t most = (budget == StepBudget::kUsual ? kMostSteps : kMostStepsOfLargeBudget) +
+                           kStepsPerGroup * groups_within(root).second;
   if (count_steps(root, most) > most) return Refusal{"the pattern has too many steps"};
   StepPlan plan{.steps = StepBuilder(syntax).build(root)};
   plan.looks_plainly = looks_plainly(plan.steps);

@@ -70,11 +70,9 @@ std::optional<CharSet> find_method_set(const std::string& key, bool ignores_case
     return (category_set("Z") - from_bounds(U"\xA0\xA0\u2007\u2007\u202F\u202F")) |
            from_bounds(U"\t\r\x1C\x1F");
   }
-  const CharSet ignorable =
-      (category_set("Cc") - from_bounds(U"\t\r\x1C\x1F")) | category_set("Cf");
+  CharSet ignorable = (category_set("Cc") - from_bounds(U"\t\r\x1C\x1F")) | category_set("Cf");
   if (key == "identifierignorable") return ignorable;
-  const CharSet start =
-      category_set("L") | category_set("Nl") | category_set("Sc") | category_set("Pc");
+  CharSet start = category_set("L") | category_set("Nl") | category_set("Sc") | category_set("Pc");
   if (key == "javaidentifierstart") return start;
   if (key == "javaidentifierpart")
     return start | ignorable | category_set("Nd") | category_set("Mn") | category_set("Mc");

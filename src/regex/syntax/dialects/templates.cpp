@@ -145,7 +145,7 @@ class TemplateReader {
 
 const char* references_of(Dialect dialect) {
   switch (dialect) {
-    case Dialect::kPython: return "\\1 or \\g<name>, and the match \\g<0>";
+    case Dialect::kPython: return R"(\1 or \g<name>, and the match \g<0>)";
     case Dialect::kRe2: return "\\1, and the match \\0";
     default: return "$1 or ${name}, and the match $0";
   }
