@@ -1,4 +1,5 @@
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
@@ -21,6 +22,14 @@ void construct(Request* self, std::string operation, std::vector<Group> groups,
       std::move(operation), std::move(groups), std::move(texts), most, literal, expand, in_bytes};
 }
 
+/// With the result, whether the text may have a character beyond ASCII.
+std::pair<Array, bool> run_watching(const Prepared& self, const Column& column, std::size_t threads,
+                                    bool watches) {
+  std::atomic<bool> saw_non_ascii = false;
+  Array result = self.run(column, {threads, nullptr, watches ? &saw_non_ascii : nullptr});
+  return {std::move(result), saw_non_ascii};
+}
+
 }  // namespace
 
 void bind_prepared(nb::module_& module) {
@@ -39,8 +48,9 @@ void bind_prepared(nb::module_& module) {
             return self.run(column, {threads});
           },
           ReleasesGil())
-      .def("run_briefly",  // for a call that is over sooner than the GIL could change hands
-           [](const Prepared& self, const Column& column) { return self.run(column, {1}); });
+      .def("run_watching", run_watching, ReleasesGil())
+      // For a call that is over sooner than the GIL could change hands.
+      .def("run_watching_briefly", run_watching);
   nb::class_<PreparedByRow>(module, "PreparedByRow")
       .def(nb::init<Request, Dialect, Flags>())
       .def(

@@ -20,10 +20,11 @@ struct Batch {
   /// Only for a reader that allows gaps: bytes that belong to no row lie before some, and `offsets`
   /// counts them with the row after. These offsets have each gap as a row of its own.
   const std::uint32_t* gap_offsets = nullptr;
+  bool even_rows_are_gaps = false;  // so their answers do not matter
 
   /// The gaps and the rows in turn, for matchers. No row of it is null.
   Batch with_gaps_as_rows() const {
-    return {.text = text, .offsets = gap_offsets, .rows = 2 * rows, .is_in_place = true};
+    return {.text = text, .offsets = gap_offsets, .rows = 2 * rows, .is_in_place = true, .even_rows_are_gaps = true};
   }
   std::uint32_t bytes() const { return offsets[rows]; }
   bool is_valid(std::uint32_t row) const { return validity == nullptr || (*validity)[row]; }

@@ -1,6 +1,7 @@
 // For hosts that make many calls with one operation, each on a part of a column.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -32,6 +33,8 @@ struct Resources {
   std::size_t threads = 0;
   /// For the result's buffers, if they are not to come from Harrow's pool.
   std::shared_ptr<const Allocator> allocator;
+  /// `Prepared` sets it if the text may have a character beyond ASCII, which spares a second pass.
+  std::atomic<bool>* saw_non_ascii = nullptr;
 };
 
 /// Keeps between calls what `Pattern`'s methods work out anew: the choice of engines, the template,

@@ -14,7 +14,7 @@ from harrow._errors import LimitError
 # With less text, a host is done before Harrow has planned.
 LEAST_BYTES = 32 << 10
 _MOST_BYTES_OF_BRIEF_CALL = 128 << 10
-# Harrow reads every byte, where a host stops at a row's first match.
+# Python's strings and scattered views are copied whole, where a host stops at a row's first match.
 _LONGEST_MEAN_ROW_FOR_FIRST_MATCH = 1024
 _READS_TO_THE_END = ("count", "findall", "extract_all", "split", "replace")
 
@@ -69,13 +69,15 @@ class Job:
             raise Declined("the rows are long, and only their first match is wanted")
 
     def run(self, column: _core.Column, threads: int = 0) -> _core.Array:
-        check_characters(self.guard, column, threads)
+        is_brief = column.text_bytes() <= _MOST_BYTES_OF_BRIEF_CALL and not self._may_backtrack
+        run = self._prepared.run_watching_briefly if is_brief else self._prepared.run_watching
         try:
-            if column.text_bytes() <= _MOST_BYTES_OF_BRIEF_CALL and not self._may_backtrack:
-                return self._prepared.run_briefly(column)
-            return self._prepared.run(column, threads)
+            result, saw_non_ascii = run(column, 1 if is_brief else threads, self.guard is not None)
         except LimitError:
             raise Declined("a row is past one of Harrow's limits") from None
+        if saw_non_ascii:
+            check_characters(self.guard, column, threads)
+        return result
 
 
 def _needs_unicode_tables(task: Task) -> bool:

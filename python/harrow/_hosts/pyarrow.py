@@ -101,7 +101,6 @@ def _answer(name: str, original: Any, arguments: tuple[Any, ...], options: dict[
     require_type(task.pattern, str, "pattern")
     job = job_for(task)
     _check_agreement(job)
-    job.check_row_length(len(strings), strings.nbytes)
     wanted = _result_type(original, strings.type, arguments[1:], tuple(options.items()))
     if wanted is None:
         raise Declined("PyArrow refuses the call")

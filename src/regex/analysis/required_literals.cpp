@@ -49,6 +49,24 @@ std::optional<LiteralSet> as_byte_tests(const CharSet& set) {
   return result;
 }
 
+/// Merged, the tests for `[-*]` would also pass every comma and full stop.
+std::optional<LiteralSet> as_probed_literals(const CharSet& set) {
+  constexpr std::size_t kMostMembersApart = 3;
+  constexpr double kToleratedFalseShare = 4;
+  std::optional<LiteralSet> merged = as_byte_tests(set);
+  if (!merged || merged->exact || !set.is_ascii() || set.size() > kMostMembersApart) return merged;
+  LiteralSet apart;
+  double frequency = 0;
+  for (const CharRange range : set.ranges()) {
+    for (char32_t point = range.first; point <= range.last; ++point) {
+      apart.literals.push_back({{0xFF, static_cast<std::uint8_t>(point)}});
+      frequency += apart.literals.back()[0].frequency();
+    }
+  }
+  if (merged->literals[0][0].frequency() <= kToleratedFalseShare * frequency) return merged;
+  return apart;
+}
+
 std::optional<LiteralSet> as_atoms(const CharSet& set) {
   if (set.empty() || set.size() > 2 * kMostAtomsOfClass || set.contains(kInvalidByte)) return {};
   LiteralSet result;
@@ -84,7 +102,7 @@ struct Scan {
   bool reads_lookaround;
 };
 
-constexpr Scan kTeddy{as_byte_tests, kLongestLiteral, 48, 48, 1, 2e-5, 1, false};
+constexpr Scan kTeddy{as_probed_literals, kLongestLiteral, 48, 48, 1, 2e-5, 1, false};
 constexpr Scan kAhoCorasick{as_atoms, kLongestAtom, 24, SIZE_MAX, 4, 0, 0.03, true};
 
 /// The set of the empty literal, which tells nothing.

@@ -1,6 +1,7 @@
 // One operation of a pattern or of a set, as the dispatcher runs it over any column.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -49,6 +50,8 @@ struct Job {
   std::function<DeviceWorker(const cuda::Stream&)> make_device_worker;
   /// Where the CPU's workers are kept between calls, if they are.
   Pool<BatchWorker>* kept_workers = nullptr;
+  /// See `Resources`.
+  std::atomic<bool>* saw_non_ascii = nullptr;
 };
 
 }  // namespace harrow::regex

@@ -28,7 +28,6 @@ struct Pipeline::Skimming {
 
   Skimmer skimmer;
   Backoff backoff;
-  bool is_likely = false;  // to take the next batch
   MatchTable table;
   RowList deferred;
   MatchTable rest;
@@ -47,8 +46,7 @@ Pipeline::Pipeline(const Choice& choice) : choice_(choice) {
 Pipeline::~Pipeline() = default;
 
 std::size_t Pipeline::batch_bytes() const {
-  const bool skims = skimming_ && skimming_->is_likely;
-  return skims ? kLongRowsPerSkimmedBatch * long_row_bytes() : station_batch_bytes();
+  return reads_little_ ? kLongRowsPerSkimmedBatch * long_row_bytes() : station_batch_bytes();
 }
 
 std::size_t Pipeline::station_batch_bytes() const {
@@ -61,15 +59,23 @@ std::size_t Pipeline::station_batch_bytes() const {
 }
 
 MatchTable& Pipeline::run(const Batch& batch) {
-  if (skimming_) skimming_->is_likely = false;
+  reads_little_ = false;
   if (Skimmer::suits(choice_, batch)) {
+    // From one start, the step program reads no more than it must.
+    if (choice_.plan->facts().anchored && stations_[0].pick.matcher == MatcherId::kStepProgram &&
+        stations_[0].backoff.did_well()) {
+      MatchTable& table = run_unskimmed(batch);
+      reads_little_ = stations_[0].backoff.did_well();
+      return table;
+    }
     if (!skimming_) skimming_ = std::make_unique<Skimming>(choice_);
     if (!skimming_->backoff.is_paused()) return skim(batch);
   }
   if (batch.rows == 1 || batch.bytes() <= 2 * station_batch_bytes() || !skimming_)
     return run_unskimmed(batch);
   skimming_->table.reset(batch.rows);
-  std::iota(skimming_->deferred.resize(batch.rows), skimming_->deferred.data() + batch.rows, 0);
+  std::uint32_t* rows = skimming_->deferred.resize(batch.rows);
+  std::iota(rows, rows + batch.rows, 0);
   read_deferred_rows(batch);
   return skimming_->table;
 }
@@ -78,8 +84,8 @@ MatchTable& Pipeline::skim(const Batch& batch) {
   Skimming& own = *skimming_;
   own.table.reset(batch.rows);
   own.deferred.clear();
-  own.is_likely = own.skimmer.run(batch, own.table, own.deferred);
-  own.backoff.judge(own.is_likely, kLongestPauseOfSkimming);
+  reads_little_ = own.skimmer.run(batch, own.table, own.deferred);
+  own.backoff.judge(reads_little_, kLongestPauseOfSkimming);
   if (own.deferred.size() == batch.rows && batch.bytes() <= 2 * station_batch_bytes())
     return run_unskimmed(batch);
   if (!own.deferred.empty()) read_deferred_rows(batch);
@@ -165,6 +171,10 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
   if (run_matcher(station, batch) == Outcome::kDeclined || deferred.size() == batch.rows) {
     judge(station, false);
     return run_from(index + 1, batch);
+  }
+  if (batch.even_rows_are_gaps) {
+    const auto is_gap = [](std::uint32_t row) { return row % 2 == 0; };
+    deferred.resize(std::remove_if(deferred.data(), deferred.data() + deferred.size(), is_gap) - deferred.data());
   }
   choice_.count_rows(station.pick.matcher, batch.rows - deferred.size());
   const Batch rest =

@@ -65,6 +65,7 @@ class Pipeline {
   std::unique_ptr<Skimming> skimming_;
   std::unique_ptr<LongRowSearch> long_rows_;
   std::unique_ptr<StrayMarkSearch> stray_marks_;
+  bool reads_little_ = false;  // of the last batch
   bool saw_no_marks_ = false;  // in the rows of the latest station to finish
 };
 

@@ -30,7 +30,7 @@ std::uint32_t head_bytes(std::uint32_t round) {
 constexpr std::uint32_t kHeadRounds = 2;
 constexpr std::uint32_t kRoundOfWholeRows = 4;
 /// Looking for a cut takes several times as long as matching does.
-constexpr std::uint32_t kFarthestCut = 256;
+constexpr std::uint32_t kFarthestCut = 192;
 /// A piece costs as much as this many more bytes in it.
 constexpr std::int64_t kBytesPerPiece = 32;
 constexpr double kCostOfPiecesOverRows = 3;
@@ -66,6 +66,7 @@ Skimmer::Skimmer(const Choice& choice)
       cuts_(*choice.plan->cuts()),
       way_(way_for(choice)),
       takes_any_match_(choice.query.asks_only_presence() && !choice.plan->facts().has_subroutines),
+      looks_behind_(looks_beyond(choice.plan->root(), Side::kFront)),
       search_(choice, way_ == Way::kHeads || choice.plan->facts().anchored ? choice.query.scope
                                                                            : Query::Scope::kAll),
       dfa_query_{choice.query.scope, Query::Detail::kSpans, choice.query.groups},
@@ -106,13 +107,16 @@ Skimmer::Next Skimmer::pick_head(const std::uint8_t* text, Span row, std::uint32
 Skimmer::Next Skimmer::pick_hit(const std::uint8_t* text, Span row, Open& open,
                                 std::uint32_t position, std::optional<std::uint32_t> start) {
   const std::uint32_t low = at_most_before(position, kFarthestCut, open.searched_to);
-  const std::uint32_t high = at_most_after(position, kFarthestCut, row.end);
+  const std::int64_t reach = choice_.query.wants_all() ? open.budget / 4 : 0;
+  const std::uint32_t high = at_most_after(position, std::max<std::int64_t>(reach, kFarthestCut), row.end);
   const std::uint32_t begin =
       start ? std::max(*start, open.searched_to) : cuts_.previous_cut(text, position, low);
   const std::uint32_t end = cuts_.next_cut(text, position + 1, high);
   const bool is_cut =
       (start || begin > low || low == open.searched_to) && (end < high || high == row.end);
   picked_.push_back({begin, end, is_cut});
+  // Any match starts here or later, and the pattern cannot tell that from a row's start.
+  if (!is_cut && start && !looks_behind_) open.tried_from = begin;
   open.searched_to = end;
   open.budget -= kBytesPerPiece + (end - begin);
   return !is_cut ? Next::kLacksCuts : open.budget < 0 ? Next::kDeferred : Next::kGoesOn;
@@ -192,7 +196,7 @@ void Skimmer::run_round(const Batch& batch, std::uint32_t round, MatchTable& tab
   for (std::uint32_t i = 0; i < count; ++i) {
     if (search.found().counts()[i] > 0) continue;
     if (next_[i] == Next::kDeferred) deferred.push_back(rows_[i]);
-    if (next_[i] == Next::kLacksCuts) without_cuts_.push_back(rows_[i]);
+    if (next_[i] == Next::kLacksCuts) without_cuts_.push_back({rows_[i], open_[i].tried_from});
     if (next_[i] == Next::kGoesOn) open_[kept++] = open_[i];
   }
   open_.resize(kept);
@@ -205,28 +209,30 @@ void Skimmer::try_dfa(const Batch& batch, MatchTable& table, RowList& deferred) 
   const bool stops_early = facts.anchored || (!choice_.query.wants_all() && !facts.ends.any());
   if (!stops_early || choice_.is_forced || facts.has_subroutines || facts.has_long_count ||
       plan.syntax().semantics.marks != nullptr || refuse_dfa(plan, dfa_query_)) {
-    return deferred.append(without_cuts_.span());
+    for (const Trial& trial : without_cuts_) deferred.push_back(trial.row);
+    return;
   }
   if (!dfa_) dfa_ = start_lazy_dfa_trial(plan, dfa_query_);
-  std::sort(without_cuts_.data(), without_cuts_.data() + without_cuts_.size());
+  std::ranges::sort(without_cuts_, {}, &Trial::row);
   dfa_found_.reset(without_cuts_.size());
+  rows_.clear();
   offsets_.clear();
-  for (const std::uint32_t row : without_cuts_) {
+  for (const auto [row, from] : without_cuts_) {
+    rows_.push_back(row);
     offsets_.push_back(batch.offsets[row]);
-    const std::uint32_t offsets[] = {0, batch.offsets[row + 1] - batch.offsets[row]};
-    rows_.clear();
+    const std::uint32_t offsets[] = {0, batch.offsets[row + 1] - from};
+    dfa_deferred_.clear();
     dfa_table_.reset(1);
-    if (dfa_->run({batch.text + offsets_.back(), offsets, 1}, dfa_table_, rows_) ==
-            Outcome::kDeclined ||
-        !rows_.empty()) {
+    const Outcome outcome = dfa_->run({batch.text + from, offsets, 1}, dfa_table_, dfa_deferred_);
+    if (outcome == Outcome::kDeclined || !dfa_deferred_.empty()) {
       deferred.push_back(row);
       continue;
     }
     choice_.count_rows(MatcherId::kDfa, 1);
-    dfa_found_.counts()[offsets_.size() - 1] = dfa_table_.counts()[0];
-    dfa_found_.append_spans(dfa_table_, 0, dfa_table_.size(), offsets_.back());
+    dfa_found_.counts()[rows_.size() - 1] = dfa_table_.counts()[0];
+    dfa_found_.append_spans(dfa_table_, 0, dfa_table_.size(), from);
   }
-  table.merge(dfa_found_, {.offsets = offsets_.data()}, without_cuts_.span(), batch);
+  table.merge(dfa_found_, {.offsets = offsets_.data()}, rows_.span(), batch);
 }
 
 bool Skimmer::run(const Batch& batch, MatchTable& table, RowList& deferred) {
@@ -241,10 +247,10 @@ bool Skimmer::run(const Batch& batch, MatchTable& table, RowList& deferred) {
     if (way_ == Way::kHits && bytes > 64.0 * long_row_bytes()) {
       deferred.push_back(row);
     } else if (batch.is_valid(row) && starts_with_dfa_) {
-      without_cuts_.push_back(row);
+      without_cuts_.push_back({row, begin});
     } else if (batch.is_valid(row)) {
       open_.push_back(
-          {row, begin, begin, static_cast<std::int64_t>(share * bytes) + 4 * kBytesPerPiece});
+          {row, begin, begin, begin, static_cast<std::int64_t>(share * bytes) + 4 * kBytesPerPiece});
     }
   }
   try {

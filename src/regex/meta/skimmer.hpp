@@ -25,10 +25,15 @@ class Skimmer {
     std::uint32_t row;
     std::uint32_t scanned_to;
     std::uint32_t searched_to;
+    std::uint32_t tried_from;  // by the DFA, should it come to that
     std::int64_t budget;  // in bytes of pieces
   };
   /// What follows for a row in whose pieces of this round there is no match.
   enum class Next : std::uint8_t { kSettled, kHasMatch, kGoesOn, kLacksCuts, kDeferred };
+  struct Trial {
+    std::uint32_t row;
+    std::uint32_t from;
+  };
   struct Search {
     Search(const Choice& outer, Query::Scope scope)
         : choice(choose_for_pieces(outer, scope)), pieces(choice, outer.query) {}
@@ -51,6 +56,7 @@ class Skimmer {
   Way way_;
   /// Whether a match in any piece will do, even in one that is not between cuts.
   bool takes_any_match_;
+  bool looks_behind_;
   Search search_;
   std::optional<NeedleFinder> needles_;
   bool starts_with_dfa_ = false;  // since cuts were sought in vain in the last batch
@@ -58,7 +64,8 @@ class Skimmer {
   std::unique_ptr<Matcher> dfa_;
   MatchTable dfa_table_;
   MatchTable dfa_found_;
-  RowList without_cuts_;
+  RowList dfa_deferred_;
+  std::vector<Trial> without_cuts_;
   Buffer<Open> open_;
   Buffer<Next> next_;
   Buffer<Piece> picked_;

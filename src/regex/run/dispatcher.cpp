@@ -26,8 +26,15 @@ constexpr std::size_t kPartsPerSample = 32;
 /// A worker that has met a larger batch is not kept between calls, for the scratch that it holds.
 constexpr std::size_t kLargestKeptBatch = std::size_t{1} << 20;
 
+/// A character beyond ASCII has two in a row, and the length in a gap between rows seldom has.
+bool has_two_high_bytes(const Batch& batch) {
+  std::uint8_t bits = 0;
+  for (std::size_t at = 1, size = batch.bytes(); at < size; ++at) bits |= batch.text[at - 1] & batch.text[at];
+  return bits >= 0x80;
+}
+
 /// Returns the bytes of its largest batch.
-std::size_t run_batches(BatchWorker& worker, const columns::Source& source, columns::RowRange range,
+std::size_t run_batches(const Job& job, BatchWorker& worker, const columns::Source& source, columns::RowRange range,
                         ArrayData& result) {
   columns::BatchReader reader(source, range, worker.allows_gaps());
   bool is_sized = false;
@@ -40,6 +47,8 @@ std::size_t run_batches(BatchWorker& worker, const columns::Source& source, colu
       error.row += batch->first_row;
       throw;
     }
+    if (job.saw_non_ascii != nullptr && !*job.saw_non_ascii && has_two_high_bytes(*batch))
+      *job.saw_non_ascii = true;
     largest = std::max<std::size_t>(largest, batch->bytes());
     if (!is_sized && reader.work_read() * kPartsPerSample >= range.work) {
       result.expect_growth(static_cast<double>(range.work) / reader.work_read());
@@ -49,17 +58,17 @@ std::size_t run_batches(BatchWorker& worker, const columns::Source& source, colu
   return largest;
 }
 
-std::size_t run_range(BatchWorker& worker, const columns::Source& source, columns::RowRange range,
+std::size_t run_range(const Job& job, BatchWorker& worker, const columns::Source& source, columns::RowRange range,
                       ArrayData& result) {
   if (!worker.allows_merging() || !columns::RepeatedViews::are_common(source, range))
-    return run_batches(worker, source, range, result);
+    return run_batches(job, worker, source, range, result);
   std::size_t largest = 0;
   for (columns::RepeatedViews views(source, range); views.next_block();) {
     const columns::Source& distinct = views.distinct();
     ArrayData answers = result.empty_like(nullptr);
     try {
       const columns::RowRange all{0, distinct.text_rows(), work_of(distinct)};
-      largest = std::max(largest, run_batches(worker, distinct, all, answers));
+      largest = std::max(largest, run_batches(job, worker, distinct, all, answers));
     } catch (RowError& error) {
       error.row = views.first_row_of(error.row);
       throw;
@@ -95,7 +104,7 @@ ArrayData run_on_cpu(const Job& job, const columns::Source& source) {
     const bool is_own = worker != nullptr || job.kept_workers == nullptr;
     if (!is_own) worker = job.kept_workers->take();
     if (!worker) worker = job.make_batch_worker();
-    const bool is_large = run_range(*worker, source, range, result) > kLargestKeptBatch;
+    const bool is_large = run_range(job, *worker, source, range, result) > kLargestKeptBatch;
     (is_own || is_large ? own_workers : *job.kept_workers).put(std::move(worker));
   };
   if (ranges.size() == 1) {

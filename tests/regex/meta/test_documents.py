@@ -6,6 +6,7 @@ import re
 import caliperreader
 import pytest
 
+import harrow
 from support import differential, engines, generate
 from support.differential import END_SEED, FIRST_SEED
 
@@ -98,3 +99,10 @@ def test_the_matchers_read_a_small_part(run, operation, pattern):
     records, _ = caliperreader.read_caliper_contents("run.cali")
     read = [int(own["harrow.bytes"]) for own in records if own["path"][-1] in engines.MATCHERS]
     assert 0 < sum(read) < len(text) // 10
+
+
+@pytest.mark.parametrize("pattern", [r"\s+", r"\w+@\w+", "x*$"])
+def test_short_rows_between_documents(pattern):
+    harrow.set_threads(1)
+    rows = [*[PROSE + "a@b"] * 30, *["a@b c" * 20, None, ""] * 3000] * 2
+    engines.check_against_re(re.compile(pattern), rows, [(None, None)])

@@ -27,6 +27,10 @@ constexpr std::size_t kMostStreamBytes = std::size_t{64} << 20;
 constexpr std::size_t kMostRepeatedOps = 600;
 constexpr std::size_t kMostRepeatedOpsForGroups = 6000;
 
+constexpr std::uint32_t kLaneBytes = 96;
+constexpr std::uint32_t kFewStartsInRow = 8;
+constexpr std::uint32_t kMostMissedCuts = 4;
+
 constexpr std::size_t kBytesPerRiskedStart = 32;
 constexpr std::size_t kLargestRiskedBatch = 64 << 10;
 constexpr std::size_t kBatchesToWaitAfterWaste = 64;
@@ -36,6 +40,7 @@ class BitStreams final : public Matcher {
   BitStreams(const StreamTables& tables, const Query& query)
       : plan_(tables.streams),
         query_(query),
+        cuts_(tables.cuts),
         empty_rows_(tables.make_fallback, query),
         nullable_(tables.is_nullable),
         may_hide_longer_(tables.may_hide_longer && query.wants_all()),
@@ -183,27 +188,52 @@ class BitStreams final : public Matcher {
     table.drop_covered();
   }
 
-  /// A lane at the start of each row that has a match. It takes the counts back to zero.
+  /// A lane for each row that has a match. For all of a long row's matches it has one for each piece
+  /// between cuts, as a round takes as long for a few lanes as for dozens. A lane's `row` is its number.
   Lanes open_lanes(const Batch& batch, std::uint32_t* counts) {
-    Lane* next = lanes_.resize(batch.rows);
-    for (std::uint32_t row = 0, rows = batch.rows; row < rows; ++row) {
-      *next = {batch.offsets[row], batch.offsets[row + 1], 0, row};
-      next += std::exchange(counts[row], 0) > 0 ? 1 : 0;
+    const bool may_cut = query_.wants_all() && batch.bytes() > 2 * kLaneBytes * batch.rows;
+    const CutPlan* cuts = may_cut ? cuts_() : nullptr;
+    const std::size_t most = batch.rows + (cuts != nullptr ? batch.bytes() / kLaneBytes : 0);
+    Lane* lanes = lanes_.resize(most + 1);
+    std::uint32_t* rows = lane_rows_.resize(most + 1);
+    std::uint32_t* stops = lane_stops_.resize(most + 1);
+    std::uint32_t count = 0;
+    for (std::uint32_t row = 0; row < batch.rows; ++row) {
+      const std::uint32_t matches = std::exchange(counts[row], 0);
+      const std::uint32_t end = batch.offsets[row + 1];
+      lanes[count] = {batch.offsets[row], end, 0, count};
+      rows[count] = row;
+      if (cuts != nullptr && matches > kFewStartsInRow) {
+        std::uint32_t misses = 0;
+        for (std::uint32_t at = batch.offsets[row] + kLaneBytes; at + kLaneBytes / 2 < end && misses < kMostMissedCuts; at += kLaneBytes) {
+          const std::uint32_t limit = at + kLaneBytes / 4;
+          at = cuts->next_cut(batch.text, at, limit);
+          misses = at == limit ? misses + 1 : 0;
+          if (misses > 0) continue;
+          stops[count++] = at;
+          lanes[count] = {at, end, 0, count};
+          rows[count] = row;
+        }
+      }
+      stops[count] = end + 1;
+      count += matches > 0 ? 1 : 0;
     }
-    return {lanes_.data(), next};
+    lane_counts_.assign(count, 0);
+    return {lanes, count};
   }
 
   void walk_in_rounds(const Batch& batch, MatchTable& table, RowList& deferred) {
-    std::uint32_t* counts = table.counts().data();
-    Lanes lanes = open_lanes(batch, counts);
-    rows_.clear();  // of each match, in the order found
+    Lanes lanes = open_lanes(batch, table.counts().data());
+    rows_.clear();  // the lane of each match, in the order found
     std::size_t rounds = 0;
     for (; rounds == 0 || query_.wants_all(); ++rounds) {
-      lanes = lanes.first(seek_starts(starts(), streams_[program_->starts.at_end], lanes));
+      const std::uint64_t* at_end = streams_[program_->starts.at_end];
+      lanes = lanes.first(seek_starts(starts(), at_end, lane_stops_.data(), lanes));
       if (lanes.empty()) break;
       const std::uint32_t first = rows_.size();
       std::uint32_t* rows = rows_.extend(lanes.size());
       std::uint32_t* from = positions_.resize(lanes.size());
+      std::uint32_t* counts = lane_counts_.data();
       for (std::uint32_t i = 0; i < lanes.size(); ++i) {
         lanes[i].id = first + i;
         from[i] = lanes[i].at;
@@ -215,7 +245,7 @@ class BitStreams final : public Matcher {
       if (may_hide_longer_) {
         for (Lane& lane : lanes) {
           if (lane.at != from[lane.id - first]) continue;
-          if (lane.at < lane.end) deferred.push_back(lane.row);
+          if (lane.at < lane.end) deferred.push_back(lane_rows_[lane.row]);
           lane.at = lane.end + 1;
         }
       } else if (nullable_) {
@@ -223,16 +253,18 @@ class BitStreams final : public Matcher {
       }
       if (!query_.wants_spans()) rows_.clear();
     }
-    if (rounds > 1 && query_.wants_spans()) sort_by_row(table);
+    for (std::size_t i = 0; i < lane_counts_.size(); ++i) table.counts()[lane_rows_[i]] += lane_counts_[i];
+    if (rounds > 1 && query_.wants_spans()) sort_by_lane(table);
     if (deferred.empty()) return;
-    std::sort(deferred.data(), deferred.data() + deferred.size());
+    std::uint32_t* rows = deferred.data();
+    std::sort(rows, rows + deferred.size());
+    deferred.resize(std::unique(rows, rows + deferred.size()) - rows);
     table.drop_rows(deferred.span());
   }
 
-  void sort_by_row(MatchTable& table) {
-    const std::span<const std::uint32_t> counts = table.counts();
-    std::uint32_t* next_place = positions_.resize(counts.size());
-    std::exclusive_scan(counts.begin(), counts.end(), next_place, std::uint32_t{0});
+  void sort_by_lane(MatchTable& table) {
+    std::uint32_t* next_place = positions_.resize(lane_counts_.size());
+    std::exclusive_scan(lane_counts_.begin(), lane_counts_.end(), next_place, std::uint32_t{0});
     std::uint32_t* order = order_.resize(rows_.size());
     for (std::uint32_t i = 0; i < rows_.size(); ++i) order[next_place[rows_[i]]++] = i;
     table.select(order_.span());
@@ -240,6 +272,7 @@ class BitStreams final : public Matcher {
 
   const StreamPlan& plan_;
   const Query& query_;
+  std::function<const CutPlan*()> cuts_;
   EmptyRows empty_rows_;
   RowList empty_;
   bool nullable_;
@@ -254,6 +287,9 @@ class BitStreams final : public Matcher {
   const StreamProgram* program_ = nullptr;
   Buffer<Lane> lanes_;
   Buffer<Lane> spare_lanes_;
+  Buffer<std::uint32_t> lane_rows_;
+  Buffer<std::uint32_t> lane_stops_;
+  Buffer<std::uint32_t> lane_counts_;
   Buffer<std::uint32_t> positions_;
   Buffer<std::uint32_t> rows_;
   Buffer<std::uint32_t> order_;

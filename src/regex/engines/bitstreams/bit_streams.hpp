@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "regex/analysis/cuts.hpp"
 #include "regex/engines/bitstreams/stream_plan.hpp"
 #include "regex/matches/matcher.hpp"
 
@@ -14,6 +15,8 @@ struct StreamTables {
   bool may_hide_longer;
   /// Whether it must find where characters begin.
   bool needs_characters;
+  /// Null if the pattern allows none.
+  std::function<const CutPlan*()> cuts;
   /// An empty row has no bit, so another engine answers for it.
   std::function<std::unique_ptr<Matcher>()> make_fallback;
 };

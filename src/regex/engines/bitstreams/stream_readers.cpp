@@ -82,13 +82,15 @@ void list_bits_kernel(std::span<const std::uint64_t> words, std::uint32_t added,
 }
 
 std::size_t seek_starts_kernel(const std::uint64_t* starts, const std::uint64_t* at_end,
-                               Lanes lanes) {
+                               const std::uint32_t* stops, Lanes lanes) {
   Lane* kept = lanes.data();
   for (Lane lane : lanes) {
-    const bool is_past_end = lane.at > lane.end;
-    lane.at = next_bit<true>(starts, lane.at, lane.end);
+    const std::uint32_t stop = stops[lane.row];
+    const std::uint32_t limit = std::min(stop, lane.end);
+    const bool owns_end = (lane.at <= lane.end) & (lane.end < stop);
+    lane.at = next_bit<true>(starts, lane.at, limit);
     *kept = lane;
-    kept += (lane.at < lane.end) | (has_bit(at_end, lane.end - 1) & !is_past_end);
+    kept += (lane.at < limit) | (has_bit(at_end, lane.end - 1) & owns_end);
   }
   return kept - lanes.data();
 }
@@ -115,8 +117,8 @@ void list_bits(std::span<const std::uint64_t> words, std::uint32_t added,
   HWY_DYNAMIC_DISPATCH(list_bits_kernel)(words, added, positions);
 }
 
-std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, Lanes lanes) {
-  return HWY_DYNAMIC_DISPATCH(seek_starts_kernel)(starts, at_end, lanes);
+std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, const std::uint32_t* stops, Lanes lanes) {
+  return HWY_DYNAMIC_DISPATCH(seek_starts_kernel)(starts, at_end, stops, lanes);
 }
 
 }  // namespace harrow::regex

@@ -17,8 +17,8 @@ std::uint32_t count_bits_by_row(const std::uint64_t* stream, const columns::Batc
 void list_bits(std::span<const std::uint64_t> words, std::uint32_t added,
                std::span<std::uint32_t> positions);
 
-/// Moves each lane on to its row's next start, and drops those that have none. A row's end is a
-/// start if its last byte has a bit in `at_end`. Returns how many are left.
-std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, Lanes lanes);
+/// Moves each lane on to its next start before `stops[lane.row]`, and drops those that have none. A
+/// row's end is a start if its last byte has a bit in `at_end`. Returns how many are left.
+std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, const std::uint32_t* stops, Lanes lanes);
 
 }  // namespace harrow::regex
