@@ -7,6 +7,7 @@ from pathlib import Path
 import bandwidth
 import compare
 import corpus
+import documents
 import grep
 import log_to_parquet
 import memory
@@ -23,6 +24,8 @@ from report import Report, table
 
 PARTS: dict[str, Callable[[argparse.Namespace], Report]] = {
     "peers": compare.measure,
+    "documents": documents.measure,
+    "sets": documents.measure_sets,
     "queries": queries.measure,
     "prepared": prepared_calls.measure,
     "bandwidth": bandwidth.measure,

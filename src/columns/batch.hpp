@@ -24,7 +24,11 @@ struct Batch {
 
   /// The gaps and the rows in turn, for matchers. No row of it is null.
   Batch with_gaps_as_rows() const {
-    return {.text = text, .offsets = gap_offsets, .rows = 2 * rows, .is_in_place = true, .even_rows_are_gaps = true};
+    return {.text = text,
+            .offsets = gap_offsets,
+            .rows = 2 * rows,
+            .is_in_place = true,
+            .even_rows_are_gaps = true};
   }
   std::uint32_t bytes() const { return offsets[rows]; }
   bool is_valid(std::uint32_t row) const { return validity == nullptr || (*validity)[row]; }

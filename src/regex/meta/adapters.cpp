@@ -87,9 +87,9 @@ std::unique_ptr<Matcher> start_bit_streams(const Plan& plan, const Query& query)
   const auto cuts = [&plan] { return plan.cuts_for_pieces() ? &*plan.cuts() : nullptr; };
   const bool may_hide_longer = !plan.facts().prefers_non_empty &&
                                plan.syntax().semantics.after_empty == AfterEmpty::kLongerMatch;
-  return make_bit_streams(
-      {*plan.streams(), plan.facts().nullable, may_hide_longer, plan.needs_characters(), cuts, fallback},
-      query);
+  return make_bit_streams({*plan.streams(), plan.facts().nullable, may_hide_longer,
+                           plan.needs_characters(), cuts, fallback},
+                          query);
 }
 
 std::optional<Refusal> refuse_dfa(const Plan& plan, const Query& /*query*/) {

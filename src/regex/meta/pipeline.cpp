@@ -12,6 +12,7 @@ namespace harrow::regex {
 namespace {
 
 constexpr std::size_t kLongestPause = 256;
+constexpr std::size_t kManyGroups = 10;
 constexpr std::size_t kLongestPauseOfSkimming = 32;
 /// Little of such a batch is read, and it needs enough rows to repay a run of the matchers.
 constexpr std::size_t kLongRowsPerSkimmedBatch = 6;
@@ -55,7 +56,9 @@ std::size_t Pipeline::station_batch_bytes() const {
   const MatcherId first = std::ranges::find_if(stations_, [](const Station& station) {
                             return station.backoff.did_well();
                           })->pick.matcher;
-  return std::min(kMatchers[index_of(first)].batch_bytes, 2 * long_row_bytes());
+  // Each group has its cost for a batch, and more rows share that.
+  const std::size_t factor = choice_.query.groups.size() >= kManyGroups ? 4 : 1;
+  return std::min(factor * kMatchers[index_of(first)].batch_bytes, 2 * long_row_bytes());
 }
 
 MatchTable& Pipeline::run(const Batch& batch) {
@@ -174,7 +177,8 @@ MatchTable& Pipeline::run_from(std::size_t index, const Batch& batch) {
   }
   if (batch.even_rows_are_gaps) {
     const auto is_gap = [](std::uint32_t row) { return row % 2 == 0; };
-    deferred.resize(std::remove_if(deferred.data(), deferred.data() + deferred.size(), is_gap) - deferred.data());
+    deferred.resize(std::remove_if(deferred.data(), deferred.data() + deferred.size(), is_gap) -
+                    deferred.data());
   }
   choice_.count_rows(station.pick.matcher, batch.rows - deferred.size());
   const Batch rest =

@@ -108,7 +108,8 @@ Skimmer::Next Skimmer::pick_hit(const std::uint8_t* text, Span row, Open& open,
                                 std::uint32_t position, std::optional<std::uint32_t> start) {
   const std::uint32_t low = at_most_before(position, kFarthestCut, open.searched_to);
   const std::int64_t reach = choice_.query.wants_all() ? open.budget / 4 : 0;
-  const std::uint32_t high = at_most_after(position, std::max<std::int64_t>(reach, kFarthestCut), row.end);
+  const std::uint32_t high =
+      at_most_after(position, std::max<std::int64_t>(reach, kFarthestCut), row.end);
   const std::uint32_t begin =
       start ? std::max(*start, open.searched_to) : cuts_.previous_cut(text, position, low);
   const std::uint32_t end = cuts_.next_cut(text, position + 1, high);
@@ -249,8 +250,8 @@ bool Skimmer::run(const Batch& batch, MatchTable& table, RowList& deferred) {
     } else if (batch.is_valid(row) && starts_with_dfa_) {
       without_cuts_.push_back({row, begin});
     } else if (batch.is_valid(row)) {
-      open_.push_back(
-          {row, begin, begin, begin, static_cast<std::int64_t>(share * bytes) + 4 * kBytesPerPiece});
+      open_.push_back({row, begin, begin, begin,
+                       static_cast<std::int64_t>(share * bytes) + 4 * kBytesPerPiece});
     }
   }
   try {

@@ -26,7 +26,7 @@ class Skimmer {
     std::uint32_t scanned_to;
     std::uint32_t searched_to;
     std::uint32_t tried_from;  // by the DFA, should it come to that
-    std::int64_t budget;  // in bytes of pieces
+    std::int64_t budget;       // in bytes of pieces
   };
   /// What follows for a row in whose pieces of this round there is no match.
   enum class Next : std::uint8_t { kSettled, kHasMatch, kGoesOn, kLacksCuts, kDeferred };

@@ -82,6 +82,10 @@ void append_is_set_kernel(ConstSpanView spans, columns::Bitmap& bits) {
 void append_pieces_kernel(const columns::Batch& batch, ConstSpanView spans,
                           columns::ArrayData& strings) {
   const std::size_t bytes = total_length(spans);
+  if (bytes == 0) {  // as for the groups of an arm that is never taken
+    std::fill_n(strings.offsets.extend(spans.size()), spans.size(), strings.bytes.size());
+    return;
+  }
   with_copy_size(bytes, spans.size(), [&, spans](auto size) HWY_ATTR {
     const std::uint8_t* text = batch.text;
     const std::uint32_t limit = batch.bytes();

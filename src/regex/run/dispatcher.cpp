@@ -29,13 +29,14 @@ constexpr std::size_t kLargestKeptBatch = std::size_t{1} << 20;
 /// A character beyond ASCII has two in a row, and the length in a gap between rows seldom has.
 bool has_two_high_bytes(const Batch& batch) {
   std::uint8_t bits = 0;
-  for (std::size_t at = 1, size = batch.bytes(); at < size; ++at) bits |= batch.text[at - 1] & batch.text[at];
+  for (std::size_t at = 1, size = batch.bytes(); at < size; ++at)
+    bits |= batch.text[at - 1] & batch.text[at];
   return bits >= 0x80;
 }
 
 /// Returns the bytes of its largest batch.
-std::size_t run_batches(const Job& job, BatchWorker& worker, const columns::Source& source, columns::RowRange range,
-                        ArrayData& result) {
+std::size_t run_batches(const Job& job, BatchWorker& worker, const columns::Source& source,
+                        columns::RowRange range, ArrayData& result) {
   columns::BatchReader reader(source, range, worker.allows_gaps());
   bool is_sized = false;
   std::size_t largest = 0;
@@ -58,8 +59,8 @@ std::size_t run_batches(const Job& job, BatchWorker& worker, const columns::Sour
   return largest;
 }
 
-std::size_t run_range(const Job& job, BatchWorker& worker, const columns::Source& source, columns::RowRange range,
-                      ArrayData& result) {
+std::size_t run_range(const Job& job, BatchWorker& worker, const columns::Source& source,
+                      columns::RowRange range, ArrayData& result) {
   if (!worker.allows_merging() || !columns::RepeatedViews::are_common(source, range))
     return run_batches(job, worker, source, range, result);
   std::size_t largest = 0;

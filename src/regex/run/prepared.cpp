@@ -52,7 +52,8 @@ Array Prepared::run(const Column& column, const Resources& resources) const {
                   .result = own_type ? *own_type : task.result,
                   .limits = state_->limits,
                   .make_batch_worker = std::cref(task.make_worker),
-                  .kept_workers = task.workers.get(), .saw_non_ascii = resources.saw_non_ascii},
+                  .kept_workers = task.workers.get(),
+                  .saw_non_ascii = resources.saw_non_ascii},
                  column.source(), state_->shape);
 }
 

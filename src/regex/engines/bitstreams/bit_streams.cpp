@@ -188,8 +188,9 @@ class BitStreams final : public Matcher {
     table.drop_covered();
   }
 
-  /// A lane for each row that has a match. For all of a long row's matches it has one for each piece
-  /// between cuts, as a round takes as long for a few lanes as for dozens. A lane's `row` is its number.
+  /// A lane for each row that has a match. For all of a long row's matches it has one for each
+  /// piece between cuts, as a round takes as long for a few lanes as for dozens. A lane's `row` is
+  /// its number.
   Lanes open_lanes(const Batch& batch, std::uint32_t* counts) {
     const bool may_cut = query_.wants_all() && batch.bytes() > 2 * kLaneBytes * batch.rows;
     const CutPlan* cuts = may_cut ? cuts_() : nullptr;
@@ -205,7 +206,8 @@ class BitStreams final : public Matcher {
       rows[count] = row;
       if (cuts != nullptr && matches > kFewStartsInRow) {
         std::uint32_t misses = 0;
-        for (std::uint32_t at = batch.offsets[row] + kLaneBytes; at + kLaneBytes / 2 < end && misses < kMostMissedCuts; at += kLaneBytes) {
+        for (std::uint32_t at = batch.offsets[row] + kLaneBytes;
+             at + kLaneBytes / 2 < end && misses < kMostMissedCuts; at += kLaneBytes) {
           const std::uint32_t limit = at + kLaneBytes / 4;
           at = cuts->next_cut(batch.text, at, limit);
           misses = at == limit ? misses + 1 : 0;
@@ -253,7 +255,8 @@ class BitStreams final : public Matcher {
       }
       if (!query_.wants_spans()) rows_.clear();
     }
-    for (std::size_t i = 0; i < lane_counts_.size(); ++i) table.counts()[lane_rows_[i]] += lane_counts_[i];
+    for (std::size_t i = 0; i < lane_counts_.size(); ++i)
+      table.counts()[lane_rows_[i]] += lane_counts_[i];
     if (rounds > 1 && query_.wants_spans()) sort_by_lane(table);
     if (deferred.empty()) return;
     std::uint32_t* rows = deferred.data();

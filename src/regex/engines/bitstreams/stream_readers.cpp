@@ -117,7 +117,8 @@ void list_bits(std::span<const std::uint64_t> words, std::uint32_t added,
   HWY_DYNAMIC_DISPATCH(list_bits_kernel)(words, added, positions);
 }
 
-std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, const std::uint32_t* stops, Lanes lanes) {
+std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end,
+                        const std::uint32_t* stops, Lanes lanes) {
   return HWY_DYNAMIC_DISPATCH(seek_starts_kernel)(starts, at_end, stops, lanes);
 }
 

@@ -19,6 +19,7 @@ void list_bits(std::span<const std::uint64_t> words, std::uint32_t added,
 
 /// Moves each lane on to its next start before `stops[lane.row]`, and drops those that have none. A
 /// row's end is a start if its last byte has a bit in `at_end`. Returns how many are left.
-std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end, const std::uint32_t* stops, Lanes lanes);
+std::size_t seek_starts(const std::uint64_t* starts, const std::uint64_t* at_end,
+                        const std::uint32_t* stops, Lanes lanes);
 
 }  // namespace harrow::regex
