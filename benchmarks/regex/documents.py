@@ -4,6 +4,7 @@ import argparse
 import copy
 import functools
 import random
+from collections.abc import Callable
 
 import compare
 import corpus
@@ -69,7 +70,7 @@ def measure_sets(options: argparse.Namespace) -> Report:
     column = _column(options.megabytes / 4)
     numbers = [harrow.compile(rule) for rule in NUMBER_RULES]
     alternation = harrow.compile(rf"\b(?:{'|'.join(WORDS)})\b")
-    cases = {
+    cases: dict[str, tuple[harrow.PatternSet, Callable[[], object], float]] = {
         f"{len(numbers)} rules for numbers, over one by one": (
             harrow.PatternSet(numbers),
             lambda: [rule.count(column) for rule in numbers],
@@ -83,7 +84,10 @@ def measure_sets(options: argparse.Namespace) -> Report:
     }
     figures, rows = [], []
     for name, (rules, other, goal) in cases.items():
-        calls = {"set": functools.partial(rules.replace, column, "-"), "other": other}
+        calls: dict[str, Callable[[], object]] = {
+            "set": functools.partial(rules.replace, column, "-"),
+            "other": other,
+        }
         together, apart = best_times(calls, options.rounds).values()
         figures.append(Figure(f"A set of {name}", apart / together, goal))
         rows.append([name, *(f"{column.nbytes / 1e6 / time:,.0f}" for time in (together, apart))])

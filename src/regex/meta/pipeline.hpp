@@ -13,7 +13,11 @@ namespace harrow::regex {
 /// Leaves a method out for a number of batches, which grows with each bad one in a row. A single
 /// one costs nothing.
 struct Backoff {
-  bool is_paused() { return pause > 0 && pause-- > 0; }
+  bool is_paused() {
+    if (pause == 0) return false;
+    --pause;
+    return true;
+  }
   bool did_well() const { return pause == 0 && last_pause == 0; }
   void judge(bool was_good, std::size_t longest) {
     pause = was_good ? 0 : last_pause;

@@ -72,7 +72,7 @@ Skimmer::Skimmer(const Choice& choice)
       dfa_query_{choice.query.scope, Query::Detail::kSpans, choice.query.groups},
       dfa_table_(dfa_query_),
       dfa_found_(choice.query) {
-  if (way_ == Way::kHits) needles_.emplace(*choice.plan->literals());
+  if (way_ == Way::kHits) needles_ = std::make_unique<NeedleFinder>(*choice.plan->literals());
 }
 
 Skimmer::Next Skimmer::pick_ends(const std::uint8_t* text, Span row) {

@@ -58,7 +58,7 @@ class Skimmer {
   bool takes_any_match_;
   bool looks_behind_;
   Search search_;
-  std::optional<NeedleFinder> needles_;
+  std::unique_ptr<NeedleFinder> needles_;
   bool starts_with_dfa_ = false;  // since cuts were sought in vain in the last batch
   Query dfa_query_;
   std::unique_ptr<Matcher> dfa_;

@@ -44,6 +44,14 @@ std::optional<std::uint32_t> earliest_start(const Plan& plan, const PlainText& t
   return at;
 }
 
+/// Only its slots are set, as the members share one scratch.
+Machine widest_machine(const SetProgram& set) {
+  Machine widest{.slot_count = 2};
+  for (std::uint32_t member = 0; member < set.size(); ++member)
+    widest.slot_count = std::max(widest.slot_count, 2 * (set.group_count(member) + 1));
+  return widest;
+}
+
 }  // namespace
 
 HitVerifier::Member::Member(const Program& program, Form form)
@@ -59,12 +67,12 @@ bool HitVerifier::suits(const columns::Batch& batch) {
 
 HitVerifier::HitVerifier(const SetProgram& set, const SelectorTables& selector,
                          const Candidates& candidates, Form form)
-    : set_(set), selector_(selector), candidates_(candidates), form_(form), members_(set.size()) {
-  Machine widest{.slot_count = 2};
-  for (std::uint32_t member = 0; member < set.size(); ++member)
-    widest.slot_count = std::max(widest.slot_count, 2 * (set.group_count(member) + 1));
-  scratch_.emplace(widest);
-}
+    : set_(set),
+      selector_(selector),
+      candidates_(candidates),
+      form_(form),
+      members_(set.size()),
+      scratch_(widest_machine(set)) {}
 
 void HitVerifier::begin_batch(const columns::Batch& batch) {
   batch_ = batch;
@@ -132,7 +140,7 @@ bool HitVerifier::list_starts(const Member& member, std::span<const std::uint32_
 }
 
 void HitVerifier::search(std::uint32_t index, const Machine& machine, const Found& found) {
-  Search search(machine, *scratch_);
+  Search search(machine, scratch_);
   for (auto next = starts_.begin(); next != starts_.end();) {
     const std::uint32_t row = next->row;
     const PlainText text{batch_.text + batch_.offsets[row],

@@ -67,7 +67,7 @@ class HitVerifier {
   std::vector<DigitRun> digit_runs_;
   std::vector<Hit> hits_;
   std::vector<Starts> starts_;
-  std::optional<GrowingScratch> scratch_;
+  GrowingScratch scratch_;
 };
 
 }  // namespace harrow::regex

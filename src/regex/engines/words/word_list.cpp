@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <optional>
 #include <utility>
 
 #include "regex/analysis/required_literals.hpp"
@@ -117,8 +116,8 @@ class WordWriter {
   }
 
   void follow_class(ClassId id, const Path& path, std::vector<Path>& ends) {
-    if (!spellings_[id]) spellings_[id] = spell(syntax_.classes[id].set());
-    const std::vector<Spelling>& spellings = *spellings_[id];
+    std::vector<Spelling>& spellings = spellings_[id];
+    if (spellings.empty()) spellings = spell(syntax_.classes[id].set());
     has_failed_ |= spellings.empty() || path.back != nullptr || links_.size() > most_links_;
     for (const Spelling& spelling : spellings) {
       Path& longer = ends.emplace_back(path);
@@ -176,7 +175,7 @@ class WordWriter {
   }
 
   const Syntax& syntax_;
-  std::vector<std::optional<std::vector<Spelling>>> spellings_;  // by class
+  std::vector<std::vector<Spelling>> spellings_;  // by class
   std::size_t most_links_;
   std::vector<Link> links_{{}};
   std::vector<Path> paths_;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace harrow::regex {
@@ -83,8 +84,8 @@ WordTable::Tier::Tier(const std::vector<Word>& own) : words(own.size()) {
     ++bucket_starts[hash(word.value) & bucket_mask];
   }
   std::inclusive_scan(bucket_starts.begin(), bucket_starts.end(), bucket_starts.begin());
-  for (auto word = own.rbegin(); word != own.rend(); ++word)
-    words[--bucket_starts[hash(word->value) & bucket_mask]] = *word;
+  for (const Word& word : own | std::views::reverse)
+    words[--bucket_starts[hash(word.value) & bucket_mask]] = word;
 }
 
 WordTable::WordTable(WordList list)
