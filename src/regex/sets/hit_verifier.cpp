@@ -44,6 +44,13 @@ std::optional<std::uint32_t> earliest_start(const Plan& plan, const PlainText& t
   return at;
 }
 
+/// Whether one of eight bytes is an ASCII digit, or beyond ASCII.
+bool may_have_digit(std::uint64_t bytes) {
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  const std::uint64_t values = bytes ^ '0' * kEach;
+  return ((((values - 10 * kEach) & ~values) | bytes) & 0x80 * kEach) != 0;
+}
+
 /// Only its slots are set, as the members share one scratch.
 Machine widest_machine(const SetProgram& set) {
   Machine widest{.slot_count = 2};
@@ -87,6 +94,11 @@ const std::vector<HitVerifier::DigitRun>& HitVerifier::digit_runs() {
     const std::uint8_t* end = batch_.text + batch_.offsets[row + 1];
     bool is_in_run = false;
     for (std::uint32_t at = batch_.offsets[row]; at < batch_.offsets[row + 1];) {
+      if (!may_have_digit(load_unaligned<std::uint64_t>(batch_.text + at))) {
+        at += sizeof(std::uint64_t);
+        is_in_run = false;
+        continue;
+      }
       const Character next = decode(batch_.text + at, end);
       const bool was_in_run = std::exchange(is_in_run, digits.contains(next.point));
       if (is_in_run) {

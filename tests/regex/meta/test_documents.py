@@ -106,3 +106,13 @@ def test_short_rows_between_documents(pattern):
     harrow.set_threads(1)
     rows = [*[PROSE + "a@b"] * 30, *["a@b c" * 20, None, ""] * 3000] * 2
     engines.check_against_re(re.compile(pattern), rows, [(None, None)])
+
+
+def test_literals_that_share_a_rare_byte_are_found_at_every_offset():
+    pattern = r"&[a-z]+;|&#\d+;"
+    rows = [
+        f"{'x' * (5000 + shift)}&{name};{'y' * 300}&"
+        for shift in range(260)
+        for name in ("lt", "#7", "")
+    ]
+    assert harrow.findall(rows, pattern) == [re.findall(pattern, row) for row in rows]

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <string>
 
 namespace harrow::regex {
@@ -133,6 +134,19 @@ LiteralPlan plan_one(const LiteralSet& set, Sample sample) {
   return plan;
 }
 
+std::optional<Probe> find_shared_probe(const LiteralPlan& plan) {
+  constexpr double kMostFrequent = 0.004;
+  const auto is_shared = [&](const Probe& probe) {
+    return probe.test.frequency() <= kMostFrequent &&
+           std::ranges::all_of(plan.buckets | std::views::join, [&](const Needle& needle) {
+             const std::uint32_t place = needle.anchor + probe.offset;
+             return place < needle.length && needle.test(place) == probe.test;
+           });
+  };
+  const auto* shared = std::ranges::find_if(plan.probes, is_shared);
+  return shared != plan.probes.end() ? std::optional(*shared) : std::nullopt;
+}
+
 /// Several literals share the distances between the probes, and each slides to its rarest place.
 LiteralPlan plan_many(const LiteralSet& set, const Offsets& offsets, Sample sample) {
   LiteralPlan plan;
@@ -176,6 +190,7 @@ LiteralPlan plan_probes(const LiteralSet& set, Sample sample) {
     LiteralPlan other = plan_many(set, offsets, sample);
     if (other.hit_rate < best.hit_rate) best = std::move(other);
   }
+  best.shared_probe = find_shared_probe(best);
   return best;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,6 +42,8 @@ struct LiteralPlan {
   std::array<std::vector<Needle>, kBuckets> buckets;
   std::size_t needle_count = 0;
   std::size_t literal_count = 0;  // needles other than odd characters
+  /// A rare byte that all of several needles have under one probe, as `&` in `&[a-z]+;|&#\d+;`.
+  std::optional<Probe> shared_probe;
   /// Whether a literal is a whole match, rather than a part of every match.
   bool exact = false;
   /// The expected share of positions that pass the probes.

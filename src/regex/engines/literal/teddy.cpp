@@ -1,6 +1,6 @@
 // Each load that waits for memory holds a place in the processor's queue, and one across two lines
 // holds two. A test with three such loads a line reads at two thirds of the memory's speed. So the
-// text is first screened for a single literal with a cheaper test, whose first load is aligned, and
+// text is first screened for a single literal, or a byte that all share, with a cheaper test, whose first load is aligned, and
 // only the groups of blocks that pass get the full one, from the cache.
 #include "regex/engines/literal/teddy.hpp"
 
@@ -86,6 +86,11 @@ std::size_t screen(const LiteralPlan& plan, std::size_t probe_left_out, Text tex
       return hn::Or(a.differences(at), b.differences(at));
     });
   }
+  if (plan.shared_probe) {
+    const ByteProbe shared(*plan.shared_probe);
+    return list_groups(text, plan.shared_probe->offset, groups,
+                       [&](const std::uint8_t* at) HWY_ATTR { return shared.differences(at); });
+  }
   // The other needles are odd characters, so any byte above ASCII may begin one.
   const Needle& needle = plan.buckets[0][0];
   const auto probe = [&](std::size_t i) HWY_ATTR {
@@ -166,7 +171,7 @@ std::span<const BlockHits> Teddy::scan(const LiteralPlan& plan,
   groups_.clear();
   if (screen_pause_ > 0) {
     --screen_pause_;
-  } else if (plan.literal_count == 1 && text.size() >= kLeastScreenedBytes) {
+  } else if ((plan.literal_count == 1 || plan.shared_probe) && text.size() >= kLeastScreenedBytes) {
     std::uint32_t* groups = groups_.resize(text.size() / kGroupBytes + 2);
     groups_.resize(HWY_DYNAMIC_DISPATCH(screen)(plan, probe_left_out_, text, groups));
     judge_screen(groups_.size() * kGroupsPerToleratedPass <= text.size() / kGroupBytes);
