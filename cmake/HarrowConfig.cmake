@@ -4,7 +4,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/harrow_c.cmake" OPTIONAL)
 
 find_package(hwy CONFIG QUIET)
 find_package(CUDAToolkit QUIET)  # if the library was built with it
-if(hwy_FOUND)
+include("${CMAKE_CURRENT_LIST_DIR}/FindCctz.cmake")
+if(hwy_FOUND AND TARGET cctz::cctz)
   include("${CMAKE_CURRENT_LIST_DIR}/harrow_regex.cmake" OPTIONAL)
 endif()
 
@@ -17,6 +18,6 @@ foreach(component IN LISTS Harrow_FIND_COMPONENTS)
   if(NOT TARGET Harrow::${component} AND Harrow_FIND_REQUIRED_${component})
     set(Harrow_FOUND FALSE)
     set(Harrow_NOT_FOUND_MESSAGE
-        "Harrow::${component} is not installed, or its dependencies are not (regex needs Highway, profile needs zstd)")
+        "Harrow::${component} is not installed, or its dependencies are not (regex needs Highway and cctz, profile needs zstd)")
   endif()
 endforeach()

@@ -14,4 +14,5 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/harrow" TYPE INCLUDE)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/HarrowConfigVersion.cmake"
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_SOURCE_DIR}/cmake/HarrowConfig.cmake"
+              "${PROJECT_SOURCE_DIR}/cmake/FindCctz.cmake"
               "${PROJECT_BINARY_DIR}/HarrowConfigVersion.cmake" DESTINATION "${package_folder}")

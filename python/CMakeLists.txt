@@ -1,5 +1,5 @@
 nanobind_add_module(harrow_python NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP bindings.cpp)
-target_sources(harrow_python PRIVATE fields_bindings.cpp)
+target_sources(harrow_python PRIVATE device_bindings.cpp fields_bindings.cpp)
 harrow_own_target(harrow_python)
 target_sources(harrow_python PRIVATE pattern_set_bindings.cpp prepared_bindings.cpp)
 add_dependencies(harrow_python harrow_duckdb)

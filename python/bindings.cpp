@@ -7,8 +7,6 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
-#include <bit>
-
 #include "bindings.hpp"
 #include "columns/batch_reader.hpp"
 #include "harrow/regex/pattern.hpp"
@@ -58,7 +56,10 @@ std::vector<std::pair<std::vector<std::string>, double>> stop_recording_seconds(
 }
 
 void bind_columns(nb::module_& module) {
-  nb::class_<Column>(module, "Column")
+  nb::class_<Column> column(module, "Column");
+  nb::class_<Array> result(module, "Array");
+  bind_devices(column, result);
+  column
       .def(
           "__init__",
           [](Column* self, const nb::capsule& schema, const nb::capsule& array) {
@@ -66,36 +67,20 @@ void bind_columns(nb::module_& module) {
                               contents<ArrowArray>(array, "arrow_array"));
           },
           nb::keep_alive<1, 3>())
-      .def(
-          "__init__",
-          [](Column* self, const nb::capsule& schema, const nb::capsule& array,
-             std::uintptr_t stream) {
-            new (self) Column(contents<ArrowSchema>(schema, "arrow_schema"),
-                              contents<ArrowDeviceArray>(array, "arrow_device_array"),
-                              std::bit_cast<void*>(stream));
-          },
-          nb::keep_alive<1, 3>())
       .def("text_bytes", [](const Column& self) { return text_bytes(self.source()); })
-      .def("copy_to", &Column::copy_to, ReleasesGil())
       .def("__init__", [](Column* self, const nb::capsule& stream) {
         auto& source = contents<ArrowArrayStream>(stream, "arrow_array_stream");
         // A producer may run threads of its own that need the GIL.
         const Unlocked unlocked;
         new (self) Column(source);
       });
-  nb::class_<Array>(module, "Array")
-      .def("__len__", &Array::size)
-      .def("device", &Array::device)
+  result.def("__len__", &Array::size)
+      .def("null_count", &Array::null_count)
       .def("child", &Array::child)
       .def("has_true",
            [](const Array& self) {
              const columns::Bitmap& values = self.host_data().booleans;
              return values.count_zeros() < values.size();
-           })
-      .def("to_host", &Array::to_host, ReleasesGil())
-      .def("export_device_array",
-           [](const Array& self) {
-             return export_array<ArrowDeviceArray>(self, "arrow_device_array");
            })
       .def(
           "__arrow_c_array__",

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "harrow/arrow_abi.h"
-#include "harrow/regex/runtime.hpp"
+#include "harrow/regex/column.hpp"
 
 namespace harrow::python {
 
@@ -64,6 +64,7 @@ nanobind::tuple export_array(const Result& array, const char* name) {
   return nanobind::make_tuple(schema, data);
 }
 
+void bind_devices(nanobind::class_<Column>& column, nanobind::class_<Array>& array);
 void bind_pattern_set(nanobind::module_& module);
 void bind_prepared(nanobind::module_& module);
 void bind_fields(nanobind::module_& module);

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -17,7 +18,7 @@ import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 PACK = ROOT if (ROOT / "nanobind").is_dir() else ROOT / "build/gpu-pack"
-STEPS = ["tests", "sanitizers", "stream", "benchmark", "ncu"]
+STEPS = ["tests", "sanitizers", "stream", "benchmark", "cudf", "ncu"]
 SECONDS_FOR_ALL = 470
 SANITIZED_TESTS = (
     "test_the_kernels_that_run or depend_on_each_other or results_stay or every_length"
@@ -40,7 +41,7 @@ class Checker:
         self.environment = {
             **os.environ,
             "HARROW_TEST_DEVICE": device,
-            "PYTHONPATH": f"{work}:{PACK / 'pytest'}",
+            "PYTHONPATH": f"{work}:{PACK / 'pytest'}:{os.environ.get('PYTHONPATH', '')}",
             "PYTHONDONTWRITEBYTECODE": "1",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             "LD_LIBRARY_PATH": f"{PACK / 'lib'}:{os.environ.get('LD_LIBRARY_PATH', '')}",
@@ -79,6 +80,7 @@ class Checker:
         version = tomllib.loads((PACK / "pyproject.toml").read_text())["project"]["version"]
         folders = [
             "include",
+            "src",
             "nanobind/include",
             "nanobind/ext/robin_map/include",
             sysconfig.get_path("include"),
@@ -176,6 +178,17 @@ class Checker:
     def benchmark(self) -> None:
         only = [] if self.device == "cuda" else ["--only", "literal$"]
         print(self.run("regex benchmark", *self.regex_jobs(1000, *only), seconds=240).output)
+
+    def cudf(self) -> None:
+        name = "race with cuDF"
+        if importlib.util.find_spec("pylibcudf") is None:
+            self.outcomes.append(Outcome(name, "not run: cuDF is not installed"))
+            return
+        print(
+            self.run(
+                name, sys.executable, "benchmarks/regex/beside_cudf.py", needs_card=True
+            ).output
+        )
 
     def ncu(self) -> None:
         report = self.logs / "harrow.ncu-rep"

@@ -21,6 +21,7 @@ from harrow._functions import (
     split,
 )
 from harrow._grok import Grok, grok
+from harrow._pairs import pairs
 from harrow._pattern import Pattern
 from harrow._pattern_set import PatternSet
 from harrow._prepared import Prepared
@@ -87,6 +88,7 @@ __all__ = [
     "fullmatch",
     "grok",
     "match",
+    "pairs",
     "profile",
     "release_memory",
     "replace",

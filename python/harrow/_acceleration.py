@@ -14,6 +14,7 @@ _HOSTS = {
     "pyarrow.compute": ("harrow._hosts.pyarrow", (16, 0), (28, 0)),
     "pandas": ("harrow._hosts.pandas", (2, 2), (3, 2)),
     "polars": ("harrow._hosts.polars", (1, 33), (2, 3)),
+    "cudf": ("harrow._hosts.cudf", (26, 10), (26, 11)),
 }
 
 _lock = threading.RLock()
@@ -101,7 +102,7 @@ def _patch(library: str) -> None:
 
 
 def accelerate(*, always: bool = False) -> Acceleration:
-    """Answer the regex functions of pandas, Polars and PyArrow with Harrow, in all threads.
+    """Answer the regex functions of pandas, Polars, PyArrow and cuDF with Harrow, in all threads.
 
     Their arguments and results stay the same. A call that Harrow cannot answer identically goes to
     the library, as does one that it would not speed up, unless `always`. It lasts until the

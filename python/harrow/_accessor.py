@@ -6,27 +6,32 @@ from typing import Any
 
 import pyarrow as pa
 
-from harrow._columns import Column, Result
+from harrow._columns import Column, Result, is_arrow_or_series
 from harrow._dialects import Dialect, choose_dialect
-from harrow._functions import AnyPattern, compile
+from harrow._functions import compile
+from harrow._pairs import pairs
 from harrow._pattern import Pattern
 from harrow._pattern_set import PatternSet
+from harrow._prepared import PatternColumn
 
 
 @dataclass(frozen=True)
 class Call:
     """An operation with all its arguments but the column. It can be pickled for a worker."""
 
-    pattern: Pattern | PatternSet
+    pattern: Pattern | PatternSet | PatternColumn | None  # which `pairs` has not
     operation: str
     arguments: tuple[Any, ...]
     options: dict[str, Any]
 
     def __call__(self, column: Column) -> Result:
-        return getattr(self.pattern, self.operation)(column, *self.arguments, **self.options)
+        function = pairs if self.pattern is None else getattr(self.pattern, self.operation)
+        return function(column, *self.arguments, **self.options)
 
     def empty_result(self) -> Any:
         """The result for no strings, for a query that must know its types before it has data."""
+        if self.pattern is None and self.arguments[0] is None:
+            raise ValueError("a lazy query must know its columns before its data: give the keys")
         if self.options.get("expand"):
             raise ValueError(
                 "with expand=True the data decides the columns, and a lazy query must know them "
@@ -35,15 +40,33 @@ class Call:
         return self(pa.array([], pa.string()))
 
 
+@dataclass(frozen=True)
+class CallByRow:
+    """A `Call` that still lacks its column of patterns."""
+
+    flags: int
+    dialect: Dialect
+    operation: str
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+
+    def given(self, patterns: Column) -> Call:
+        by_row = PatternColumn(patterns, self.flags, self.dialect, Pattern)
+        return Call(by_row, self.operation, self.arguments, self.options)
+
+
 def _method(operation: str) -> Callable[..., Any]:
     def method(
         self: "Accessor",
-        pattern: "AnyPattern | PatternSet",
+        pattern: Any,
         *arguments: Any,
         flags: int = 0,
         dialect: Dialect | None = None,
         **options: Any,
     ) -> Any:
+        if self._is_column(pattern):
+            call = CallByRow(flags, choose_dialect(dialect, None), operation, arguments, options)
+            return self._apply_by_row(call, pattern)
         if isinstance(pattern, PatternSet) and flags:
             raise ValueError(f"give the flags where {pattern!r} is compiled")
         dialect = choose_dialect(dialect, pattern)
@@ -68,6 +91,16 @@ class Accessor:
     def _apply(self, call: Call) -> Any:
         return call(self._column)
 
+    def _is_column(self, pattern: object) -> bool:
+        return is_arrow_or_series(pattern)
+
+    def _apply_by_row(self, call: CallByRow, patterns: Any) -> Any:
+        return self._apply(call.given(patterns))
+
+    def pairs(self, keys: str | list[str] | None = None, **options: Any) -> Any:
+        """`harrow.pairs` on this column."""
+        return self._apply(Call(None, "pairs", (keys,), options))
+
     contains = _method("contains")
     match = _method("match")
     fullmatch = _method("fullmatch")
@@ -80,6 +113,7 @@ class Accessor:
     replace = _method("replace")
     split = _method("split")
     rsplit = _method("rsplit")
+    count_each = _method("count_each")
     first = _method("first")
     which = _method("which")
     hits = _method("hits")

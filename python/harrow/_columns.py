@@ -1,9 +1,8 @@
 """Columns in from the caller's library, and results back into it.
 
-Polars and pandas are never imported here: whoever holds one of their series has done that.
+Polars, pandas and cuDF are never imported here: whoever holds one of their series has done that.
 """
 
-import contextvars
 import sys
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
@@ -11,6 +10,8 @@ from typing import Any, Protocol, TypeAlias
 import pyarrow as pa
 
 from harrow import _core
+from harrow._cudf import export_to_cudf, import_from_cudf, is_cudf
+from harrow._device import DeviceArray, current_allocator, current_stream
 
 
 class ArrowArray(Protocol):
@@ -25,37 +26,8 @@ class ArrowDeviceArray(Protocol):
     def __arrow_c_device_array__(self) -> tuple[object, object]: ...
 
 
-class DeviceArray:
-    """An Arrow array on a GPU, for further operations or for any library that takes one."""
-
-    __module__ = "harrow.cuda"
-    __slots__ = ("_array",)
-
-    def __init__(self, array: _core.Array) -> None:
-        self._array = array
-
-    def __len__(self) -> int:
-        return len(self._array)
-
-    def __repr__(self) -> str:
-        return f"<harrow.cuda.DeviceArray of {len(self)} rows on {self._array.device().name}>"
-
-    def __arrow_c_device_array__(
-        self, requested_schema: object = None, **options: object
-    ) -> tuple[object, object]:
-        if unknown := [name for name, value in options.items() if value is not None]:
-            raise NotImplementedError(f"unsupported options: {', '.join(unknown)}")
-        return self._array.export_device_array()
-
-    def to_pyarrow(self) -> Any:
-        """A copy on the host."""
-        return pa.array(self._array.to_host())
-
-
 # Older versions put the bare codes of these in a stream.
 _POLARS_CODED = ("Categorical", "Enum")
-
-current_stream = contextvars.ContextVar("harrow.cuda.stream", default=0)
 
 Column: TypeAlias = ArrowArray | ArrowDeviceArray | ArrowStream | Iterable[str | bytes | None]
 # Of the same library as the column, which no one annotation can say.
@@ -79,22 +51,27 @@ def _from_values(values: Any) -> Any:
     ):
         values = values.tolist()
     try:
-        return pa.array(values, from_pandas=True)
+        array = pa.array(values, from_pandas=True)
     except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
         raise TypeError(f"expected a column of str, bytes or None: {error}") from error
+    # pandas reads a column that was left blank as numbers, all NaN.
+    is_blank = pa.types.is_floating(array.type) and array.null_count == len(array)
+    return pa.nulls(len(array)) if is_blank else array
 
 
 def import_column(column: Column) -> _core.Column:
     source: Any = column
     if isinstance(source, pa.Array) and getattr(source, "is_cpu", True):  # the quickest way in
         return _core.Column(*source.__arrow_c_array__())
+    if is_cudf(source):
+        return import_from_cudf(source)
     if _is_series(source, "pandas") or isinstance(source, list | tuple):
         source = _from_values(source)
     if _is_series(source, "polars") and source.dtype.base_type().__name__ in _POLARS_CODED:
         source = source.to_arrow()
     if hasattr(source, "__arrow_c_device_array__"):
         schema, array = source.__arrow_c_device_array__()
-        return _core.Column(schema, array, current_stream.get())
+        return _core.Column(schema, array, current_stream.get(), current_allocator.get(), False)
     if hasattr(source, "__arrow_c_array__"):
         return _core.Column(*source.__arrow_c_array__())
     if hasattr(source, "__arrow_c_stream__"):
@@ -102,15 +79,14 @@ def import_column(column: Column) -> _core.Column:
     if isinstance(source, Iterable) and not isinstance(source, str | bytes | bytearray | dict):
         return import_column(_from_values(source))
     raise TypeError(
-        "expected a column (an Arrow array, a Polars or pandas Series, or a list of str), "
+        "expected a column (an Arrow array, a Polars, pandas or cuDF Series, or a list of str), "
         f"not {type(source).__name__}"
     )
 
 
 def export_like(column: Any, result: _core.Array) -> Result:
-    if result.device() != _core.Device.cpu:
-        return DeviceArray(result)
-    return in_library_of(column, to_pyarrow(result))
+    is_on_host = result.device() == _core.Device.cpu
+    return in_library_of(column, to_pyarrow(result) if is_on_host else DeviceArray(result))
 
 
 def to_pyarrow(result: _core.Array) -> Any:
@@ -121,6 +97,8 @@ def to_pyarrow(result: _core.Array) -> Any:
 def in_library_of(column: Any, array: Any) -> Result:
     if isinstance(column, pa.Array):
         return array
+    if is_cudf(column):
+        return export_to_cudf(column, array)
     if isinstance(column, pa.ChunkedArray):
         return pa.chunked_array([array])
     if isinstance(column, list | tuple):

@@ -8,7 +8,7 @@ from harrow import _core
 from harrow._arguments import Groups
 from harrow._columns import Column, Result, is_arrow_or_series
 from harrow._dialects import Dialect, choose_dialect
-from harrow._fields import OnError, Types, Year
+from harrow._fields import OnError, Types, Year, Zone
 from harrow._hosts.jobs import forget_jobs
 from harrow._pattern import Device, Pattern
 from harrow._prepared import PatternColumn, forget_patterns_by_row
@@ -141,13 +141,14 @@ def extract(
     types: Types = None,
     on_error: OnError = "raise",
     year: Year = None,
+    timezone: Zone = None,
     flags: int = 0,
     dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """A struct of the first match's groups for each row."""
     return _resolve(pattern, flags, dialect).extract(
-        column, groups, types=types, on_error=on_error, year=year, device=device
+        column, groups, types=types, on_error=on_error, year=year, timezone=timezone, device=device
     )
 
 
@@ -156,12 +157,18 @@ def extract_all(
     pattern: Patterns,
     groups: Groups = None,
     *,
+    types: Types = None,
+    on_error: OnError = "raise",
+    year: Year = None,
+    timezone: Zone = None,
     flags: int = 0,
     dialect: Dialect | None = None,
     device: Device = "auto",
 ) -> Result:
     """A list for each row, with a struct of groups for each match."""
-    return _resolve(pattern, flags, dialect).extract_all(column, groups, device=device)
+    return _resolve(pattern, flags, dialect).extract_all(
+        column, groups, types=types, on_error=on_error, year=year, timezone=timezone, device=device
+    )
 
 
 def spans(

@@ -7,9 +7,8 @@ from typing import Any, TypeAlias
 
 from harrow import _core
 from harrow._arguments import Groups, natural
-from harrow._columns import Column, Result
-from harrow._fields import OnError, Types, Year, extract_fields
-from harrow._pattern import Device, Pattern
+from harrow._fields import Types
+from harrow._pattern import Pattern
 
 _OneSource: TypeAlias = str | os.PathLike[str] | Mapping[str, str]
 Definitions: TypeAlias = _OneSource | Iterable[_OneSource]
@@ -88,22 +87,13 @@ class Grok(Pattern):
     def __repr__(self) -> str:
         return f"harrow.grok({self._source!r})"
 
-    def extract(
-        self,
-        column: Column,
-        groups: Groups = None,
-        *,
-        types: Types = None,
-        on_error: OnError = "raise",
-        year: Year = None,
-        device: Device = "auto",
-    ) -> Result:
-        """A struct of the fields, or of those named in `groups`. Null without a match."""
+    def _extractor_for(self, groups: Groups, types: Types) -> _core.Extractor:
+        """It gives the fields, or those named in `groups`."""
         extractor = _core.Extractor(self._extractor)
         if groups is not None:
             names = [groups] if isinstance(groups, int | str) else groups
             extractor.keep_only([str(name) for name in names])
-        return extract_fields(extractor, column, types, on_error, year, device)
+        return extractor
 
 
 def grok(

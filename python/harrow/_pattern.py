@@ -8,7 +8,7 @@ from harrow import _core
 from harrow._arguments import Groups, group_list, natural, text_and_flags, utf8_of
 from harrow._columns import Column, Result, export_like, import_column
 from harrow._dialects import Dialect, check_pattern, check_template, choose_dialect
-from harrow._fields import OnError, Types, Year, extract_fields
+from harrow._fields import OnError, Types, Typing, Year, Zone, extract_fields
 from harrow._prepared import Prepared
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "simulated"]
@@ -131,24 +131,40 @@ class Pattern:
         types: Types = None,
         on_error: OnError = "raise",
         year: Year = None,
+        timezone: Zone = None,
         device: Device = "auto",
     ) -> Result:
         """A struct of the first match's groups, each null where unset. Null without a match.
 
         `types`, such as `{"status": "int"}`, converts groups. A value that does not convert raises
         `ConversionError`, or is null with `on_error="null"`. `year`, a number or `"recent"`, is
-        for times whose format has none.
+        for times whose format has none, and `timezone` for those that name none.
         """
-        if types is not None:
-            extractor = _core.Extractor(self._compiled, group_list(groups))
-            return extract_fields(extractor, column, types, on_error, year, device)
+        typing = Typing(types, on_error, year, timezone)
+        if extractor := self._extractor_for(groups, types):
+            return extract_fields(extractor, column, typing, device, wants_all=False)
         return _run(self._compiled.extract, column, device, group_list(groups))
 
     def extract_all(
-        self, column: Column, groups: Groups = None, *, device: Device = "auto"
+        self,
+        column: Column,
+        groups: Groups = None,
+        *,
+        types: Types = None,
+        on_error: OnError = "raise",
+        year: Year = None,
+        timezone: Zone = None,
+        device: Device = "auto",
     ) -> Result:
-        """A list with a struct of groups for each match."""
+        """A list with a struct of groups for each match. The options are those of `extract`."""
+        typing = Typing(types, on_error, year, timezone)
+        if types is not None and (extractor := self._extractor_for(groups, types)):
+            return extract_fields(extractor, column, typing, device, wants_all=True)
         return _run(self._compiled.extract_all, column, device, group_list(groups))
+
+    def _extractor_for(self, groups: Groups, types: Types) -> _core.Extractor | None:
+        """A new one, unless the groups serve as they are."""
+        return None if types is None else _core.Extractor(self._compiled, group_list(groups))
 
     def spans(self, column: Column, *, device: Device = "auto") -> Result:
         """For each match, for each group from 0, `{start, end}` or null."""

@@ -98,6 +98,18 @@ class PatternSet:
             )
         return texts
 
+    def contains(self, column: Column, *, device: Device = "auto") -> Result:
+        """Whether any pattern matches."""
+        return _run(self._compiled.contains, column, device)
+
+    def count(self, column: Column, *, device: Device = "auto") -> Result:
+        """The number of matches that `spans` lists."""
+        return _run(self._compiled.count, column, device)
+
+    def count_each(self, column: Column, *, device: Device = "auto") -> Result:
+        """A list with each pattern's own count."""
+        return _run(self._compiled.count_each, column, device)
+
     def first(self, column: Column, *, device: Device = "auto") -> Result:
         """The first pattern in the list that matches anywhere in the row, or null."""
         return _run(self._compiled.first, column, device)

@@ -12,7 +12,12 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-_ACCESSORS = {"pandas": "harrow.pandas", "polars": "harrow.polars", "dask.dataframe": "harrow.dask"}
+_ACCESSORS = {
+    "pandas": "harrow.pandas",
+    "polars": "harrow.polars",
+    "dask.dataframe": "harrow.dask",
+    "cudf": "harrow.cudf",
+}
 _actions: dict[str, list[Callable[[str], None]]] = {}
 
 

@@ -11,6 +11,9 @@ from harrow.pandas import apply_to_series
 class SeriesAccessor(Accessor):
     """The pandas accessor, partition by partition. Workers need only have harrow installed."""
 
+    def _is_column(self, pattern: object) -> bool:
+        return False  # its rows would have to be cut as the partitions are
+
     def _apply(self, call: Call) -> Any:
         call.empty_result()  # refuses what no metadata could describe
         meta = apply_to_series(self._column._meta, call)

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from harrow._accessor import Accessor, Call
+from harrow._accessor import Accessor, Call, CallByRow
 
 
 def apply_to_series(series: Any, call: Call) -> Any:
@@ -26,6 +26,11 @@ class SeriesAccessor(Accessor):
 
     def _apply(self, call: Call) -> Any:
         return apply_to_series(self._column, call)
+
+    def _apply_by_row(self, call: CallByRow, patterns: Any) -> Any:
+        if isinstance(patterns, pd.Series) and not patterns.index.equals(self._column.index):
+            patterns = patterns.reindex(self._column.index)  # pandas pairs rows by their labels
+        return self._apply(call.given(patterns))
 
 
 pd.api.extensions.register_series_accessor("harrow")(SeriesAccessor)

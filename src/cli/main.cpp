@@ -1,11 +1,11 @@
 // The command line's arguments.
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <filesystem>
 #include <iostream>
 #include <new>
 
 #include "base/printable.hpp"
+#include "cli/grep_options.hpp"
 #include "cli/profile/profile_options.hpp"
 #include "cli/regex/commands.hpp"
 #include "cli/stream/stream_command.hpp"
@@ -14,25 +14,6 @@ namespace harrow::cli {
 namespace {
 
 constexpr int kFailure = 2;
-
-CLI::Validator whole_number() {
-  const auto to_decimal = [](std::string& text) -> std::string {
-    if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos) {
-      return "expected a whole number, not '" + text + "'";
-    }
-    text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));  // else read as octal
-    return "";
-  };
-  return {to_decimal, ""};
-}
-
-/// An option whose text `read` turns into `to`.
-CLI::Option* add_read(CLI::App& app, const char* names, auto& to, auto read, const char* help) {
-  return app.add_option_function<std::string>(
-      names, [&to, read](const std::string& text) { to = read(text); }, help);
-}
-
-std::string as_it_is(const std::string& text) { return text; }
 
 When parse_when(const std::string& text) {
   if (text == "auto") return When::kAuto;
@@ -97,8 +78,6 @@ void add_pattern_options(CLI::App& app, Command command, Invocation& invocation)
                  "Raise the limit for backreferences")
       ->transform(whole_number())
       ->group("Pattern");
-  app.add_option("--threads", invocation.threads, "The most threads to use (default: every core)")
-      ->transform(whole_number());
   app.add_option("--device", invocation.device, "auto, cpu or cuda");
 }
 
@@ -107,8 +86,14 @@ void add_input_options(CLI::App& app, Invocation& invocation) {
   app.add_option("file", invocation.inputs,
                  "Files or folders, compressed or not; none or - is standard input");
   for (CLI::Option* option : {
-           add_read(app, "--column", read.column, as_it_is,
-                    "The column to match, if a table has several of text"),
+           app.add_option("--column", read.columns,
+                          "A column to match, or a.b for a nested field. It may be repeated")
+               ->allow_extra_args(false),
+           add_read(app, "--record-start", invocation.record_start, as_it_is,
+                    "A row of text begins at each line that this matches at its start"),
+           app.add_option("--max-record-bytes", read.most_record_bytes,
+                          "Raise the limit on such a row (default: 16 MiB)")
+               ->transform(whole_number()),
            add_read(app, "--input-format", read.format, files::parse_format,
                     "text, csv, tsv or jsonl (default: by the name's ending)"),
            add_read(app, "--encoding", read.encoding, as_it_is,
@@ -141,33 +126,6 @@ void add_input_options(CLI::App& app, Invocation& invocation) {
   }
 }
 
-/// To grep's users, `-o` means --only-matching, and what follows it is a pattern or an input. So it
-/// names the output only where they would not have written it.
-void add_short_output_of_grep(CLI::App& app, Invocation& invocation) {
-  const auto refuse = [](const char* problem) {
-    throw Error(
-        std::string("-o FILE ") + problem +
-        ": write --output FILE. It is not grep's --only-matching: findall gives the matches");
-  };
-  CLI::Option* output = app.add_option_function<std::string>(
-      "-o",
-      [&app, &invocation, refuse](const std::string& path) {
-        if (app.count("pattern") == 0) refuse("must come after the pattern and the files");
-        invocation.output = path;
-      },
-      "The same as --output, after the pattern and the files");
-  output->trigger_on_parse()->excludes("--output")->group("Output");
-  app.parse_complete_callback([&app, &invocation, output, refuse] {
-    const auto& order = app.parse_order();
-    const auto given = std::ranges::find(order, output);
-    if (given == order.end()) return;
-    if (std::find(given, order.end(), app.get_option("file")) != order.end())
-      refuse("must come after the pattern and the files");
-    if (invocation.inputs.empty() && std::filesystem::is_regular_file(invocation.output))
-      refuse("would replace a file, and no input is named");
-  });
-}
-
 void add_output_options(CLI::App& app, Command command, Invocation& invocation) {
   for (CLI::Option* option : {
            app.add_option(command == Command::kGrep ? "--output" : "-o,--output", invocation.output,
@@ -183,7 +141,6 @@ void add_output_options(CLI::App& app, Command command, Invocation& invocation) 
        }) {
     option->group("Output");
   }
-  if (command == Command::kGrep) add_short_output_of_grep(app, invocation);
 }
 
 void add_field_options(CLI::App& app, Invocation& invocation) {
@@ -195,25 +152,31 @@ void add_field_options(CLI::App& app, Invocation& invocation) {
   add_read(
       app, "--year", invocation.year, [](const std::string& text) { return Year(text); },
       "For times without one: a number, or recent for the latest that is past");
-  add_read(app, "--unmatched", invocation.unmatched, as_it_is,
-           "Move the rows without a match to this file");
+  add_read(
+      app, "--timezone", invocation.zone, [](const std::string& text) { return TimeZone(text); },
+      "Of times that name no zone, such as Europe/Berlin. They are then written in UTC");
 }
 
 void add_operation_options(CLI::App& app, Command command, Invocation& invocation) {
   if (command == Command::kGrep) {
-    app.add_flag("-v,--invert-match", invocation.invert, "Keep the rows that do not match");
-    app.add_flag("-c,--count", invocation.count_only,
-                 "Print only the number of rows, for each file")
-        ->excludes("--format");
+    add_grep_options(app, invocation);
     add_read(app, "--color", invocation.colour, parse_when,
              "Colour the matches: auto, always or never");
     return;
   }
   app.add_flag("--keep", invocation.keep, "Keep the text column beside the result");
-  if (command != Command::kExtract)
+  if (command != Command::kExtract && command != Command::kPairs)
     app.add_option("--name", invocation.result_name, "The result's name");
-  if (makes_fields(command)) add_field_options(app, invocation);
-  if (command == Command::kExtract || command == Command::kExtractAll) {
+  if (makes_fields(command) || command == Command::kExtractAll) add_field_options(app, invocation);
+  if (makes_fields(command)) {
+    add_read(app, "--unmatched", invocation.unmatched, as_it_is,
+             "Move the rows without a match to this file");
+  }
+  if (command == Command::kPairs) {
+    app.add_option("--keys", invocation.keys, "With commas (default: all that there are)")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  } else if (command == Command::kExtract || command == Command::kExtractAll) {
     app.add_option("--groups", invocation.groups,
                    "Names or numbers, with commas (default: named ones)")
         ->delimiter(',')
@@ -231,7 +194,8 @@ void add_operation_options(CLI::App& app, Command command, Invocation& invocatio
     app.add_option("--max-block-bytes", invocation.most_block_bytes,
                    "Raise the limit on a match across lines (default: 16 MiB)")
         ->transform(whole_number());
-    app.get_option("--column")->description("The only column to redact (default: every string)");
+    app.get_option("--column")
+        ->description("A column to redact, or a.b (default: every string). It may be repeated");
   } else if (command == Command::kSplit || command == Command::kRsplit) {
     app.add_option("--maxsplit", invocation.split.maxsplit, "The most matches to cut a row at")
         ->transform(whole_number());
@@ -241,7 +205,9 @@ void add_operation_options(CLI::App& app, Command command, Invocation& invocatio
 void define_command(CLI::App& app, const CommandText& text, Invocation& invocation,
                     int& exit_status) {
   app.footer(std::string("Example:\n  harrow ") + text.name + " " + text.example);
-  add_pattern_options(app, text.command, invocation);
+  if (text.command != Command::kPairs) add_pattern_options(app, text.command, invocation);
+  app.add_option("--threads", invocation.threads, "The most threads to use (default: every core)")
+      ->transform(whole_number());
   if (text.command == Command::kReplace) {
     app.add_option("replacement", invocation.replacement, R"(\1 and \g<name> stand for groups)")
         ->required();
@@ -259,6 +225,7 @@ void define_command(CLI::App& app, const CommandText& text, Invocation& invocati
   }
   app.callback([&] {
     invocation.command = text.command;
+    if (text.command == Command::kGrep) settle_grep_options(app, invocation);
     invocation.is_grok = invocation.is_grok || !invocation.definitions.empty();
     if (invocation.read.quoting.escape == invocation.read.quoting.quote)
       invocation.read.quoting.escape.reset();

@@ -26,8 +26,6 @@ const columns::ArrayData& Array::host_data() const {
   return *data_;
 }
 
-std::string_view Array::name() const { return host_data().name; }
-
 bool Array::is_null(std::size_t row) const {
   check_row(host_data(), row);
   return !data_->is_valid(row);
@@ -52,12 +50,6 @@ std::string_view Array::text(std::size_t row) const {
 std::pair<std::size_t, std::size_t> Array::items(std::size_t row) const {
   check_row(host_data(), row, ArrayKind::kList, "lists");
   return {data_->offset(row), data_->offset(row + 1)};
-}
-
-std::size_t Array::child_count() const { return host_data().children.size(); }
-
-Array Array::child(std::size_t index) const {
-  return Array({data_, &host_data().children.at(index)});
 }
 
 }  // namespace harrow

@@ -68,6 +68,7 @@ std::size_t ArrayData::size() const {
     case ArrayKind::kBoolean: return booleans.size();
     case ArrayKind::kInteger: return integers.size();
     case ArrayKind::kStruct: return validity.size();
+    case ArrayKind::kValues: return bytes.size() / value_format.width;
     default: return std::max(offsets.size(), wide_offsets.size()) - 1;
   }
 }

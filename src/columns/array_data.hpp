@@ -19,6 +19,12 @@ struct TextType {
   OffsetWidth width = OffsetWidth::k32;
 };
 
+/// Of an array of `ArrayKind::kValues`, whose values are in its bytes.
+struct ValueFormat {
+  const char* arrow_format = nullptr;
+  std::size_t width = 0;
+};
+
 inline constexpr std::int64_t kNoRow = -1;
 
 /// An Arrow array, first while operations append to its buffers and then as a result.
@@ -60,7 +66,8 @@ class ArrayData {
   ArrayKind kind;
   std::string name;
   TextType text_type;  // a list uses the width too
-  Bitmap validity;     // empty if no row is null; a struct's is always complete
+  ValueFormat value_format;
+  Bitmap validity;  // empty if no row is null; a struct's is always complete
   Bitmap booleans;
   Buffer<std::int32_t> integers;
   Buffer<std::uint32_t> offsets;

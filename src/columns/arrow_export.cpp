@@ -20,13 +20,14 @@ columns::ExportedBuffers host_buffers(const columns::ArrayData& data) {
 
 }  // namespace
 
-const char* columns::format_of(ArrayKind kind, TextType type) {
+const char* columns::format_of(ArrayKind kind, TextType type, ValueFormat values) {
   const bool wide = type.width == OffsetWidth::k64;
   switch (kind) {
     case ArrayKind::kBoolean: return "b";
     case ArrayKind::kInteger: return "i";
     case ArrayKind::kList: return wide ? "+L" : "+l";
     case ArrayKind::kStruct: return "+s";
+    case ArrayKind::kValues: return values.arrow_format;
     case ArrayKind::kText: break;
   }
   if (type.encoding == Encoding::kBinary) return wide ? "Z" : "z";

@@ -45,7 +45,7 @@ struct Exported {
   std::array<const void*, 3> buffers{};
 };
 
-const char* format_of(ArrayKind kind, TextType type);
+const char* format_of(ArrayKind kind, TextType type, ValueFormat values);
 
 template <class Node>
 ArrowSchema export_schema(const Node& node) {
@@ -53,7 +53,7 @@ ArrowSchema export_schema(const Node& node) {
   owner->name = node.name;
   for (std::size_t i = 0; i < node.children.size(); ++i)
     owner->children[i] = export_schema(node.children[i]);
-  return {.format = format_of(node.kind, node.text_type),
+  return {.format = format_of(node.kind, node.text_type, node.value_format),
           .name = owner->name.c_str(),
           .flags = ARROW_FLAG_NULLABLE,
           .n_children = std::ssize(node.children),

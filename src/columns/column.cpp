@@ -184,7 +184,7 @@ Device device_of(ArrowDeviceType type) {
                     ": expected the CPU or CUDA");
 }
 
-columns::Place place_of(const ArrowDeviceArray& array, void* cuda_stream) {
+columns::Place place_of(const ArrowDeviceArray& array, const DeviceOptions& options) {
   // Pinned memory is the host's, unless a card may still be writing it.
   if (array.device_type == ARROW_DEVICE_CUDA_HOST && array.sync_event == nullptr) return {};
   const Device device = device_of(array.device_type);
@@ -192,7 +192,8 @@ columns::Place place_of(const ArrowDeviceArray& array, void* cuda_stream) {
   if (array.device_id < -1 || array.device_id > INT32_MAX) {
     throw DeviceError("there is no card number " + std::to_string(array.device_id));
   }
-  return {device, static_cast<int>(array.device_id), cuda_stream, array.sync_event};
+  return {device, static_cast<int>(array.device_id), options.stream, array.sync_event,
+          options.allocator};
 }
 
 template <class Offset>
@@ -229,11 +230,19 @@ Column::Column(const ArrowSchema& schema, std::span<const ArrowArray> chunks) {
   source_ = std::move(importer).finish();
 }
 
-Column::Column(const ArrowSchema& schema, const ArrowDeviceArray& array, void* cuda_stream) {
-  Importer importer(schema, place_of(array, cuda_stream));
+Column::Column(const ArrowSchema& schema, const ArrowDeviceArray& array, void* cuda_stream)
+    : Column(schema, array, DeviceOptions{cuda_stream}) {}
+
+Column::Column(const ArrowSchema& schema, const ArrowDeviceArray& array,
+               const DeviceOptions& options) {
+  Importer importer(schema, place_of(array, options));
   importer.add(array.array);
-  source_ = std::move(importer).finish();
+  std::shared_ptr<Source> source = std::move(importer).finish();
+  if (options.narrows_offsets) source->type.width = OffsetWidth::k32;
+  source_ = std::move(source);
 }
+
+Device Column::device() const { return source_->place.device; }
 
 Column::Column(ArrowArrayStream& stream) {
   require(stream.release != nullptr, "the stream was already released");

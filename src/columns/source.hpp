@@ -60,6 +60,7 @@ struct Place {
   int index = 0;
   void* stream = nullptr;
   void* event = nullptr;
+  std::shared_ptr<const DeviceAllocator> allocator;
 };
 
 struct Source {

@@ -5,7 +5,10 @@
 #include "base/printable.hpp"
 #include "columns/source.hpp"
 #include "fields/exported.hpp"
+#include "fields/misfits.hpp"
 #include "fields/text.hpp"
+#include "fields/value_reader.hpp"
+#include "scalars/device_fields.hpp"
 
 namespace harrow {
 namespace {
@@ -54,16 +57,16 @@ std::vector<std::pair<std::string, ValueType>> parse_types(std::string_view list
 }
 
 Extractor::Extractor(Pattern pattern, const ExtractOptions& options)
-    : pattern_(std::move(pattern)), fields_(fields_for(pattern_, options)) {}
+    : FieldList(fields_for(pattern, options)), pattern_(std::move(pattern)) {}
 
 Extractor::Extractor(Pattern pattern, std::vector<Field> fields)
-    : pattern_(std::move(pattern)), fields_(std::move(fields)) {
+    : FieldList(std::move(fields)), pattern_(std::move(pattern)) {
   for (const Field& field : fields_) {
     if (field.groups.empty()) throw Error("field '" + printable(field.name) + "' has no group");
   }
 }
 
-Field& Extractor::field_named(std::string_view name) {
+Field& FieldList::field_named(std::string_view name) {
   const auto found = std::ranges::find(fields_, name, &Field::name);
   if (found != fields_.end()) return *found;
   std::string names;
@@ -72,15 +75,15 @@ Field& Extractor::field_named(std::string_view name) {
   throw Error(printable("there is no field '" + std::string(name) + "'" + names));
 }
 
-void Extractor::set_type(std::string_view name, ValueType type) {
+void FieldList::set_type(std::string_view name, ValueType type) {
   field_named(name).type = std::move(type);
 }
 
-void Extractor::set_types(std::string_view list) {
+void FieldList::set_types(std::string_view list) {
   for (auto& [name, type] : parse_types(list)) set_type(name, std::move(type));
 }
 
-void Extractor::keep_only(const std::vector<std::string>& names) {
+void FieldList::keep_only(const std::vector<std::string>& names) {
   std::vector<Field> kept;
   for (const std::string& name : names) {
     kept.push_back(field_named(name));
@@ -91,7 +94,7 @@ void Extractor::keep_only(const std::vector<std::string>& names) {
   fields_ = std::move(kept);
 }
 
-Records Extractor::extract(const Column& column, OnError on_error, Device device) const {
+ExtractOptions Extractor::wanted_groups() const {
   if (fields_.empty()) {
     throw Error(
         "the pattern has no field to extract: name the parts that you want, as in %{INT:n}");
@@ -100,11 +103,22 @@ Records Extractor::extract(const Column& column, OnError on_error, Device device
   for (const Field& field : fields_) {
     wanted.groups.insert(wanted.groups.end(), field.groups.begin(), field.groups.end());
   }
-  Records records{pattern_.extract(column, wanted, device).to_host()};
+  return wanted;
+}
+
+ValueType FieldList::type_of(const Field& field) const {
+  const ValueType type = year_ ? field.type.in_year(*year_) : field.type;
+  return zone_ ? type.in_zone(*zone_) : type;
+}
+
+Records FieldList::records_of(Array matches, const Column& column, OnError on_error) const {
+  Records records{std::move(matches)};
+  const bool is_list = records.matches.kind() == ArrayKind::kList;
+  const Array items = is_list ? records.matches.child(0) : records.matches;
   std::size_t child = 0;
   for (const Field& field : fields_) {
     std::vector<Array> groups;
-    while (groups.size() < field.groups.size()) groups.push_back(records.matches.child(child++));
+    while (groups.size() < field.groups.size()) groups.push_back(items.child(child++));
     Array text = first_that_is_set(groups, column.source().type);
     if (field.type.is_text()) {
       records.columns.emplace_back(std::move(text));
@@ -112,10 +126,55 @@ Records Extractor::extract(const Column& column, OnError on_error, Device device
     }
     fields::Exported exported;
     text.export_to(exported.schema, exported.array);
-    const ValueType type = year_ ? field.type.in_year(*year_) : field.type;
-    records.columns.emplace_back(convert(exported.column(), type, field.name, on_error));
+    try {
+      records.columns.emplace_back(
+          convert(exported.column(), type_of(field), field.name, on_error));
+    } catch (const ConversionError& error) {
+      std::size_t row = is_list ? 0 : error.row();
+      while (is_list && records.matches.items(row).second <= error.row()) ++row;
+      throw ConversionError(row, error.problem());
+    }
   }
   return records;
+}
+
+Array Extractor::device_fields_of(const Array& matches, const Column& column,
+                                  OnError on_error) const {
+  if (matches.device() == Device::kCpu) throw Error("the column is not on a device");
+  std::vector<ValueType> types;
+  std::vector<scalars::FieldPlan> plans;
+  for (const Field& field : fields_) {
+    const ValueType& type = types.emplace_back(type_of(field));
+    scalars::FieldPlan& plan =
+        plans.emplace_back(scalars::FieldPlan{field.name, field.groups.size()});
+    if (type.is_text()) continue;
+    fields::check_convertible(type, field.name);
+    plan.reader = type.reader().view();
+    plan.arrow_format = type.reader().arrow_format;
+  }
+  const auto [array, misfit] = make_device_fields(matches, plans, column.source().place);
+  if (misfit && on_error == OnError::kThrow) {
+    fields::refuse_value(misfit->row, misfit->text, types[misfit->field],
+                         fields_[misfit->field].name);
+  }
+  return array;
+}
+
+Records Extractor::extract(const Column& column, OnError on_error, Device device) const {
+  return records_of(pattern_.extract(column, wanted_groups(), device).to_host(), column, on_error);
+}
+
+Records Extractor::extract_all(const Column& column, OnError on_error, Device device) const {
+  return records_of(pattern_.extract_all(column, wanted_groups(), device).to_host(), column,
+                    on_error);
+}
+
+Array Extractor::extract_on_device(const Column& column, OnError on_error) const {
+  return device_fields_of(pattern_.extract(column, wanted_groups()), column, on_error);
+}
+
+Array Extractor::extract_all_on_device(const Column& column, OnError on_error) const {
+  return device_fields_of(pattern_.extract_all(column, wanted_groups()), column, on_error);
 }
 
 }  // namespace harrow

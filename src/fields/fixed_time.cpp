@@ -103,15 +103,15 @@ std::optional<Moment> FixedTime::read(std::string_view text) const {
   const int second = two_digits(place_of<'S'>());
   if (!date.ok() || hour > 23 || minute > 59 || second > 59) return {};
   const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
-  const std::int64_t microseconds = (((days * 24 + hour) * 60 + minute) * 60 + second) * kSecond;
+  const std::int64_t microseconds =
+      (((days * 24 + hour) * 60 + minute) * 60 + second) * scalars::kSecond;
 
   const std::size_t zone = place_of<'z'>();
-  if (zone == kAbsent) return Moment{microseconds, {}};
+  if (zone == kAbsent) return Moment{microseconds};
   const int hours = two_digits(zone + 1);
   const int minutes = two_digits(zone + 3);
   if ((text[zone] != '+' && text[zone] != '-') || hours > 23 || minutes > 59) return {};
-  return Moment{microseconds,
-                (text[zone] == '-' ? -kSecond : kSecond) * 60 * (hours * 60 + minutes)};
+  return Moment{microseconds, (text[zone] == '-' ? -60 : 60) * (hours * 60 + minutes)};
 }
 
 }  // namespace harrow::fields

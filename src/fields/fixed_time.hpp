@@ -5,14 +5,11 @@
 #include <optional>
 #include <string_view>
 
+#include "scalars/times.hpp"
+
 namespace harrow::fields {
 
-inline constexpr std::int64_t kSecond = 1'000'000;  // in microseconds
-
-struct Moment {
-  std::int64_t microseconds = 0;  // since 1970, on the text's own clock
-  std::optional<std::int64_t> microseconds_ahead_of_utc;
-};
+using scalars::Moment;
 
 /// A short cut for the usual spelling of a format, with every number padded and every name short.
 /// Each part is then in a known place, and the rest is checked a word at a time.

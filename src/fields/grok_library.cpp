@@ -25,6 +25,7 @@ POSINT        \b[1-9][0-9]*\b
 BASE10NUM     [-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
 NUMBER        %{BASE10NUM}
 BASE16NUM     [-+]?(?:0[xX])?[[:xdigit:]]+
+BASE16FLOAT   [-+]?(?:0[xX])?(?:[[:xdigit:]]+(?:\.[[:xdigit:]]*)?|\.[[:xdigit:]]+)
 
 # Addresses
 IPV4OCTET     25[0-5]|2[0-4][0-9]|[01]?[0-9]{1,2}
@@ -38,7 +39,11 @@ HOSTNAME      \b[[:alnum:]][-_[:alnum:]]*(?:\.[[:alnum:]][-_[:alnum:]]*)*
 IPORHOST      %{IPV6}|%{HOSTNAME}
 HOSTPORT      %{IPORHOST}:%{POSINT}
 MAC           \b(?:[[:xdigit:]]{2}(?:[-:][[:xdigit:]]{2}){5}|[[:xdigit:]]{4}(?:\.[[:xdigit:]]{4}){2})\b
-EMAILADDRESS  [-+.%'\w]+@%{HOSTNAME}
+COMMONMAC     \b[[:xdigit:]]{2}(?::[[:xdigit:]]{2}){5}\b
+WINDOWSMAC    \b[[:xdigit:]]{2}(?:-[[:xdigit:]]{2}){5}\b
+CISCOMAC      \b[[:xdigit:]]{4}(?:\.[[:xdigit:]]{4}){2}\b
+EMAILLOCALPART  [-+.%'\w]+
+EMAILADDRESS  %{EMAILLOCALPART}@%{HOSTNAME}
 
 # Paths and URIs
 UNIXPATH      /[-+.,:=@%~$!/\w]*
@@ -50,11 +55,14 @@ URIPATH       /[^\s?#"<>]*
 URIPARAM      \?[^\s"<>]*
 URIPATHPARAM  %{URIPATH}%{URIPARAM}?
 URI           %{URIPROTO}://(?:[^\s/@]+@)?%{URIHOST}?(?:[/?#][^\s"<>]*)?
+URN           \b(?i:urn):[[:alnum:]][-[:alnum:]]{0,31}:[-._~%!$&'()*+,;=:@/?#[:alnum:]]+
+TTY           /dev/(?:pts/|tty[[:alpha:]]*)[0-9]+
 
 # Dates and times
 YEAR          [0-9]{4}|[0-9]{2}
 MONTH         \b(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b
 MONTHNUM      1[0-2]|0?[1-9]
+MONTHNUM2     1[0-2]|0[1-9]
 MONTHDAY      3[01]|[12][0-9]|0?[1-9]
 DAY           \b(?i:mon(?:day)?|tue(?:sday)?|wed(?:nesday)?|thu(?:rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?)\b
 HOUR          2[0-3]|[01]?[0-9]
@@ -66,6 +74,11 @@ DATE_US       %{MONTHNUM}[-/]%{MONTHDAY}[-/]%{YEAR}
 DATE_EU       %{MONTHDAY}[-./]%{MONTHNUM}[-./]%{YEAR}
 DATE          %{DATE_US}|%{DATE_EU}
 DATESTAMP     %{DATE}[- ]%{TIME}
+DATESTAMP_RFC822    %{DAY} %{MONTH} %{MONTHDAY} %{YEAR} %{TIME} %{TZ}
+DATESTAMP_RFC2822   %{DAY}, +%{MONTHDAY} %{MONTH} %{YEAR} %{TIME} (?:%{ISO8601_TIMEZONE}|%{TZ})
+DATESTAMP_OTHER     %{DAY} %{MONTH} +%{MONTHDAY} %{TIME} %{TZ} %{YEAR}
+DATESTAMP_EVENTLOG  %{YEAR}%{MONTHNUM2}(?:3[01]|[12][0-9]|0[1-9])(?:2[0-3]|[01][0-9])%{MINUTE}%{SECOND}
+ISO8601_SECOND     %{SECOND}
 ISO8601_TIMEZONE   Z|[-+][0-9]{2}(?::?[0-9]{2})?
 TIMESTAMP_ISO8601  [0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:?[0-9]{2}(?::?[0-9]{2}(?:[.,][0-9]+)?)?%{ISO8601_TIMEZONE}?
 HTTPDATE           [0-9]{1,2}/[[:alpha:]]{3}/[0-9]{4}:[0-9]{2}:[0-9]{2}:[0-9]{2} [-+][0-9]{4}
@@ -81,6 +94,9 @@ COMMONAPACHELOG    (?<clientip>\S+) %{HTTPDUSER:ident} %{HTTPDNAME:auth} \[%{HTT
 COMBINEDAPACHELOG  %{COMMONAPACHELOG} "%{HTTPDESCAPED:referrer}" "%{HTTPDESCAPED:agent}"
 HTTPD_COMMONLOG    %{COMMONAPACHELOG}
 HTTPD_COMBINEDLOG  %{COMBINEDAPACHELOG}
+
+# Java
+JAVACLASS  [$_[:alpha:]][$\w]*(?:\.[$_[:alpha:]][$\w]*)*
 
 # Syslog
 PROG            [^\s\[\]:]+

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <string_view>
 
+#include "scalars/cursor.hpp"
+
 namespace harrow::fields {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+using scalars::ascii_lower;
+using scalars::is_digit;
+using scalars::is_space;
 
 constexpr bool is_name_character(char c) {
-  return c == '_' || is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+  return c == '_' || is_digit(c) || scalars::is_letter(c);
 }
 
 constexpr std::string_view leading_name(std::string_view text) {

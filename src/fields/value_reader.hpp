@@ -1,20 +1,35 @@
 #pragma once
 
-#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "fields/time_format.hpp"
+#include "fields/fixed_time.hpp"
+#include "scalars/reader.hpp"
 
 namespace harrow::fields {
 
-/// How text becomes a value of one type.
+struct ZoneRules {
+  std::string name;
+  std::vector<scalars::Period> periods;
+  bool repeats = false;
+};
+
+/// A reader with all that it points to, and the host's short cuts.
 struct ValueReader {
+  /// Valid while this stays as it is.
+  scalars::Reader view() const;
+  /// Whether its time format has one of these.
+  bool has_directive(std::string_view directives) const;
+
   const char* arrow_format;
-  std::size_t width;
-  /// Returns whether the text was such a value. It is trimmed and not empty, and `kPadding` bytes
-  /// after it can be read.
-  bool (*read)(std::string_view text, const TimeFormat& format, void* value);
-  TimeFormat time_format{};
+  scalars::Reader base;
+  std::string time_format;
+  std::optional<FixedTime> usual_spelling;
+  std::shared_ptr<const ZoneRules> zone;
+  bool has_year = false;  // from outside the text
 };
 
 }  // namespace harrow::fields

@@ -1,9 +1,7 @@
 #include <charconv>
 #include <chrono>
-#include <cstring>
 #include <utility>
 
-#include "base/buffer.hpp"
 #include "base/printable.hpp"
 #include "fields/text.hpp"
 #include "fields/value_reader.hpp"
@@ -12,104 +10,101 @@
 namespace harrow {
 namespace {
 
-using fields::TimeFormat;
 using fields::ValueReader;
+using Kind = scalars::Reader::Kind;
 
-template <class T>
-bool store(T value, void* to) {
-  std::memcpy(to, &value, sizeof value);
-  return true;
-}
-
-/// Up to eight digits as one word, with no branch on how many there are. Otherwise -1.
-std::int64_t short_number(std::string_view text) {
-  constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
-  if (text.size() > sizeof(std::uint64_t)) return -1;
-  // The shift drops what follows the text, and leaves leading zeros.
-  std::uint64_t digits = (load_unaligned<std::uint64_t>(text.data()) ^ '0' * kEachByte)
-                         << 8 * (8 - text.size());
-  if (((digits | (digits + 6 * kEachByte)) & 0xF0 * kEachByte) != 0) return -1;
-  digits = (digits * 10 + (digits >> 8)) & 0x00FF'00FF'00FF'00FF;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000'FFFF'0000'FFFF;
-  return static_cast<std::uint32_t>(digits * 10'000 + (digits >> 32));
-}
-
-template <class T>
-bool read_number(std::string_view text, const TimeFormat& /*format*/, void* value) {
-  if constexpr (std::is_integral_v<T>) {
-    if (const std::int64_t number = short_number(text); number >= 0) {
-      return std::in_range<T>(number) && store(static_cast<T>(number), value);
-    }
-  }
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  T number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() && store(number, value);
-}
-
-bool read_boolean(std::string_view text, const TimeFormat& /*format*/, void* value) {
-  constexpr std::string_view kFalseThenTrue[] = {"false", "true", "0", "1", "no",  "yes",
-                                                 "f",     "t",    "n", "y", "off", "on"};
-  for (std::size_t i = 0; i < std::size(kFalseThenTrue); ++i) {
-    if (fields::equals_ignoring_case(text, kFalseThenTrue[i])) return store(i % 2 == 1, value);
-  }
-  return false;
-}
-
-bool read_date(std::string_view text, const TimeFormat& format, void* value) {
-  const auto moment = format.read(text);
-  if (!moment) return false;
-  const auto days = floor<std::chrono::days>(std::chrono::microseconds(moment->microseconds));
-  return store(static_cast<std::int32_t>(days.count()), value);
-}
-
-template <bool NeedsZone>
-bool read_timestamp(std::string_view text, const TimeFormat& format, void* value) {
-  const auto moment = format.read(text);
-  return moment && (!NeedsZone || moment->microseconds_ahead_of_utc) &&
-         store(moment->microseconds - moment->microseconds_ahead_of_utc.value_or(0), value);
-}
-
-template <class T>
-ValueReader numbers(const char* arrow_format) {
-  return {arrow_format, sizeof(T), read_number<T>};
-}
+constexpr const char* kTimestampInUtc = "tsu:UTC";
 
 std::optional<ValueReader> plain_reader(std::string_view name) {
-  if (name == "int" || name == "int64" || name == "long") return numbers<std::int64_t>("l");
-  if (name == "int32") return numbers<std::int32_t>("i");
-  if (name == "int16") return numbers<std::int16_t>("s");
-  if (name == "int8") return numbers<std::int8_t>("c");
-  if (name == "uint64") return numbers<std::uint64_t>("L");
-  if (name == "uint32") return numbers<std::uint32_t>("I");
-  if (name == "uint16") return numbers<std::uint16_t>("S");
-  if (name == "uint8") return numbers<std::uint8_t>("C");
-  if (name == "float" || name == "float64" || name == "double") return numbers<double>("g");
-  if (name == "float32") return numbers<float>("f");
-  if (name == "bool" || name == "boolean") return ValueReader{"b", sizeof(bool), read_boolean};
+  const auto reader = [](const char* arrow_format, Kind kind, std::uint32_t width) {
+    return ValueReader{arrow_format, {kind, width}};
+  };
+  if (name == "int" || name == "int64" || name == "long") return reader("l", Kind::kSigned, 8);
+  if (name == "int32") return reader("i", Kind::kSigned, 4);
+  if (name == "int16") return reader("s", Kind::kSigned, 2);
+  if (name == "int8") return reader("c", Kind::kSigned, 1);
+  if (name == "uint64") return reader("L", Kind::kUnsigned, 8);
+  if (name == "uint32") return reader("I", Kind::kUnsigned, 4);
+  if (name == "uint16") return reader("S", Kind::kUnsigned, 2);
+  if (name == "uint8") return reader("C", Kind::kUnsigned, 1);
+  if (name == "float" || name == "float64" || name == "double") return reader("g", Kind::kFloat, 8);
+  if (name == "float32") return reader("f", Kind::kFloat, 4);
+  if (name == "bool" || name == "boolean") return reader("b", Kind::kBoolean, 1);
   return {};
+}
+
+/// With its shorthands written out, and each run of spaces as one.
+std::string plain_time_format(std::string_view format) {
+  constexpr std::string_view kDirectives = "YymdejbBaAHIpMSfzZs%";
+  std::string plain;
+  for (std::size_t at = 0; at < format.size(); ++at) {
+    if (format[at] != '%') {
+      if (at == 0 || !fields::is_space(format[at]) || !fields::is_space(format[at - 1]))
+        plain += format[at];
+      continue;
+    }
+    const std::string_view directive = format.substr(at++, 2);
+    if (directive.size() == 2 && kDirectives.find(directive[1]) != std::string_view::npos) {
+      plain += directive;
+    } else if (directive == "%F" || directive == "%T") {
+      plain += directive == "%F" ? "%Y-%m-%d" : "%H:%M:%S";
+    } else {
+      throw Error("unknown directive '" + printable(directive) + "' in the time format '" +
+                  printable(format) + "': expected % and one of FT" + std::string(kDirectives));
+    }
+  }
+  return plain;
+}
+
+std::int64_t units_per_second(std::string_view format) {
+  std::int64_t units = 1;
+  for (const std::string_view name : {"epoch_s", "epoch_ms", "epoch_us", "epoch_ns"}) {
+    if (format == name) return units;
+    units *= 1000;
+  }
+  return 0;
 }
 
 std::optional<ValueReader> time_reader(std::string_view spelling) {
   const std::string_view name = spelling.substr(0, spelling.find('['));
   if (name != "date" && name != "timestamp" && name != "timestamptz") return {};
-  const std::string_view brackets = spelling.substr(name.size());
-  TimeFormat format;
-  if (!brackets.empty()) {
-    if (!brackets.ends_with(']') || brackets.find('%') == std::string_view::npos) {
+  ValueReader reader = name == "date" ? ValueReader{"tdD", {Kind::kDate, 4}}
+                                      : ValueReader{"tsu:", {Kind::kTimestamp, 8}};
+  std::int64_t& units = reader.base.time.units_per_second;
+  if (const std::string_view brackets = spelling.substr(name.size()); !brackets.empty()) {
+    const std::string_view format = fields::trimmed(brackets.substr(1, brackets.size() - 2));
+    units = units_per_second(format);
+    if (!brackets.ends_with(']') || (units == 0 && format.find('%') == std::string_view::npos)) {
       throw Error("expected a format in the brackets of '" + printable(spelling) + "', as in " +
-                  std::string(name) + "[%d/%m/%Y]");
+                  std::string(name) + "[%d/%m/%Y], or epoch_s, epoch_ms, epoch_us or epoch_ns");
     }
-    format = TimeFormat(fields::trimmed(brackets.substr(1, brackets.size() - 2)));
+    if (units == 0) reader.time_format = plain_time_format(format);
+    reader.usual_spelling = fields::FixedTime::of(reader.time_format);
   }
-  if (name == "date") return ValueReader{"tdD", sizeof(std::int32_t), read_date, format};
-  if (name == "timestamptz" || format.has_zone()) {
-    return ValueReader{"tsu:UTC", sizeof(std::int64_t), read_timestamp<true>, format};
-  }
-  return ValueReader{"tsu:", sizeof(std::int64_t), read_timestamp<false>, format};
+  reader.base.needs_zone =
+      name != "date" && (name == "timestamptz" || units != 0 || reader.has_directive("zZs"));
+  if (reader.base.needs_zone) reader.arrow_format = kTimestampInUtc;
+  return reader;
 }
 
 }  // namespace
+
+scalars::Reader ValueReader::view() const {
+  scalars::Reader reader = base;
+  reader.time.format = time_format.data();
+  reader.time.size = time_format.size();
+  if (zone)
+    reader.zone = {zone->periods.data(), static_cast<std::uint32_t>(zone->periods.size()),
+                   zone->repeats};
+  return reader;
+}
+
+bool ValueReader::has_directive(std::string_view directives) const {
+  for (std::size_t at = 0; (at = time_format.find('%', at)) != std::string::npos; at += 2) {
+    if (directives.find(time_format[at + 1]) != std::string_view::npos) return true;
+  }
+  return false;
+}
 
 ValueType::ValueType(std::string_view spelling) : spelling_(fields::trimmed(spelling)) {
   if (spelling_ == "string" || spelling_ == "str" || spelling_ == "text") return;
@@ -123,14 +118,33 @@ ValueType::ValueType(std::string_view spelling) : spelling_(fields::trimmed(spel
   reader_ = std::make_shared<const ValueReader>(std::move(*reader));
 }
 
-ValueType ValueType::in_year(Year year) const {
-  if (is_text()) return *this;
-  ValueReader reader = *reader_;
-  reader.time_format.set_year(year);
-  ValueType dated = *this;
-  dated.reader_ = std::make_shared<const ValueReader>(std::move(reader));
-  return dated;
+ValueType ValueType::with(ValueReader reader) const {
+  ValueType changed = *this;
+  changed.reader_ = std::make_shared<const ValueReader>(std::move(reader));
+  return changed;
 }
+
+ValueType ValueType::in_year(Year year) const {
+  if (is_text() || reader_->time_format.empty() || reader_->has_directive("Yys")) return *this;
+  ValueReader reader = *reader_;
+  reader.has_year = true;
+  reader.base.time.year = year.number();
+  reader.base.time.latest = year.latest_time().value_or(INT64_MAX);
+  return with(std::move(reader));
+}
+
+ValueType ValueType::in_zone(const TimeZone& zone) const {
+  if (is_text() || reader_->base.kind < Kind::kDate) return *this;
+  const bool is_time_of_day = !reader_->time_format.empty() && !reader_->has_directive("Yysdej");
+  if (is_time_of_day) return *this;
+  ValueReader reader = *reader_;
+  reader.zone = zone.rules_;
+  reader.base.needs_zone = reader.base.kind == Kind::kTimestamp;
+  if (reader.base.needs_zone) reader.arrow_format = kTimestampInUtc;
+  return with(std::move(reader));
+}
+
+std::string_view ValueType::arrow_format() const { return is_text() ? "u" : reader_->arrow_format; }
 
 Year::Year(std::string_view spelling) {
   using namespace std::chrono;

@@ -3,9 +3,9 @@
 #include <array>
 #include <stdexcept>
 
-#include "base/printable.hpp"
 #include "base/thread_pool.hpp"
 #include "columns/batch_reader.hpp"
+#include "fields/misfits.hpp"
 #include "fields/text.hpp"
 #include "fields/value_reader.hpp"
 #include "harrow/regex/runtime.hpp"
@@ -30,7 +30,6 @@ using fields::ValueData;
 
 constexpr std::size_t kBatchBytes = std::size_t{64} << 10;
 constexpr std::size_t kLeastRangeBytes = std::size_t{256} << 10;
-constexpr std::size_t kLongestValueShown = 60;
 constexpr std::size_t kRangesPerThread = 4;
 
 struct ConvertedRange {
@@ -38,15 +37,27 @@ struct ConvertedRange {
   std::size_t failures = 0;
 };
 
+/// Up to eight digits as one word, with no branch on how many there are. Otherwise -1. The text is
+/// padded.
+std::int64_t short_number(std::string_view text) {
+  constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
+  if (text.size() > sizeof(std::uint64_t)) return -1;
+  // The shift drops what follows the text, and leaves leading zeros.
+  std::uint64_t digits = (load_unaligned<std::uint64_t>(text.data()) ^ '0' * kEachByte)
+                         << 8 * (8 - text.size());
+  if (((digits | (digits + 6 * kEachByte)) & 0xF0 * kEachByte) != 0) return -1;
+  digits = (digits * 10 + (digits >> 8)) & 0x00FF'00FF'00FF'00FF;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000'FFFF'0000'FFFF;
+  return static_cast<std::uint32_t>(digits * 10'000 + (digits >> 32));
+}
+
 struct Conversion {
   ConvertedRange run(columns::RowRange range) const {
-    const fields::ValueReader& reader = type.reader();
     ConvertedRange converted;
     columns::BatchReader batches(source, range);
     std::size_t row = range.begin;
     while (const auto batch = batches.next(kBatchBytes)) {
       stop_if_interrupted();
-      std::memset(values + row * reader.width, 0, batch->rows * reader.width);
       for (std::uint32_t first = 0; first < batch->rows; first += 64) {
         const std::uint32_t count = std::min(64U, batch->rows - first);
         converted.validity.append_word(read_rows(*batch, first, count, row, converted), count);
@@ -56,41 +67,42 @@ struct Conversion {
     return converted;
   }
 
+  /// The usual spellings have short cuts.
+  bool read(std::string_view text, std::uint64_t& bits) const {
+    if (reader.kind <= scalars::Reader::Kind::kUnsigned) {
+      if (const std::int64_t number = short_number(text); number >= 0)
+        return (bits = number) <= reader.largest_integer();
+    } else if (const auto& usual = type.reader().usual_spelling) {
+      if (const auto moment = usual->read(text)) return reader.value_of(*moment, bits);
+    }
+    return reader.read({text.data(), text.data() + text.size()}, bits);
+  }
+
   /// Up to 64 rows of the batch, the first of which is the column's `row`. Returns their validity.
   std::uint64_t read_rows(const columns::Batch& batch, std::uint32_t first, std::uint32_t count,
                           std::size_t row, ConvertedRange& converted) const {
-    const fields::ValueReader& reader = type.reader();
     const auto* bytes = reinterpret_cast<const char*>(batch.text);
     const std::uint32_t* offsets = batch.offsets + first;
-    std::uint8_t* to = values + row * reader.width;
     std::uint64_t validity = UINT64_MAX;
     // The lines of a busy log have the same time, which is slower to read than to compare.
-    const bool is_timestamp = std::string_view(reader.arrow_format).starts_with("ts");
+    const bool is_timestamp = reader.kind == scalars::Reader::Kind::kTimestamp;
     std::string_view last_time;
-    for (std::uint32_t i = 0; i < count; ++i, to += reader.width) {
+    std::uint64_t bits = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
       const std::string_view text = fields::trimmed({bytes + offsets[i], bytes + offsets[i + 1]});
-      if (!last_time.empty() && text == last_time) {
-        std::memcpy(to, to - sizeof(std::int64_t), sizeof(std::int64_t));
-        continue;
-      }
-      if (!text.empty() && reader.read(text, reader.time_format, to)) [[likely]] {
+      if (!text.empty() && (text == last_time || read(text, bits))) [[likely]] {
         if (is_timestamp) last_time = text;
-        continue;
+      } else {
+        last_time = {};
+        bits = 0;
+        validity ^= std::uint64_t{1} << i;
+        if (!text.empty() && on_error == OnError::kThrow)
+          fields::refuse_value(row + i, text, type, name);
+        converted.failures += text.empty() ? 0 : 1;
       }
-      last_time = {};
-      validity ^= std::uint64_t{1} << i;
-      if (text.empty()) continue;
-      if (on_error == OnError::kThrow) fail(row + i, text);
-      ++converted.failures;
+      scalars::store(values, row + i, reader.width, bits);
     }
     return validity;
-  }
-
-  [[noreturn]] void fail(std::size_t row, std::string_view text) const {
-    const std::string shown = std::string(text.substr(0, kLongestValueShown)) +
-                              (text.size() > kLongestValueShown ? "..." : "");
-    throw ConversionError(row, printable("cannot read '" + shown + "' in '" + std::string(name) +
-                                         "' as " + type.spelling()));
   }
 
   const columns::Source& source;
@@ -98,6 +110,7 @@ struct Conversion {
   std::string_view name;
   OnError on_error;
   std::uint8_t* values;
+  scalars::Reader reader = type.reader().view();
 };
 
 struct ExportedValues {
@@ -150,14 +163,10 @@ Values convert(const Column& text, const ValueType& type, std::string_view name,
   if (source.place.device != Device::kCpu)
     throw Error("only a column on the host can be converted");
   if (type.is_text()) throw Error("text needs no conversion to " + type.spelling());
-  if (type.reader().time_format.lacks_year()) {
-    throw Error(printable("'" + std::string(name) + "' as " + type.spelling()) +
-                " has a day but no year: give --year N, or --year recent for the latest that is "
-                "not in the future (year= in Python)");
-  }
+  fields::check_convertible(type, name);
   const Stage stage("convert", 0, text.size());
   auto data =
-      std::make_shared<ValueData>(ValueData{type.reader().arrow_format, type.reader().width});
+      std::make_shared<ValueData>(ValueData{type.reader().arrow_format, type.reader().base.width});
   const Conversion conversion{source, type, name, on_error,
                               data->values.resize(text.size() * data->width)};
   const std::size_t thread_count = threads();

@@ -4,7 +4,7 @@ harrow_own_target(harrow_files)
 # The profile library has csv_records.cpp too, and a program may link both.
 harrow_unit_per_folder(harrow_files ALONE csv_records.cpp json_objects.cpp)
 target_link_libraries(harrow_files PUBLIC harrow_arrow Harrow::regex fmt::fmt
-  PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
+  PRIVATE hwy::hwy LibLZMA::LibLZMA nlohmann_json::nlohmann_json)
 # The same instruction sets as the library's kernels.
 set_property(SOURCE values/line_cutting.cpp PROPERTY COMPILE_DEFINITIONS
   "$<TARGET_PROPERTY:harrow_regex,COMPILE_DEFINITIONS>")

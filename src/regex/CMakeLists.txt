@@ -12,7 +12,7 @@ target_compile_features(harrow_regex PUBLIC cxx_std_20)
 target_include_directories(harrow_regex PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(harrow_regex PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(harrow_regex PRIVATE hwy::hwy cctz::cctz Threads::Threads)
 
 # The kernels keep vectors in structs, which those of unknown length do not allow. SSSE3 alone is
 # too rare to pay for in build time.

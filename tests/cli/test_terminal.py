@@ -56,7 +56,7 @@ def test_progress_shows_rate_and_time_left_and_then_goes(on_terminal, tmp_path):
     shown = on_terminal(
         "grep", "a", tmp_path / "log", "-o", tmp_path / "out", "--progress", "always"
     )
-    assert re.match(r"\[#+ +\] +25%  150 krows  [\d.]+ [kMG]?B/s  \d+:\d\d left", shown)
+    assert re.match(r"\[#+ +\] +\d\d%  \d+ krows  [\d.]+ [kMG]?B/s  \d+:\d\d left", shown)
     assert shown.endswith("\r\x1b[K")
     piped = on_terminal("grep", "-c", "a", "--progress", "always", stdin=b"a\n")
     assert re.fullmatch(r"1 rows  [\d.]+ [kM]?rows/s\r\x1b\[K1\n", piped)

@@ -1,6 +1,11 @@
 import datetime as dt
+import decimal
+import math
 import pickle
 import random
+import struct
+import zoneinfo
+from fractions import Fraction
 
 import pyarrow as pa
 import pytest
@@ -10,7 +15,13 @@ import harrow
 
 def convert(values, kind, **options):
     column = pa.array(values, pa.string())
-    return harrow.extract(column, "(?s)(?P<v>.*)", types={"v": kind}, **options).field("v")
+    result = harrow.extract(column, "(?s)(?P<v>.*)", types={"v": kind}, **options).field("v")
+    if len(values) < 5000:
+        on_device = harrow.cuda.to_device(column, "simulated")
+        same = harrow.extract(on_device, "(?s)(?P<v>.*)", types={"v": kind}, **options)
+        assert same.field("v").type == result.type
+        assert repr(same.field("v").to_pyarrow().to_pylist()) == repr(result.to_pylist())
+    return result
 
 
 def utc(*parts):
@@ -75,7 +86,7 @@ def utc(*parts):
             "timestamp[%y %b %e %T %Z]",
             "timestamp[us, tz=UTC]",
             {"26 mar  2 08:01:07 GMT": utc(2026, 3, 2, 8, 1, 7)},
-            ["26 Mar 2 08:01:07 EST"],
+            ["26 Mar 2 08:01:07 CST"],
         ),
         (
             "date[%F %j]",
@@ -234,6 +245,140 @@ def test_bad_types_are_refused_before_any_row(options, says):
         harrow.extract([], "(?P<v>.)", **options)
 
 
-def test_typed_fields_of_a_column_on_a_device_come_to_the_host():
-    column = harrow.cuda.to_device(pa.array(["a1", None]), device="simulated")
-    assert harrow.extract(column, r"(\d)", types="1:int").to_pylist() == [{"1": 1}, None]
+def near_ties(rng, code, bits):
+    """Decimal texts at, just above and just below the middle between two neighbouring floats."""
+    pattern = rng.getrandbits(rng.choice([bits - 1, bits - 1, 20]))
+    raw = struct.pack("2Q" if bits == 64 else "2I", pattern, pattern + 1)
+    low, high = struct.unpack(f"2{code}", raw)
+    if not (low > 0 and math.isfinite(high)):
+        return {}
+    with decimal.localcontext(decimal.Context(prec=1200)):
+        middle = (decimal.Decimal(low) + decimal.Decimal(high)) / 2
+        step = middle.scaleb(-rng.choice([20, 60, 900]))
+        return {
+            str(middle): high if pattern % 2 else low,
+            f"{middle + step:f}": high,
+            f"{middle - step:e}": low,
+            f"-{low:.{17 if bits == 64 else 9}g}": -low,
+        }
+
+
+@pytest.mark.parametrize(("kind", "code", "bits"), [("float", "d", 64), ("float32", "f", 32)])
+def test_floats_are_the_nearest(kind, code, bits):
+    rng = random.Random(kind)
+    cases = {text: value for _ in range(6000) for text, value in near_ties(rng, code, bits).items()}
+    assert convert(list(cases), kind).to_pylist() == list(cases.values())
+    assert convert(list(cases)[:400], kind).to_pylist() == list(cases.values())[:400]
+
+
+def test_floats_of_every_spelling():
+    rng = random.Random(1)
+    digits = [str(rng.getrandbits(rng.randrange(1, 70))) for _ in range(4000)]
+    texts = [
+        f"{d[:i]}.{d[i:]}e{rng.randrange(-30, 30)}" for d in digits for i in [rng.randrange(9)]
+    ]
+    texts += [
+        "5.",
+        "+.5E+1",
+        "-0",
+        "0e999999999999999999999",
+        "5e-324",
+        "-Infinity",
+        "1.7976931348623158e308",
+    ]
+    texts += ["0." + "0" * 400 + "1e400", "18446744073709551616", "9" * 300]
+    assert repr(convert(texts, "float").to_pylist()) == repr([float(text) for text in texts])
+    assert all(map(math.isnan, convert(["nan", "-NaN", "nan(x_1)"], "float").to_pylist()))
+    bad = [
+        ".",
+        "e5",
+        "1e",
+        "1e+",
+        "--1",
+        "+-1",
+        "1.2.3",
+        "2e-324",
+        "1.7976931348623159e308",
+        "in",
+        "nan(",
+    ]
+    assert convert(bad, "float", on_error="null").null_count == len(bad)
+
+
+@pytest.mark.parametrize(("unit", "digits"), [("s", 0), ("ms", 3), ("us", 6), ("ns", 9)])
+def test_times_since_1970(unit, digits):
+    seconds = ["1772438467.123456", "-1.5", "0"]
+    texts = [f"{decimal.Decimal(text).scaleb(digits):f}" for text in seconds]
+    expected = [
+        utc(1970, 1, 1) + dt.timedelta(microseconds=int(Fraction(s) * 10**6)) for s in seconds
+    ]
+    bad = ["1e9", "1.", "9" * 21, "253402300800" + "0" * digits]
+    values = convert(texts + bad, f"timestamp[epoch_{unit}]", on_error="null")
+    assert values.to_pylist() == expected + [None] * len(bad)
+
+
+ZONES = ["Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "Pacific/Apia", "Asia/Kolkata"]
+
+
+@pytest.mark.parametrize("name", [*ZONES, "Europe/Dublin", "Africa/Casablanca", "UTC"])
+def test_local_times_are_those_of_zoneinfo(name):
+    zone = zoneinfo.ZoneInfo(name)
+    times = [
+        dt.datetime(year, 1, 1) + dt.timedelta(minutes=30 * step)
+        for year in (1916, 2011, 2026, 2050, 2437, 9000)
+        for step in range(365 * 48)
+    ]
+
+    def in_utc(time):
+        offsets = {time.replace(tzinfo=zone, fold=fold).utcoffset() for fold in (0, 1)}
+        return (time - offsets.pop()).replace(tzinfo=dt.timezone.utc) if len(offsets) == 1 else None
+
+    values = convert([str(time) for time in times], "timestamp", timezone=zone, on_error="null")
+    assert values.equals(pa.array(map(in_utc, times), pa.timestamp("us", "UTC")))
+
+
+def test_a_zone_is_for_times_that_name_none():
+    texts = [
+        "2026-10-25 02:30 CEST",
+        "2026-10-25 02:30 CET",
+        "2026-10-25 02:30+05",
+        "2026-10-25 02:30Z",
+    ]
+    assert convert(texts, "timestamp", timezone="Europe/Berlin").to_pylist() == [
+        utc(2026, 10, 25, 0, 30),
+        utc(2026, 10, 25, 1, 30),
+        utc(2026, 10, 24, 21, 30),
+        utc(2026, 10, 25, 2, 30),
+    ]
+    assert convert(["2026-03-29"], "date", timezone="Asia/Tokyo")[0].as_py() == dt.date(2026, 3, 29)
+    for text in ["2026-10-25 02:30", "2026-03-29 02:30"]:
+        with pytest.raises(harrow.ConversionError, match="Berlin showed that time twice, or never"):
+            convert([text], "timestamp", timezone="Europe/Berlin")
+    for name in ["Mars/Olympus", "", "/etc/localtime", "../zoneinfo/UTC", "Europe"]:
+        with pytest.raises(ValueError, match="unknown time zone"):
+            convert([], "timestamp", timezone=name)
+
+
+def test_abbreviations_with_one_meaning_are_known():
+    kind = "timestamp[%a %b %d %T %Z %Y]"
+    hours = {"PDT": 19, "est": 17, "CEST": 10, "JST": 3, "+03": 9}
+    values = convert([f"Thu Jul 02 12:00:00 {name} 2026" for name in hours], kind)
+    assert [value.hour for value in values.to_pylist()] == list(hours.values())
+    for name, zone, hour in [
+        ("CST", "Asia/Shanghai", 4),
+        ("IST", "Asia/Jerusalem", 10),
+        ("PST", "Asia/Manila", 4),
+    ]:
+        text = f"Fri Jan 02 12:00:00 {name} 2026"
+        assert convert([text], kind, timezone=zone)[0].as_py() == utc(2026, 1, 2, hour)
+    for name in ["CST", "IST", "BST", "XYZ"]:
+        with pytest.raises(harrow.ConversionError, match="has several meanings"):
+            convert([f"Fri Jan 02 12:00:00 {name} 2026"], kind)
+
+
+def test_types_for_all_matches():
+    rows = ["a=1 b=2", None, "", "c=x"]
+    typed = harrow.extract_all(rows, r"(\w)=(?P<n>\w)", types={"n": int}, on_error="null")
+    assert typed == [[{"1": "a", "n": 1}, {"1": "b", "n": 2}], None, [], [{"1": "c", "n": None}]]
+    with pytest.raises(harrow.ConversionError, match="row 3: cannot read 'x'"):
+        harrow.extract_all(rows, r"=(?P<n>\w)", types={"n": int})

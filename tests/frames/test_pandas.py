@@ -65,5 +65,16 @@ def test_a_pattern_set(series):
     rules = harrow.PatternSet(["noise", r"=(\d)"])
     assert values(series.harrow.first(rules)) == [1, None, 0, 1]
     assert values(series.harrow.extract(rules)["groups"]) == [["1"], None, [], ["3"]]
-    with pytest.raises(TypeError, match="no operation 'count'"):
-        series.harrow.count(rules)
+    with pytest.raises(TypeError, match="no operation 'find'"):
+        series.harrow.find(rules)
+
+
+def test_a_column_that_was_left_blank_is_all_null():
+    assert pd.Series([float("nan")] * 2).harrow.contains("a").isna().tolist() == [True, True]
+    with pytest.raises(TypeError, match="string"):
+        pd.Series([float("nan"), 1.5]).harrow.contains("a")
+
+
+def test_patterns_from_a_series_go_by_label():
+    texts = pd.Series(["aab", "abb"], index=["x", "y"])
+    assert texts.harrow.count(pd.Series(["b", "a"], index=["y", "x"])).tolist() == [2, 2]

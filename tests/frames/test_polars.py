@@ -68,3 +68,12 @@ def test_an_error_keeps_its_message(run):
 @pytest.mark.parametrize("name", ["Pattern", "Conversion", "Limit", "Device"])
 def test_each_error_can_be_made_from_its_message(name):
     assert str(getattr(harrow, f"{name}Error")("the cause")) == "the cause"
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_a_pattern_from_an_expression(run):
+    frame = pl.DataFrame({"s": ["a1b2", "aaaa", "x"], "rule": [r"\d", "a", None]})
+    count = pl.col("s").harrow.count
+    assert RUNS[run](frame, count(pl.col("rule")))["s"].to_list() == [2, 4, None]
+    assert RUNS[run](frame, count(pl.lit("a")))["s"].to_list() == [1, 4, 0]
+    assert frame["s"].harrow.replace(frame["rule"], "-").to_list() == ["a-b-", "----", None]

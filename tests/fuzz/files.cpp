@@ -23,7 +23,7 @@ files::ReadOptions read_options(std::uint8_t format, Input& input) {
   const std::optional<Format> formats[] = {
       {}, Format::kText, Format::kCsv, Format::kTsv, Format::kJsonLines};
   const std::optional<char> delimiters[] = {{}, ',', ';', ' '};
-  const std::optional<std::string> columns[] = {{}, "line", "a", "b c"};
+  const std::vector<std::string> columns[] = {{}, {"line"}, {"a"}, {"b c"}};
   const std::optional<std::string> encodings[] = {{}, "latin1", "utf-16", "shift_jis"};
   const std::uint8_t choices = input.option();
   const std::uint8_t switches = input.option();
@@ -33,7 +33,7 @@ files::ReadOptions read_options(std::uint8_t format, Input& input) {
           .skip_rows = static_cast<std::size_t>(switches >> 3 & 3),
           .has_header = (switches & 1) == 0,
           .binary = (switches & 2) != 0,
-          .column = columns[choices & 3],
+          .columns = columns[choices & 3],
           .keeps_json_spelling = (switches & 4) != 0};
 }
 
@@ -69,7 +69,7 @@ void read_table(const std::vector<files::InputPath>& paths, const files::ReadOpt
 }  // namespace
 
 void fuzz_one(Input input) {
-  files::silence_notices();
+  const files::QuietStretch quiet;
   const std::uint8_t kind = input.option() % 11;
   const bool is_rules = kind == 10;
   const files::ReadOptions options = read_options(kind, input);

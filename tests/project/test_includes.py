@@ -20,6 +20,7 @@ ENGINES = [
 LAYERS = [
     "base",
     "columns",
+    "scalars",
     *(f"regex/{name}" for name in ["syntax", "analysis", "nfa", "simd", "matches"]),
     *(f"regex/engines/{name}" for name in ENGINES),
     *(f"regex/{name}" for name in ["ops", "meta", "sets"]),

@@ -31,6 +31,7 @@ inline std::string show(const Array& array, std::size_t row) {
     case ArrayKind::kText: return std::string("'").append(array.text(row)) + "'";
     case ArrayKind::kList:
       return show(array.child(0), array.items(row).first, array.items(row).second);
+    case ArrayKind::kValues: return "value";
     case ArrayKind::kStruct: break;
   }
   std::string text = "{";

@@ -19,13 +19,15 @@ namespace regex::cuda {
 struct DeviceArray;
 }
 
-enum class ArrayKind : std::uint8_t { kBoolean, kInteger, kText, kList, kStruct };
+/// `kValues` are the numbers and times of a typed field that was made on a device. Export them to
+/// read them.
+enum class ArrayKind : std::uint8_t { kBoolean, kInteger, kText, kList, kStruct, kValues };
 
 /// The result of an operation: an immutable Arrow array. Copies share its buffers.
 /// An accessor throws `std::out_of_range` for a bad index and `harrow::Error` for another kind.
 ///
 /// An operation that runs on the device that holds its column leaves the result there, complete.
-/// Such an array can tell its kind and size and be exported; read it after `to_host`.
+/// Such an array can tell its kind, size and children and be exported; read it after `to_host`.
 class Array {
  public:
   explicit Array(std::shared_ptr<const columns::ArrayData> data) : data_(std::move(data)) {}
@@ -37,6 +39,7 @@ class Array {
 
   ArrayKind kind() const;
   std::size_t size() const;
+  std::size_t null_count() const;
   /// The field's name, where this array is a field of a struct.
   std::string_view name() const;
 
@@ -53,10 +56,16 @@ class Array {
 
   /// Hands the array to any Arrow library without a copy. The receiver releases both structs.
   void export_to(ArrowSchema& schema, ArrowArray& array) const;
+  /// A consumer may queue work on any stream and release it at once: that waits for the device.
   void export_to(ArrowSchema& schema, ArrowDeviceArray& array) const;
+
+  /// For booleans and numbers on a device: a copy with whole bytes for each value, as tensors have.
+  /// Booleans become `uint8`.
+  Array copy_as_bytes() const;
 
   /// For Harrow's own adapters.
   const columns::ArrayData& host_data() const;
+  const std::shared_ptr<const regex::cuda::DeviceArray>& device_data() const { return on_device_; }
 
  private:
   std::shared_ptr<const columns::ArrayData> data_;

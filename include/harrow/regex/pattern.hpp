@@ -117,6 +117,7 @@ class Pattern {
                                 Device device = Device::kAuto) const;
 
  private:
+  friend class Prefilter;
   friend class Prepared;
 
   std::shared_ptr<const regex::Program> program_;

@@ -44,6 +44,13 @@ class PatternSet {
   /// The name of each group of a member from number 1 on, empty where it has none.
   const std::vector<std::string>& group_names(std::size_t index) const;
 
+  /// Whether any pattern matches.
+  Array contains(const Column& column, Device device = Device::kAuto) const;
+  /// The number of matches that `spans` lists.
+  Array count(const Column& column, Device device = Device::kAuto) const;
+  /// A list with each pattern's own count.
+  Array count_each(const Column& column, Device device = Device::kAuto) const;
+
   /// The first pattern in the list that matches anywhere in the row, or null.
   Array first(const Column& column, Device device = Device::kAuto) const;
   /// A list of all the patterns that match, in order.

@@ -17,6 +17,7 @@ namespace harrow {
 namespace fields {
 struct ValueReader;
 struct ValueData;
+struct ZoneRules;
 }  // namespace fields
 
 /// The year of times whose format has none, as in syslog.
@@ -37,8 +38,21 @@ class Year {
   std::optional<std::int64_t> latest_time_;
 };
 
+/// The zone of times that name none.
+class TimeZone {
+ public:
+  /// Throws `Error` unless the system's database has it, as it has `Europe/Berlin`.
+  explicit TimeZone(std::string_view name);
+
+ private:
+  friend class ValueType;
+
+  std::shared_ptr<const fields::ZoneRules> rules_;
+};
+
 /// `string`, `bool`, `int`, `int8` to `uint64`, `float`, `float32`, `date`, `timestamp` or
-/// `timestamptz`. The last three read ISO 8601, or a `strptime` format in brackets after the name.
+/// `timestamptz`. The last three read ISO 8601, or a format in brackets after the name: one of
+/// `strptime`, or `epoch_s` to `epoch_ns`.
 class ValueType {
  public:
   ValueType() = default;
@@ -47,12 +61,19 @@ class ValueType {
 
   /// The same type, for times in this year if its format has none.
   ValueType in_year(Year year) const;
+  /// The same type, for times on this zone's clock if they have no offset. They are then in UTC.
+  /// One that the clock showed twice, or never, does not convert.
+  ValueType in_zone(const TimeZone& zone) const;
 
   const std::string& spelling() const { return spelling_; }
   bool is_text() const { return reader_ == nullptr; }
+  /// As in the Arrow C Data Interface. Types that have the same can fill one column.
+  std::string_view arrow_format() const;
   const fields::ValueReader& reader() const { return *reader_; }
 
  private:
+  ValueType with(fields::ValueReader reader) const;
+
   std::string spelling_ = "string";
   std::shared_ptr<const fields::ValueReader> reader_;
 };

@@ -4,9 +4,7 @@
 #include "cli/regex/block_reader.hpp"
 
 #include <arrow/array/array_binary.h>
-#include <arrow/array/util.h>
 #include <arrow/record_batch.h>
-#include <arrow/scalar.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -102,15 +100,8 @@ InputRows BlockReader::release(std::size_t count, Hits hits) {
   } else {
     join(count, std::move(hits), rows, texts);
   }
-  // The other columns come from folders' names, so each has one value.
-  const auto row_count = static_cast<std::int64_t>(texts.size());
-  arrow::ArrayVector columns{std::move(texts).finish(rows.batch->column(0)->type())};
-  for (const ArrayPointer& column : rows.batch->columns() | std::views::drop(1)) {
-    columns.push_back(files::unwrap(
-        arrow::MakeArrayFromScalar(*files::unwrap(column->GetScalar(0), rows.file), row_count),
-        rows.file));
-  }
-  rows.batch = arrow::RecordBatch::Make(rows.batch->schema(), row_count, columns);
+  rows.batch =
+      files::with_lines(*rows.batch, std::move(texts).finish(rows.batch->column(0)->type()));
   forget(count);
   return rows;
 }

@@ -25,6 +25,8 @@ inline constexpr CommandText kCommands[] = {
      "--rules agents.jsonl visits.csv --column agent --keep"},
     {Command::kRedact, "redact", "Each row with what the rules match replaced",
      "--rules secrets.txt app.log -o clean.log --report hits.csv"},
+    {Command::kPairs, "pairs", "A column for each key of key=value text",
+     "app.log --types took:int,ts:timestamp -o out.parquet"},
     {Command::kContains, "contains", "Whether each row has a match", "'https?://' notes.txt"},
     {Command::kMatch, "match", "Whether each row starts with a match", R"('\d{4}-' app.log)"},
     {Command::kFullmatch, "fullmatch", "Whether each whole row matches", "'[0-9a-f]{40}' ids.txt"},

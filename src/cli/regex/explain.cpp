@@ -25,7 +25,7 @@ void run_on_files(const Invocation& invocation, const Pattern& pattern,
 }  // namespace
 
 void explain(const Invocation& invocation) {
-  const Pattern pattern = compile_pattern(invocation);
+  const Pattern pattern = compile_pattern(invocation, invocation.pattern);
   std::string operation = invocation.explained_operation;
   std::ranges::replace(operation, '-', '_');
   if (operation == "grep") operation = "contains";

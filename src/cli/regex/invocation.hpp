@@ -28,6 +28,7 @@ enum class Command : std::uint8_t {
   kGrep,
   kClassify,
   kRedact,
+  kPairs,
   kExplain,
 };
 
@@ -37,7 +38,8 @@ constexpr bool takes_rules(Command command) {
 
 /// Whether a row without a match has nothing but nulls to show for it.
 constexpr bool makes_fields(Command command) {
-  return command == Command::kExtract || command == Command::kClassify;
+  return command == Command::kExtract || command == Command::kClassify ||
+         command == Command::kPairs;
 }
 
 /// Whether the result is the text itself, with its matches replaced.
@@ -47,6 +49,29 @@ constexpr bool rewrites(Command command) {
 
 /// For what suits a terminal only.
 enum class When : std::uint8_t { kAuto, kAlways, kNever };
+
+/// What grep prints in place of the rows.
+enum class Summary : std::uint8_t { kNone, kCounts, kFilesWithRows, kFilesWithoutRows };
+
+struct GrepOptions {
+  bool has_context() const {
+    return (before || after) && summary == Summary::kNone && !only_matching;
+  }
+
+  /// With these, the first argument is an input.
+  std::vector<std::string> patterns;
+  std::vector<std::string> pattern_files;
+  bool is_fixed = false;
+  bool whole_words = false;
+  bool whole_rows = false;
+  bool invert = false;
+  bool only_matching = false;
+  bool is_recursive = false;
+  Summary summary = Summary::kNone;
+  std::optional<std::size_t> most_rows;  // of each file
+  std::optional<std::size_t> before;
+  std::optional<std::size_t> after;
+};
 
 /// What the arguments of a regex command ask for.
 struct Invocation {
@@ -63,6 +88,7 @@ struct Invocation {
 
   std::vector<std::string> inputs;
   files::ReadOptions read;
+  std::optional<std::string> record_start;
 
   std::string output = "-";
   std::optional<files::Format> format;
@@ -82,16 +108,17 @@ struct Invocation {
   std::vector<std::string> types;
   OnError on_error = OnError::kThrow;
   std::optional<Year> year;
+  std::optional<TimeZone> zone;
+  std::vector<std::string> keys;
   std::string replacement;
   std::size_t most_block_bytes = std::size_t{16} << 20;
   ReplaceOptions replace;
   SplitOptions split;
-  bool invert = false;
-  bool count_only = false;
+  GrepOptions grep;
   std::string explained_operation;
 };
 
 /// Returns the exit status. Errors are thrown.
-int run_command(const Invocation& invocation);
+int run_command(Invocation invocation);
 
 }  // namespace harrow::cli

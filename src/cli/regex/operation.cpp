@@ -18,11 +18,21 @@ ArrayPointer import_array(fields::Exported& exported) {
   return files::unwrap(arrow::ImportArray(&exported.array, &exported.schema), "the result");
 }
 
-ArrayPointer text_to_match(const files::SourcedRows& rows, int column) {
-  if (rows.column_as_text) return rows.column_as_text;
-  ArrayPointer values = files::storage_of(rows.batch->column(column));
-  if (files::holds_text(*values->type())) return values;
-  return files::cast(values, arrow::utf8(), rows.batch->column_name(column));
+Answer answer_of(const FieldList& fields, const Records& records) {
+  Answer answer{.matches = to_arrow(records.matches)};
+  for (const auto& values : records.columns) {
+    answer.columns.emplace_back(
+        fields.fields()[answer.columns.size()].name,
+        std::visit([](const auto& result) { return to_arrow(result); }, values));
+    if (const auto* typed = std::get_if<Values>(&values)) answer.failures += typed->failures();
+  }
+  return answer;
+}
+
+void set_types(const Invocation& invocation, FieldList& fields) {
+  for (const std::string& list : invocation.types) fields.set_types(list);
+  if (invocation.year) fields.set_year(*invocation.year);
+  if (invocation.zone) fields.set_zone(*invocation.zone);
 }
 
 void blame_row(const std::string& place, const RowLimitError& error) {

@@ -14,6 +14,7 @@
 #include "files/read/input_table.hpp"
 #include "files/values/plain_arrays.hpp"
 #include "harrow/regex/grok.hpp"
+#include "harrow/regex/pairs.hpp"
 
 namespace harrow::cli {
 
@@ -36,14 +37,17 @@ using Operation = std::function<Answer(const Column&)>;
 
 /// With the invocation's definitions.
 Grok read_grok(const Invocation& invocation);
-/// The invocation's pattern, with its grok references written out.
-Pattern compile_pattern(const Invocation& invocation);
+/// With the invocation's dialect and flags, and with grok references written out.
+Pattern compile_pattern(const Invocation& invocation, const std::string& text);
 /// Tells the user if the pattern or its replacement looks written for another dialect.
 void give_hints(const Invocation& invocation, const std::string& place, std::string_view pattern,
                 std::span<const std::string> group_names, std::string_view replacement);
 /// The invocation must outlive these.
 Operation pattern_operation(const Invocation& invocation);
 Operation classify_operation(const Invocation& invocation);
+/// Its columns are `--keys`, or those that it finds: in all files, and in the first rows of a pipe.
+Operation pairs_operation(const Invocation& invocation, const std::vector<files::InputPath>& inputs,
+                          files::InputTable& table);
 
 // Both ways without a copy.
 void export_array(const arrow::Array& array, fields::Exported& exported);
@@ -63,8 +67,9 @@ auto on_column(const ArrayPointer& array, const auto& work) {
   return work(exported.column());
 }
 
-/// The column, or its text where it holds JSON.
-ArrayPointer text_to_match(const files::SourcedRows& rows, int column);
+Answer answer_of(const FieldList& fields, const Records& records);
+/// With the invocation's year and zone.
+void set_types(const Invocation& invocation, FieldList& fields);
 
 [[noreturn]] void blame_row(const std::string& place, const RowLimitError& error);
 
@@ -75,6 +80,10 @@ auto naming_rows(const files::SourcedRows& rows, const auto& row_of, const auto&
   };
   try {
     return work();
+  } catch (const UnknownKeyError& error) {
+    files::fail(place(error.row()),
+                std::string(error.problem()) +
+                    ", and the first lines set a pipe's columns: give --keys, or a file");
   } catch (const ConversionError& error) {
     files::fail(place(error.row()),
                 std::string(error.problem()) + " (--on-error null makes such values null)");

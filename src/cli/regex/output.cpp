@@ -17,8 +17,9 @@ void Output::keep_form_of(const std::string& path, const files::ReadOptions& opt
   files::InputFile input(path);
   const Format format = files::unwrap_and_identify(input, options);
   if (is_columnar(format)) endings_.format = format;
-  if (input.compression() == files::Compression::kBzip2)
-    files::fail(path, "bzip2 is not written, so it cannot be edited in place");
+  if (input.compression() == files::Compression::kBzip2 ||
+      input.compression() == files::Compression::kXz)
+    files::fail(path, "bzip2 and xz are not written, so it cannot be edited in place");
   if (input.compression() != files::Compression::kNone) endings_.compression = input.compression();
 }
 

@@ -1,3 +1,7 @@
+#include <arrow/array/data.h>
+#include <arrow/array/util.h>
+#include <arrow/type.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -9,8 +13,12 @@
 namespace harrow::cli {
 namespace {
 
-Extractor compile_grok(const Invocation& invocation) {
-  return read_grok(invocation).compile(invocation.pattern, invocation.flags, invocation.limits);
+std::vector<files::InputPath> find_files(const std::vector<std::string>& paths) {
+  return paths.empty() ? std::vector<files::InputPath>() : files::find_inputs(paths);
+}
+
+Extractor compile_grok(const Invocation& invocation, const std::string& text) {
+  return read_grok(invocation).compile(text, invocation.flags, invocation.limits);
 }
 
 /// Those asked for, else the named ones, else all.
@@ -29,28 +37,40 @@ ExtractOptions choose_groups(const Invocation& invocation, const Pattern& patter
 
 Extractor untyped_extractor(const Invocation& invocation) {
   if (!invocation.is_grok) {
-    const Pattern pattern = compile_pattern(invocation);
+    const Pattern pattern = compile_pattern(invocation, invocation.pattern);
     return Extractor(pattern, choose_groups(invocation, pattern));
   }
-  Extractor extractor = compile_grok(invocation);
+  Extractor extractor = compile_grok(invocation, invocation.pattern);
   if (!invocation.groups.empty()) extractor.keep_only(invocation.groups);
   return extractor;
 }
 
 Operation extract_operation(const Invocation& invocation, Device device) {
   Extractor extractor = untyped_extractor(invocation);
-  for (const std::string& list : invocation.types) extractor.set_types(list);
-  if (invocation.year) extractor.set_year(*invocation.year);
+  set_types(invocation, extractor);
   return [extractor, &invocation, device](const Column& column) {
-    const Records records = extractor.extract(column, invocation.on_error, device);
-    Answer answer{.matches = to_arrow(records.matches)};
-    for (const auto& values : records.columns) {
-      answer.columns.emplace_back(
-          extractor.fields()[answer.columns.size()].name,
-          std::visit([](const auto& result) { return to_arrow(result); }, values));
-      if (const auto* typed = std::get_if<Values>(&values)) answer.failures += typed->failures();
+    return answer_of(extractor, extractor.extract(column, invocation.on_error, device));
+  };
+}
+
+/// With types. Its one column is a list of structs.
+Operation extract_all_operation(const Invocation& invocation, Device device) {
+  Extractor extractor = untyped_extractor(invocation);
+  set_types(invocation, extractor);
+  return [extractor, &invocation, device](const Column& column) {
+    const Answer items =
+        answer_of(extractor, extractor.extract_all(column, invocation.on_error, device));
+    arrow::FieldVector fields;
+    const auto lists = items.matches->data()->Copy();
+    const auto structs = lists->child_data[0] = lists->child_data[0]->Copy();
+    structs->child_data.clear();
+    for (const auto& [name, values] : items.columns) {
+      fields.push_back(arrow::field(name, values->type()));
+      structs->child_data.push_back(values->data());
     }
-    return answer;
+    structs->type = arrow::struct_(fields);
+    lists->type = files::with_fields(lists->type, {lists->type->field(0)->WithType(structs->type)});
+    return Answer{.columns = {{"", arrow::MakeArray(lists)}}, .failures = items.failures};
   };
 }
 
@@ -79,12 +99,16 @@ Grok read_grok(const Invocation& invocation) {
   if (invocation.dialect != Dialect::kPython)
     throw Error("grok has a syntax of its own, so --dialect does not go with --grok");
   Grok grok;
-  if (invocation.definitions.empty()) return grok;
-  for (const files::InputPath& input : files::find_inputs(invocation.definitions)) {
+  for (const files::InputPath& input : find_files(invocation.definitions)) {
     files::InputFile file(input.path);
     files::unwrap_and_identify(file, {.format = files::Format::kText});
     while (!file.at_end()) file.read_more();
     grok.read_definitions(file.unread(), file.name());
+  }
+  if (!invocation.record_start) return grok;
+  for (const char* name : {"DATA", "GREEDYDATA"}) {
+    const Grok::Definition definition = grok.definitions().at(name);
+    grok.define(name, "(?s:" + definition.pattern + ")", definition.origin);
   }
   return grok;
 }
@@ -98,17 +122,20 @@ void give_hints(const Invocation& invocation, const std::string& place, std::str
   }
 }
 
-Pattern compile_pattern(const Invocation& invocation) {
-  if (invocation.is_grok) return compile_grok(invocation).pattern();
-  Pattern pattern(invocation.pattern, invocation.dialect, invocation.flags, invocation.limits);
-  give_hints(invocation, "hint", invocation.pattern, pattern.group_names(), invocation.replacement);
+Pattern compile_pattern(const Invocation& invocation, const std::string& text) {
+  if (invocation.is_grok) return compile_grok(invocation, text).pattern();
+  Pattern pattern(text, invocation.dialect, invocation.flags, invocation.limits);
+  give_hints(invocation, "hint", text, pattern.group_names(), invocation.replacement);
   return pattern;
 }
 
 Operation pattern_operation(const Invocation& invocation) {
   const Device device = parse_device(invocation.device);
   if (invocation.command == Command::kExtract) return extract_operation(invocation, device);
-  return [&invocation, pattern = compile_pattern(invocation), device](const Column& column) {
+  if (invocation.command == Command::kExtractAll && !invocation.types.empty())
+    return extract_all_operation(invocation, device);
+  return [&invocation, pattern = compile_pattern(invocation, invocation.pattern),
+          device](const Column& column) {
     return Answer{.columns = {{"", to_arrow(run(invocation, pattern, column, device))}}};
   };
 }

@@ -41,11 +41,11 @@ ArrayPointer numbers_of(const std::vector<ReportedHit>& hits, auto member) {
 }  // namespace
 
 Redactor::Redactor(const Invocation& invocation, const RuleSet& rules,
-                   const files::InputTable& table, std::optional<int> column)
+                   const files::InputTable& table, Targets targets)
     : invocation_(invocation),
       rules_(rules),
       table_(table),
-      column_(column),
+      targets_(std::move(targets)),
       device_(parse_device(invocation.device)),
       schema_(table.schema()) {
   // Titles lie in no column, so a column's name does not spare them.
@@ -53,16 +53,17 @@ Redactor::Redactor(const Invocation& invocation, const RuleSet& rules,
   const bool has_header =
       is_delimited(table.format()) && invocation.read.has_header && !pieces.empty();
   head_ = rewrite_head(table.head(), table.first_name(), [&](const auto& text, std::int64_t line) {
-    return column && has_header && line == pieces.back().line ? text : redact_text(text, line);
+    return !targets_.empty() && has_header && line == pieces.back().line ? text
+                                                                         : redact_text(text, line);
   });
-  are_cells_in_doubt_ = table.head().may_be_one_column && !column;
+  are_cells_in_doubt_ = table.head().may_be_one_column && targets_.empty();
   if (are_cells_in_doubt_) {
     const auto header =
         std::ranges::find(pieces, pieces.back().line, &files::FileHead::Piece::line);
     if (first_hit_across({table.head().text.substr(header->extent.start)}))
       fail_for_doubt(files::at_line(table.first_name(), header->line));
   }
-  if (column || table.head().has_bare_lines || !invocation.read.has_header) return;
+  if (!targets_.empty() || table.head().has_bare_lines || !invocation.read.has_header) return;
   // A header's hits are known by now.
   const auto line = has_header ? std::nullopt : std::optional(kNoLine);
   schema_ =
@@ -105,7 +106,7 @@ ArrayPointer Redactor::redact(const ArrayPointer& strings) const {
 }
 
 std::string Redactor::redact_path(const std::string& path) const {
-  if (column_ || path.find('=') == std::string::npos) return path;
+  if (!targets_.empty() || path.find('=') == std::string::npos) return path;
   const std::filesystem::path file(path);
   std::filesystem::path result;
   for (const std::string folder : file.parent_path()) {
@@ -164,7 +165,7 @@ std::string Redactor::redact_text(const std::string& text, std::optional<std::in
 /// A picture or a geometry may match by chance, and a replacement would break it.
 void Redactor::refuse_hits_in_bytes(const InputRows& rows, const Strings& strings,
                                     const ArrayPointer& redacted, const std::string& column) const {
-  if (column_ || invocation_.read.binary || arrow::is_string(redacted->type_id())) return;
+  if (!targets_.empty() || invocation_.read.binary || arrow::is_string(redacted->type_id())) return;
   const auto before = as_bytes(strings.values);
   const auto after = as_bytes(redacted);
   for (std::int64_t i = 0; i < before->length(); ++i) {
@@ -190,9 +191,9 @@ void Redactor::notice_numbers(const InputRows& rows, const Strings& numbers) con
            });
 }
 
-ArrayPointer Redactor::redact_column(const InputRows& rows, int column,
+ArrayPointer Redactor::redact_values(const InputRows& rows, const ArrayPointer& values,
+                                     const std::string& name,
                                      std::vector<ReportedHit>& hits) const {
-  const std::string& name = schema_->field(column)->name();
   const bool is_whole_object = table_.head().has_bare_lines && table_.format() != Format::kText;
   files::StringRewriter rewriter{.rewrite = [&](const Strings& strings) {
     return naming_rows(rows, strings.row_of, [&] {
@@ -201,7 +202,8 @@ ArrayPointer Redactor::redact_column(const InputRows& rows, int column,
       return redacted;
     });
   }};
-  if (!column_) rewriter.observe_numbers = [&](const Strings& n) { notice_numbers(rows, n); };
+  if (targets_.empty())
+    rewriter.observe_numbers = [&](const Strings& n) { notice_numbers(rows, n); };
   if (invocation_.report) {
     rewriter.observe = [&](const Strings& strings, const ArrayPointer& redacted) {
       const auto texts = is_whole_object ? as_bytes(redacted) : nullptr;
@@ -212,10 +214,7 @@ ArrayPointer Redactor::redact_column(const InputRows& rows, int column,
       });
     };
   }
-  const ArrayPointer& values = rows.batch->column(column);
-  const bool is_typed =
-      column_ && table_.format() == Format::kJsonLines && !files::holds_json(*values->type());
-  return rewrite_strings(is_typed ? text_to_match(rows, column) : values, rewriter, name);
+  return rewrite_strings(values, rewriter, name);
 }
 
 Redactor::Redacted Redactor::apply(const InputRows& rows) const {
@@ -223,19 +222,24 @@ Redactor::Redacted Redactor::apply(const InputRows& rows) const {
   std::vector<ReportedHit> hits = rows.hits_in_lines;
   arrow::FieldVector fields = schema_->fields();
   arrow::ArrayVector columns = rows.batch->columns();
-  for (int i = 0; i < std::ssize(columns); ++i) {
-    if (column_.value_or(i) != i) continue;
-    if (i == 0 && rows.redacted_lines) {
-      columns[i] = without_hidden_hits(rows.redacted_lines, hidden_hits(rows.redacted_lines));
-    } else {
-      columns[i] = redact_column(rows, i, hits);
-    }
-    if (column_) {
-      fields[i] = fields[i]->WithType(columns[i]->type());
-    } else if (!columns[i]->type()->Equals(fields[i]->type(), true)) {
-      // Fields within it have new names.
+  const auto redact_whole = [&](int i, const ArrayPointer& values, const std::string& name) {
+    if (i > 0 || !rows.redacted_lines) return redact_values(rows, values, name, hits);
+    return without_hidden_hits(rows.redacted_lines, hidden_hits(rows.redacted_lines));
+  };
+  for (const Target& target : targets_) {
+    const int i = target.column();
+    columns[i] = target.changed(rows, columns[i], [&](const auto& values, const auto& text) {
+      const bool is_typed =
+          table_.format() == Format::kJsonLines && !files::holds_json(*values->type());
+      return redact_whole(i, is_typed ? text : values, target.name());
+    });
+    fields[i] = fields[i]->WithType(columns[i]->type());
+  }
+  for (int i = 0; i < std::ssize(columns) && targets_.empty(); ++i) {
+    columns[i] = redact_whole(i, columns[i], fields[i]->name());
+    // Fields within it may have new names.
+    if (!columns[i]->type()->Equals(fields[i]->type(), true))
       columns[i] = files::unwrap(columns[i]->View(fields[i]->type()), fields[i]->name());
-    }
   }
   std::ranges::stable_sort(hits, {}, &ReportedHit::line);
   return {arrow::RecordBatch::Make(arrow::schema(fields), rows.batch->num_rows(), columns),
@@ -267,7 +271,7 @@ Batch Redactor::report_of(const std::string& file, const std::vector<ReportedHit
   add("rule", std::move(rules).finish(arrow::utf8()));
   add("start", numbers_of<arrow::Int32Array>(hits, &ReportedHit::start));
   add("end", numbers_of<arrow::Int32Array>(hits, &ReportedHit::end));
-  if (!column_ && table_.format() != Format::kText)
+  if (targets_.size() != 1 && table_.format() != Format::kText)
     add("column", std::move(names).finish(arrow::utf8()));
   return arrow::RecordBatch::Make(arrow::schema(fields), std::ssize(hits), columns);
 }

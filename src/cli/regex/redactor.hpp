@@ -6,31 +6,16 @@
 #include <vector>
 
 #include "cli/regex/escaped_json.hpp"
+#include "cli/regex/input_rows.hpp"
 #include "cli/regex/operation.hpp"
 #include "cli/regex/rule_set.hpp"
+#include "cli/regex/target.hpp"
 #include "files/read/input_table.hpp"
 #include "files/values/rewrite_strings.hpp"
 
 namespace harrow::cli {
 
-/// A row of the report. It never has the text that was hit.
-struct ReportedHit {
-  std::int64_t line;
-  std::uint32_t rule;
-  std::int32_t start;
-  std::int32_t end;
-  std::optional<std::string> column;
-};
-
-/// The rows that an invocation works on.
-struct InputRows : files::SourcedRows {
-  /// Lines that a block has joined are one row. They are redacted where they are joined, and so are
-  /// the other lines of their batch.
-  ArrayPointer redacted_lines;
-  std::vector<ReportedHit> hits_in_lines;
-};
-
-/// Replaces what an invocation's rules match in one column of a table, or in every string that it
+/// Replaces what an invocation's rules match in some columns of a table, or in every string that it
 /// has. Any thread may call it.
 class Redactor {
  public:
@@ -41,8 +26,9 @@ class Redactor {
 
   /// The arguments must outlive it.
   Redactor(const Invocation& invocation, const RuleSet& rules, const files::InputTable& table,
-           std::optional<int> column);
+           Targets targets);
 
+  const Targets& targets() const { return targets_; }
   /// The table's, with names, metadata and titles redacted.
   const std::shared_ptr<arrow::Schema>& schema() const { return schema_; }
   const files::FileHead& head() const { return head_; }
@@ -57,8 +43,8 @@ class Redactor {
 
  private:
   std::string redact_text(const std::string& text, std::optional<std::int64_t> line);
-  ArrayPointer redact_column(const InputRows& rows, int column,
-                             std::vector<ReportedHit>& hits) const;
+  ArrayPointer redact_values(const InputRows& rows, const ArrayPointer& values,
+                             const std::string& name, std::vector<ReportedHit>& hits) const;
   ArrayPointer redact_as_spelt(const ArrayPointer& strings) const;
   std::vector<HiddenHit> hidden_hits(const ArrayPointer& strings) const;
   using AddHit = std::function<void(std::size_t string, ReportedHit)>;
@@ -73,7 +59,7 @@ class Redactor {
   const Invocation& invocation_;
   const RuleSet& rules_;
   const files::InputTable& table_;
-  std::optional<int> column_;
+  Targets targets_;  // none for every string
   Device device_;
   std::vector<ReportedHit> head_hits_;
   std::shared_ptr<arrow::Schema> schema_;

@@ -21,10 +21,13 @@ RuleSet::RuleSet(const Invocation& invocation)
 PatternSet RuleSet::compile(const Invocation& invocation) {
   const std::optional<Grok> grok =
       invocation.is_grok ? std::optional(read_grok(invocation)) : std::nullopt;
+  // A rule that is anchored to a line must not miss the later lines of a record.
+  const bool has_lines = invocation.command == Command::kRedact && invocation.record_start;
+  const Flags flags = invocation.flags | (has_lines ? kMultiline : Flags{0});
   std::vector<SetMember> members;
   for (const Rule& rule : rules) {
-    SetMember& member = members.emplace_back(
-        SetMember{rule.pattern, rule.flags | invocation.flags, invocation.dialect});
+    SetMember& member =
+        members.emplace_back(SetMember{rule.pattern, rule.flags | flags, invocation.dialect});
     replacements.push_back(rule.replacement.value_or(invocation.replacement));
     if (!grok) continue;
     try {

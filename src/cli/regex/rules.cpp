@@ -47,6 +47,15 @@ bool has_backspace_escape(std::string_view spelling) {
   return false;
 }
 
+/// From an object with a type under each name.
+std::string listed_types(std::string_view object, const std::string& place) {
+  std::string list;
+  files::JsonObjects types(place);
+  for (const files::JsonMember& member : types.members(object, 1))
+    list += fmt::format("{}:{},", member.key, member.text);
+  return list;
+}
+
 Rule rule_from_json(std::span<const files::JsonMember> members, const std::string& place,
                     std::set<std::string>& ignored_keys) {
   Rule rule{.place = place};
@@ -68,12 +77,15 @@ Rule rule_from_json(std::span<const files::JsonMember> members, const std::strin
       }
     } else if (is_same_name(member.key, "replacement")) {
       rule.replacement = text();
+    } else if (is_same_name(member.key, "types")) {
+      rule.types = member.spelling.starts_with('{') ? listed_types(member.spelling, place) : text();
     } else if (is_same_name(member.key, "flags")) {
       rule.flags = parse_flags(member.text, place);
     } else if (ignored_keys.emplace(member.key).second) {
-      files::notify(place,
-                    fmt::format("'{}' is ignored: a rule has name, pattern, flags and replacement",
-                                member.key));
+      files::notify(
+          place,
+          fmt::format("'{}' is ignored: a rule has name, pattern, flags, types and replacement",
+                      member.key));
     }
   }
   if (!std::ranges::any_of(members, [](const files::JsonMember& member) {

@@ -17,6 +17,7 @@ struct Rule {
   std::string pattern;
   Flags flags = 0;
   std::optional<std::string> replacement;
+  std::string types;  // as for --types
   std::string place;  // its file and line
 };
 

@@ -9,6 +9,7 @@
 
 #include "cli/regex/block_reader.hpp"
 #include "cli/regex/explain.hpp"
+#include "cli/regex/grep_reader.hpp"
 #include "cli/regex/in_order.hpp"
 #include "cli/regex/invocation.hpp"
 #include "cli/regex/output.hpp"
@@ -36,23 +37,21 @@ bool is_capable_terminal(int descriptor) {
   return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
-std::optional<Pattern> pattern_to_highlight(const Invocation& invocation,
-                                            const OutputFile& output) {
+bool is_coloured(const Invocation& invocation, const OutputFile& output) {
   const char* no_colour = std::getenv("NO_COLOR");
   const bool suits = invocation.output == "-" && output.is_terminal() &&
                      is_capable_terminal(STDOUT_FILENO) &&
                      (no_colour == nullptr || *no_colour == '\0');
   const bool is_wanted =
       invocation.colour == When::kAuto ? suits : invocation.colour == When::kAlways;
-  if (invocation.command != Command::kGrep || invocation.invert || !is_wanted) return {};
-  return compile_pattern(invocation);
+  return invocation.command == Command::kGrep && !invocation.grep.invert && is_wanted;
 }
 
 /// The bar would get in the way of rows on the terminal, and of a pager at the end of a pipe.
 When when_to_show_progress(const Invocation& invocation, const OutputFile& output) {
   if (invocation.progress != When::kAuto) return invocation.progress;
   const bool has_terminal_to_itself =
-      output.is_regular() || (invocation.count_only && output.is_terminal());
+      output.is_regular() || (invocation.grep.summary != Summary::kNone && output.is_terminal());
   return has_terminal_to_itself && is_capable_terminal(STDERR_FILENO) && !invocation.quiet
              ? When::kAuto
              : When::kNever;
@@ -68,7 +67,9 @@ std::optional<std::uint64_t> total_bytes(const std::vector<InputPath>& inputs) {
 }
 
 Operation operation_of(const Invocation& invocation) {
-  if (invocation.command == Command::kRedact) return {};
+  if (invocation.command == Command::kRedact || invocation.command == Command::kGrep ||
+      invocation.command == Command::kPairs)
+    return {};
   return invocation.command == Command::kClassify ? classify_operation(invocation)
                                                   : pattern_operation(invocation);
 }
@@ -81,6 +82,8 @@ class Run {
         threads_(threads()),
         rules_(invocation.command == Command::kRedact ? std::make_unique<RuleSet>(invocation)
                                                       : nullptr),
+        searcher_(invocation.command == Command::kGrep ? std::make_unique<Searcher>(invocation)
+                                                       : nullptr),
         operation_(operation_of(invocation)),
         inputs_(find_safe_inputs(invocation)),
         output_(outputs_.emplace_back(invocation.output, invocation.format)),
@@ -90,51 +93,51 @@ class Run {
       output_.keep_form_of(invocation.output, invocation.read);
   }
 
-  /// Returns the number of rows counted.
-  std::int64_t write_counts() {
+  /// For grep. Returns whether it selected any row, as does the next.
+  bool write_summary() {
     if (files::format_of_path(invocation_.output) != files::Format::kText) {
       files::fail(invocation_.output,
-                  "-c writes plain text, not the format that this name promises");
+                  "-c, -l and -L write plain text, not the format that this name promises");
     }
+    const Summary summary = invocation_.grep.summary;
     const bool names_files = invocation_.with_file || inputs_.size() > 1;
-    std::int64_t total = 0;
-    files::ReadOptions read = invocation_.read;
-    read.passes_columns_on = false;
     for (const InputPath& input : inputs_) {
-      files::InputTable table({input}, read, stop_.get_token());
-      const Transform transform(invocation_, operation_, table);
-      std::int64_t count = 0;
-      for_each_batch(rows_of(table), [&](const InputRows& rows) -> LastStep {
-        return [&count, kept = transform.count_kept(rows)] { count += kept; };
-      });
+      const std::int64_t count = count_selected(input);
+      has_selected_ = has_selected_ || count > 0;
+      const std::string name = input.path == "-" && summary != Summary::kCounts
+                                   ? "(standard input)"
+                                   : printable(input.path);
       files::show_status("");
-      output_.file().write(
-          fmt::format("{}{}\n", names_files ? printable(input.path) + ":" : "", count));
-      total += count;
+      if (summary == Summary::kCounts) {
+        output_.file().write(fmt::format("{}{}\n", names_files ? name + ":" : "", count));
+      } else if ((count > 0) == (summary == Summary::kFilesWithRows)) {
+        output_.file().write(name + "\n");
+      }
       bytes_of_earlier_tables_ += input.bytes;
     }
     output_.file().commit();
-    return total;
+    return has_selected_;
   }
 
-  /// Returns the number of rows written.
-  std::int64_t write_results() {
+  bool write_results() {
     if (invocation_.unmatched)
       unmatched_ = &outputs_.emplace_back(*invocation_.unmatched, std::nullopt);
     if (invocation_.report) report_ = &outputs_.emplace_back(*invocation_.report, std::nullopt);
-    const std::optional<Pattern> highlighted = pattern_to_highlight(invocation_, output_.file());
-    files::InputTable table = open_table(highlighted.has_value());
+    files::InputTable table = open_table();
     if (rules_) {
       redact(table);
+    } else if (searcher_) {
+      search(table);
     } else {
-      const Transform transform(invocation_, operation_, table, highlighted);
+      if (!operation_) operation_ = pairs_operation(invocation_, inputs_, table);
+      const Transform transform(invocation_, operation_, table);
       start_outputs(table, transform, *table.schema(), table.head());
-      write_rows(rows_of(table), transform);
+      write_rows(table, rows_of(table), transform);
     }
     for (const Stage writing("write"); Output & output : outputs_) output.finish();
     for (Output& output : outputs_) output.file().commit();
     report_tally();
-    return rows_written_;
+    return has_selected_;
   }
 
  private:
@@ -148,18 +151,68 @@ class Run {
     };
   }
 
-  files::InputTable open_table(bool is_coloured) {
+  files::ReadOptions read_options() const {
     files::ReadOptions read = invocation_.read;
+    const GrepOptions& grep = invocation_.grep;
+    if (searcher_ && !grep.invert && !grep.has_context() && !read.record_start &&
+        read.columns.empty())
+      read.sought = searcher_->as_one_pattern();
+    return read;
+  }
+
+  NextRows selected_rows(files::InputTable& table, const Grep& grep, bool has_separators) const {
+    const GrepOptions& options = invocation_.grep;
+    if (!options.most_rows && !options.has_context() && options.summary <= Summary::kCounts)
+      return rows_of(table);
+    return [reader = std::make_shared<GrepReader>(options, grep, table, has_separators)] {
+      return reader->next();
+    };
+  }
+
+  std::int64_t count_selected(const InputPath& input) {
+    files::ReadOptions read = read_options();
+    read.passes_columns_on = false;
+    read.keeps_json_spelling = true;
+    files::InputTable table({input}, read, stop_.get_token());
+    const Grep grep(invocation_, *searcher_, table);
+    std::int64_t count = 0;
+    for_each_batch(selected_rows(table, grep, false), [&](const InputRows& rows) -> LastStep {
+      return [&count, selected = grep.select(rows)->true_count()] { count += selected; };
+    });
+    for (const Target& target : grep.targets()) target.check_found(table.first_name());
+    return count;
+  }
+
+  void search(files::InputTable& table) {
+    if (invocation_.grep.has_context() && table.format() != files::Format::kText) {
+      files::fail(table.first_name(),
+                  "context is for lines of text, and this is a table: --input-format text reads "
+                  "the lines of CSV and JSON Lines");
+    }
+    const Grep grep(invocation_, *searcher_, table);
+    const Transform transform(invocation_, grep, is_coloured(invocation_, output_.file()));
+    start_outputs(table, transform, *table.schema(), table.head());
+    // Elsewhere a separator would pass for a row.
+    const bool has_bare_lines =
+        table.schema()->num_fields() == 1 && !invocation_.with_file && !invocation_.with_line &&
+        output_.format().value_or(files::Format::kText) == files::Format::kText;
+    write_rows(table, selected_rows(table, grep, has_bare_lines), transform);
+  }
+
+  files::InputTable open_table() {
+    files::ReadOptions read = read_options();
     read.keeps_json_spelling = !is_columnar(output_.format().value_or(files::Format::kText));
     read.refuses_other_bytes = invocation_.command == Command::kRedact;
-    read.wants_every_string = invocation_.command == Command::kRedact && !read.column;
-    const auto choose_use = [this, is_coloured](files::Format format, const std::string& path) {
+    read.wants_every_string = invocation_.command == Command::kRedact && read.columns.empty();
+    const auto choose_use = [this](files::Format format, const std::string& path) {
       using enum files::SourceUse;
-      if (invocation_.with_file || invocation_.with_line || invocation_.excel) return kNone;
+      if (invocation_.with_file || invocation_.with_line || invocation_.excel ||
+          invocation_.grep.only_matching)
+        return kNone;
       if (unmatched_) return unmatched_->can_write_back(format, path) ? kBesideColumns : kNone;
       const bool keeps_columns =
           invocation_.command == Command::kGrep
-              ? !is_coloured || format != files::Format::kText
+              ? !is_coloured(invocation_, output_.file()) || format != files::Format::kText
               : rewrites(invocation_.command) && invocation_.result_name.empty();
       return keeps_columns && output_.can_write_back(format, path) ? kAlone : kNone;
     };
@@ -167,16 +220,18 @@ class Run {
   }
 
   void redact(files::InputTable& table) {
-    const bool has_lines = table.format() == files::Format::kText;
-    const auto column =
-        invocation_.read.column ? std::optional(choose_column(invocation_, table)) : std::nullopt;
-    const Redactor redactor(invocation_, *rules_, table, column);
+    const Targets targets =
+        invocation_.read.columns.empty() ? Targets() : choose_targets(invocation_, table);
+    const Redactor redactor(invocation_, *rules_, table, targets);
     const Transform transform(invocation_, redactor, table);
+    const bool takes_lines = targets.empty() || std::ranges::count(targets, 0, &Target::column) > 0;
     std::optional<BlockReader> blocks;
-    if (has_lines && column.value_or(0) == 0) blocks.emplace(invocation_, *rules_, table);
+    if (table.format() == files::Format::kText && takes_lines && !invocation_.record_start)
+      blocks.emplace(invocation_, *rules_, table);
     start_outputs(table, transform, *redactor.schema(), redactor.head());
     if (report_) report_->prepare({}, {redactor.head_report()})();
-    write_rows(blocks && blocks->is_needed() ? [&] { return blocks->next(); } : rows_of(table),
+    write_rows(table,
+               blocks && blocks->is_needed() ? [&] { return blocks->next(); } : rows_of(table),
                transform);
   }
 
@@ -200,14 +255,17 @@ class Run {
     } else if (unmatched_) {
       start(*unmatched_, *shape.unmatched.batch->schema());
     }
-    options.always_header = invocation_.command == Command::kExtract;
+    options.always_header =
+        invocation_.command == Command::kExtract || invocation_.command == Command::kPairs;
     if (use != files::SourceUse::kAlone)
       return start(output_, *transform.with_new_enums(shape.result.batch->schema()));
-    const Selection of_grep = invocation_.invert ? Selection::kNotMatching : Selection::kMatching;
+    const Selection of_grep =
+        invocation_.grep.invert ? Selection::kNotMatching : Selection::kMatching;
     output_.start_writing_back(head, rewrites(invocation_.command) ? Selection::kAll : of_grep);
   }
 
-  void write_rows(const NextRows& next_rows, const Transform& transform) {
+  void write_rows(const files::InputTable& table, const NextRows& next_rows,
+                  const Transform& transform) {
     for_each_batch(next_rows, [&](const InputRows& rows) -> LastStep {
       const Outcome outcome = transform.apply(rows);
       const Stage encoding("encode", 0, outcome.result.count());
@@ -220,6 +278,7 @@ class Run {
         add_to_tally(rows, outcome);
       };
     });
+    for (const Target& target : transform.targets()) target.check_found(table.first_name());
   }
 
   /// The rows outlive the last step that `work` returns for them.
@@ -248,7 +307,7 @@ class Run {
     if (rows_unmatched_ == 0 && outcome.unmatched_count > 0)
       first_unmatched_ = rows.place(outcome.first_unmatched_row);
     rows_read_ += rows.batch->num_rows();
-    rows_written_ += outcome.result.count();
+    has_selected_ = has_selected_ || outcome.has_selected;
     rows_unmatched_ += outcome.unmatched_count;
     failures_ += outcome.failures;
   }
@@ -268,7 +327,8 @@ class Run {
 
   const Invocation& invocation_;
   std::size_t threads_;
-  std::unique_ptr<const RuleSet> rules_;  // for redact
+  std::unique_ptr<const RuleSet> rules_;      // for redact
+  std::unique_ptr<const Searcher> searcher_;  // for grep
   Operation operation_;
   std::vector<InputPath> inputs_;
   std::list<Output> outputs_;
@@ -280,11 +340,21 @@ class Run {
   std::uint64_t bytes_of_earlier_tables_ = 0;
 
   std::int64_t rows_read_ = 0;
-  std::int64_t rows_written_ = 0;
+  bool has_selected_ = false;
   std::int64_t rows_unmatched_ = 0;
   std::string first_unmatched_;
   std::size_t failures_ = 0;
 };
+
+/// Flags such as -i are for the command's own pattern.
+Pattern compile_record_start(const Invocation& invocation, const std::string& text) try {
+  Invocation plain = invocation;
+  plain.flags = 0;
+  plain.replacement.clear();
+  return compile_pattern(plain, text);
+} catch (const PatternError& error) {
+  throw Error(std::string("in --record-start: ") + error.what());
+}
 
 /// By default, Arrow's allocator and the C library's keep tens of megabytes for each thread.
 void share_heaps_between_threads() {
@@ -296,18 +366,22 @@ void share_heaps_between_threads() {
 
 }  // namespace
 
-int run_command(const Invocation& invocation) {
+int run_command(Invocation invocation) {
   share_heaps_between_threads();
   set_threads(invocation.threads);
-  if (invocation.quiet) files::silence_notices();
+  std::optional<files::QuietStretch> quiet;
+  if (invocation.quiet) quiet.emplace();
+  if (invocation.record_start)
+    invocation.read.record_start = compile_record_start(invocation, *invocation.record_start);
   if (invocation.command == Command::kExplain) {
     explain(invocation);
     return 0;
   }
   Run run(invocation);
-  const std::int64_t rows = invocation.count_only ? run.write_counts() : run.write_results();
+  const bool has_selected =
+      invocation.grep.summary != Summary::kNone ? run.write_summary() : run.write_results();
   set_threads(invocation.threads);  // the run has shared them out among its batches
-  return invocation.command == Command::kGrep && rows == 0 ? kNothingSelected : 0;
+  return invocation.command == Command::kGrep && !has_selected ? kNothingSelected : 0;
 }
 
 }  // namespace harrow::cli

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "files/io/errors.hpp"
+#include "files/io/notices.hpp"
 #include "files/io/output_file.hpp"
 #include "files/read/identify.hpp"
 
@@ -73,6 +74,17 @@ void refuse_if_like_inputs(const InputPath& output, const std::vector<InputPath>
        "write elsewhere");
 }
 
+/// A tree of folders has files of all kinds, and grep -r passes over those that it cannot read.
+bool has_lines(const InputPath& input, const files::ReadOptions& options) try {
+  if (options.format != files::Format::kText || format_of(input, options) == files::Format::kText)
+    return true;
+  files::notify(input.path, "skipped: it is a table, which needs --column");
+  return false;
+} catch (const Error& error) {
+  files::notify("", std::string("skipped ") + error.what());
+  return false;
+}
+
 }  // namespace
 
 bool is_among(const std::string& output, const std::vector<InputPath>& inputs) {
@@ -91,7 +103,7 @@ void refuse_to_replace(const std::string& output, const std::vector<std::string>
 
 std::vector<InputPath> find_safe_inputs(const Invocation& invocation) {
   const std::vector<OutputPath> outputs = outputs_of(invocation);
-  std::vector<std::string> pattern_files;
+  std::vector<std::string> pattern_files = invocation.grep.pattern_files;
   if (takes_rules(invocation.command)) pattern_files.push_back(invocation.rules);
   if (!invocation.definitions.empty()) {
     for (const InputPath& file : files::find_inputs(invocation.definitions))
@@ -108,7 +120,9 @@ std::vector<InputPath> find_safe_inputs(const Invocation& invocation) {
 
   std::vector<InputPath> inputs;
   std::vector<InputPath> in_folders;  // and written to
-  for (InputPath& input : files::find_inputs(invocation.inputs)) {
+  for (InputPath& input : files::find_inputs(invocation.inputs, invocation.grep.is_recursive)) {
+    if (invocation.grep.is_recursive && input.is_in_folder() && !has_lines(input, invocation.read))
+      continue;
     const auto output =
         std::ranges::find_if(outputs, [&](const auto& o) { return o.is(input.path); });
     if (output == outputs.end()) {
@@ -119,11 +133,13 @@ std::vector<InputPath> find_safe_inputs(const Invocation& invocation) {
       in_folders.push_back(std::move(input));
     } else {
       if (output != outputs.begin()) refuse_to_replace(output->path, {input.path}, output->option);
-      if (invocation.count_only) refuse_to_replace(output->path, {input.path}, "a count");
+      if (invocation.grep.summary != Summary::kNone)
+        refuse_to_replace(output->path, {input.path}, "a count");
       inputs.push_back(std::move(input));
     }
   }
   for (const InputPath& output : in_folders) refuse_if_like_inputs(output, inputs, invocation.read);
+  if (inputs.empty()) fail(invocation.inputs[0], "this folder has no file to read");
   return inputs;
 }
 

@@ -3,9 +3,6 @@
 #include <arrow/array.h>
 #include <arrow/extension_type.h>
 #include <arrow/record_batch.h>
-#include <arrow/util/bitmap_ops.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -19,13 +16,6 @@ namespace {
 
 using files::fail;
 using files::unwrap;
-
-Mask mask_of(const std::shared_ptr<arrow::Buffer>& bits, std::int64_t rows, bool inverted) {
-  if (!inverted || rows == 0) return std::make_shared<arrow::BooleanArray>(rows, bits);
-  const auto flipped =
-      arrow::internal::InvertBitmap(arrow::default_memory_pool(), bits->data(), 0, rows);
-  return std::make_shared<arrow::BooleanArray>(rows, unwrap(flipped, "the result"));
-}
 
 ArrayPointer integers(std::vector<std::int64_t> values) {
   const auto count = std::ssize(values);
@@ -68,82 +58,70 @@ void refuse_if_taken(const arrow::FieldVector& fields, const std::string& name,
   fail("there is already a column '" + name + "'", advice);
 }
 
+const char* advice_for_field(const Invocation& invocation) {
+  return invocation.command == Command::kPairs ? "leave that key out with --keys"
+                                               : "give the group another name";
+}
+
 }  // namespace
 
 std::int64_t Selected::count() const { return kept ? kept->true_count() : batch->num_rows(); }
 
-int choose_column(const Invocation& invocation, const files::InputTable& table) {
-  const arrow::Schema& schema = *table.schema();
-  const std::string& source = table.first_name();
-  std::vector<std::string> text_columns;
-  for (const auto& field : std::span(schema.fields()).first(table.stored_columns())) {
-    if (files::holds_text(*field->type())) text_columns.push_back(field->name());
-  }
-  for (const auto& field : schema.fields()) {
-    if (text_columns.empty() && is_columnar(table.format()) && files::holds_json(*field->type()))
-      text_columns.push_back(field->name());
-  }
-  std::string choices = text_columns.empty()
-                            ? "it has no text column"
-                            : fmt::format("its text columns are {}", fmt::join(text_columns, ", "));
-  if (is_delimited(table.format())) {
-    choices += " (if that is not its header, give --delimiter, --skip-rows or --no-header)";
-  }
-  if (!invocation.read.column && text_columns.size() != 1) {
-    fail(source, (text_columns.empty() ? "" : "give --column NAME: ") + choices);
-  }
-  const std::string name = invocation.read.column ? *invocation.read.column : text_columns[0];
-  const std::vector<int> found = files::columns_named(schema, name);
-  if (found.empty()) fail(source, fmt::format("there is no column '{}': {}", name, choices));
-  if (found.size() > 1) fail(source, fmt::format("several columns are named '{}'", name));
-  const arrow::DataType& type = *schema.field(found[0])->type();
-  const bool is_spelt_as_text =
-      files::holds_json(type) || table.format() == files::Format::kJsonLines;
-  const bool may_have_strings = invocation.command == Command::kRedact && type.num_fields() > 0;
-  if (!files::holds_text(type) && type.id() != arrow::Type::NA && !is_spelt_as_text &&
-      !may_have_strings) {
-    fail(source, fmt::format("column '{}' holds {}, not text: {}", name, type.ToString(), choices));
-  }
-  return found[0];
-}
-
 Transform::Transform(const Invocation& invocation, Operation operation,
-                     const files::InputTable& table, std::optional<Pattern> highlighted)
+                     const files::InputTable& table)
     : invocation_(invocation),
       operation_(std::move(operation)),
-      highlighted_(std::move(highlighted)),
-      column_(choose_column(invocation, table)) {}
+      targets_(choose_targets(invocation, table)) {}
+
+Transform::Transform(const Invocation& invocation, const Grep& grep, bool is_coloured)
+    : invocation_(invocation),
+      grep_(&grep),
+      is_coloured_(is_coloured && grep.targets().size() == 1 &&
+                   !grep.targets()[0].field().is_nested()),
+      targets_(grep.targets()) {}
 
 Transform::Transform(const Invocation& invocation, const Redactor& redactor,
                      const files::InputTable& table)
-    : invocation_(invocation),
-      redactor_(&redactor),
-      column_(invocation.read.column || !invocation.result_name.empty()
-                  ? choose_column(invocation, table)
-                  : 0) {}
-
-Answer Transform::evaluate(const files::SourcedRows& rows) const {
-  return naming_rows(rows, std::identity(),
-                     [&] { return on_column(text_to_match(rows, column_), operation_); });
+    : invocation_(invocation), redactor_(&redactor), targets_(redactor.targets()) {
+  if (targets_.empty() && !invocation.result_name.empty())
+    targets_ = choose_targets(invocation, table);
 }
 
-/// The column keeps its type, and a dictionary its order.
-ArrayPointer Transform::replaced(const files::SourcedRows& rows) const {
+std::vector<Answer> Transform::evaluate(const files::SourcedRows& rows) const {
+  std::vector<Answer> answers;
+  for (const Target& target : targets_) {
+    answers.push_back(naming_rows(rows, std::identity(),
+                                  [&] { return on_column(target.text(rows), operation_); }));
+  }
+  return answers;
+}
+
+/// A column keeps its type, and a dictionary its order.
+Batch Transform::replaced(const files::SourcedRows& rows) const {
   const auto replace = [&](const files::Strings& strings) {
     return naming_rows(rows, strings.row_of,
                        [&] { return on_column(strings.values, operation_).columns[0].second; });
   };
-  const std::string& name = rows.batch->column_name(column_);
-  const ArrayPointer& column = rows.batch->column(column_);
-  const ArrayPointer before = text_to_match(rows, column_);
-  const ArrayPointer after = files::rewrite_strings(before, {replace}, name);
-  return files::holds_json(*column->type()) ? json_with_texts(column, before, after, name) : after;
+  Batch batch = rows.batch;
+  for (const Target& target : targets_) {
+    const std::string& name = target.name();
+    const int i = target.column();
+    const ArrayPointer column =
+        target.changed(rows, batch->column(i), [&](const auto& values, const auto& before) {
+          const ArrayPointer after = files::rewrite_strings(before, {replace}, name);
+          const bool is_json = files::holds_json(*values->type());
+          return is_json ? json_with_texts(values, before, after, name) : after;
+        });
+    batch = unwrap(batch->SetColumn(i, batch->schema()->field(i)->WithType(column->type()), column),
+                   name);
+  }
+  return batch;
 }
 
 std::shared_ptr<arrow::Schema> Transform::with_new_enums(
-    const std::shared_ptr<arrow::Schema>& schema) const {
+    std::shared_ptr<arrow::Schema> schema) const {
   // Without a column, the redactor has rewritten the whole schema.
-  const bool is_done = redactor_ != nullptr && !invocation_.read.column;
+  const bool is_done = redactor_ != nullptr && redactor_->targets().empty();
   if (!rewrites(invocation_.command) || invocation_.keep || is_done) return schema;
   const auto rewrite = [&](const std::string& value) {
     const ArrayPointer text = files::text_array(value);
@@ -151,32 +129,31 @@ std::shared_ptr<arrow::Schema> Transform::with_new_enums(
                                                 : on_column(text, operation_).columns[0].second)
         ->GetString(0);
   };
-  const auto field = files::rewrite_enums(schema->field(output_column()), rewrite);
-  return unwrap(schema->SetField(output_column(), field), field->name());
+  for (const Target& target : targets_) {
+    const int i = output_column(target);
+    const auto field = target.field().changed(
+        schema->field(i), [&](const auto& own) { return files::rewrite_enums(own, rewrite); });
+    schema = unwrap(schema->SetField(i, field), field->name());
+  }
+  return schema;
 }
 
-Outcome Transform::redacted(const InputRows& rows) const {
-  auto [batch, report] = redactor_->apply(rows);
-  const std::string file = redactor_->redact_path(rows.file);
-  if (invocation_.result_name.empty())
-    return {.result = {with_source(rows, file, batch)}, .report = {report}};
-  const Answer answer{.columns = {{"", batch->column(column_)}}};
-  batch = unwrap(
-      batch->SetColumn(column_, rows.batch->schema()->field(column_), rows.batch->column(column_)),
-      "the result");
-  return {.result = {with_answer(*with_source(rows, file, batch), answer)}, .report = {report}};
-}
-
-/// A null row does not match, so that `-v` keeps it.
-Mask Transform::rows_to_keep(const files::SourcedRows& rows) const {
-  const ArrayPointer matches = evaluate(rows).columns[0].second;
-  const auto& bits =
-      static_cast<const arrow::BooleanArray&>(*matches).values();  // zero under a null
-  return mask_of(bits, matches->length(), invocation_.invert);
-}
-
-std::int64_t Transform::count_kept(const files::SourcedRows& rows) const {
-  return rows_to_keep(rows)->true_count();
+/// `batch` has the new text in the place of the old.
+Outcome Transform::rewritten(const InputRows& rows, const std::string& file,
+                             const Batch& batch) const {
+  if (invocation_.result_name.empty()) return {.result = {with_source(rows, file, batch)}};
+  files::SourcedRows changed = rows;
+  changed.batch = batch;
+  std::vector<Answer> answers;
+  Batch kept = batch;
+  for (const Target& target : targets_) {
+    const int i = target.column();
+    const bool is_nested = target.field().is_nested();
+    answers.push_back({.columns = {{"", is_nested ? target.text(changed) : batch->column(i)}}});
+    kept = unwrap(kept->SetColumn(i, rows.batch->schema()->field(i), rows.batch->column(i)),
+                  target.name());
+  }
+  return {.result = {with_answers(*with_source(rows, file, kept), answers)}};
 }
 
 Batch Transform::with_source(const files::SourcedRows& rows, const std::string& file,
@@ -194,75 +171,88 @@ Batch Transform::with_source(const files::SourcedRows& rows, const std::string& 
   return batch;
 }
 
-Batch Transform::with_answer(const arrow::RecordBatch& batch, const Answer& answer) const {
-  arrow::FieldVector fields = batch.schema()->fields();
-  arrow::ArrayVector columns = batch.columns();
-  const std::shared_ptr<arrow::Field> text_field = fields[output_column()];
-  int place = output_column() + 1;
-  if (!invocation_.keep) {
-    --place;
-    fields.erase(fields.begin() + place);
-    columns.erase(columns.begin() + place);
+/// A nested field's column stays, as it has other fields. Several targets put their names before
+/// those of their results.
+Batch Transform::with_answers(const arrow::RecordBatch& batch,
+                              const std::vector<Answer>& answers) const {
+  std::vector<bool> stays(batch.num_columns(), true);
+  for (const Target& target : targets_)
+    stays[output_column(target)] = invocation_.keep || target.field().is_nested();
+  arrow::FieldVector taken;
+  for (int i = 0; i < batch.num_columns(); ++i) {
+    if (stays[i]) taken.push_back(batch.schema()->field(i));
   }
-  for (const auto& [own_name, column] : answer.columns) {
-    std::string name = own_name.empty() ? invocation_.result_name : own_name;
-    if (name.empty()) name = text_field->name();
-    refuse_if_taken(fields, name,
-                    own_name.empty() ? "give --name NAME" : "give the group another name");
-    const bool is_same_column = rewrites(invocation_.command) && !invocation_.keep;
-    fields.insert(fields.begin() + place, is_same_column
-                                              ? text_field->WithName(name)->WithType(column->type())
-                                              : arrow::field(name, column->type()));
-    columns.insert(columns.begin() + place++, column);
+  arrow::FieldVector fields;
+  arrow::ArrayVector columns;
+  for (int i = 0; i < batch.num_columns(); ++i) {
+    const std::shared_ptr<arrow::Field>& source = batch.schema()->field(i);
+    if (stays[i]) {
+      fields.push_back(source);
+      columns.push_back(batch.column(i));
+    }
+    for (std::size_t k = 0; k < targets_.size(); ++k) {
+      if (output_column(targets_[k]) != i) continue;
+      for (const auto& [own_name, column] : answers[k].columns) {
+        const std::string name = (targets_.size() > 1 ? targets_[k].name() + "_" : "") +
+                                 (own_name.empty() ? invocation_.result_name : own_name);
+        refuse_if_taken(taken, name,
+                        own_name.empty() ? "give --name NAME" : advice_for_field(invocation_));
+        const bool is_same_column = rewrites(invocation_.command) && !stays[i];
+        taken.push_back(is_same_column ? source->WithName(name)->WithType(column->type())
+                                       : arrow::field(name, column->type()));
+        fields.push_back(taken.back());
+        columns.push_back(column);
+      }
+    }
   }
   return arrow::RecordBatch::Make(arrow::schema(fields), batch.num_rows(), columns);
 }
 
-files::Highlights Transform::find_highlights(const files::SourcedRows& rows,
-                                             const Mask& kept) const {
-  if (!highlighted_) return {};
-  // JSON is shown as it is spelt, which need not be the text that was matched.
-  const ArrayPointer shown = text_to_match({{files::filter(rows.batch, kept)}}, column_);
-  const Array spans = on_column(shown, [&](const Column& text) {
-    return highlighted_->spans(text, parse_device(invocation_.device));
-  });
-  const Array matches = spans.child(0);
-  const Array starts = matches.child(0).child(0);
-  const Array ends = matches.child(0).child(1);
-  files::Highlights highlights{.column = output_column()};
-  for (std::size_t row = 0; row < spans.size(); ++row) {
-    auto& marked = highlights.by_row.emplace_back();
-    for (auto [match, end] = spans.items(row); match < end; ++match) {
-      const std::size_t whole = matches.items(match).first;
-      marked.emplace_back(starts.integer(whole), ends.integer(whole));
-    }
+Outcome Transform::searched(const InputRows& rows) const {
+  const Mask kept = grep_->select(rows);
+  Outcome outcome{.has_selected = kept->true_count() > 0};
+  if (invocation_.grep.only_matching) {
+    const files::SourcedRows matches = grep_->only_matches(rows, kept);
+    outcome.result = {with_source(matches, rows.file, matches.batch)};
+    return outcome;
   }
-  return highlights;
+  outcome.result = {with_source(rows, rows.file, rows.batch), kept};
+  if (is_coloured_) outcome.highlights = {output_column(targets_[0]), grep_->spans(rows, kept)};
+  return outcome;
 }
 
 Outcome Transform::apply(const InputRows& rows) const {
-  if (redactor_ != nullptr) return redacted(rows);
+  if (grep_ != nullptr) return searched(rows);
+  if (redactor_ != nullptr) {
+    const auto [batch, report] = redactor_->apply(rows);
+    Outcome outcome = rewritten(rows, redactor_->redact_path(rows.file), batch);
+    outcome.report = {report};
+    return outcome;
+  }
+  if (invocation_.command == Command::kReplace) return rewritten(rows, rows.file, replaced(rows));
   const Batch input = with_source(rows, rows.file, rows.batch);
-  if (invocation_.command == Command::kGrep) {
-    const Mask kept = rows_to_keep(rows);
-    return {.result = {input, kept}, .highlights = find_highlights(rows, kept)};
+  const std::vector<Answer> answers = evaluate(rows);
+  Outcome outcome{.result = {with_answers(*input, answers)}};
+  // A row has matched if any of its targets has.
+  bool have_all_matched = false;
+  std::vector<std::shared_ptr<arrow::Buffer>> matched;
+  for (const Answer& answer : answers) {
+    outcome.failures += answer.failures;
+    have_all_matched = have_all_matched || !answer.matches || answer.matches->null_count() == 0;
+    if (!have_all_matched) matched.push_back(answer.matches->null_bitmap());
   }
-  const Answer answer = invocation_.command == Command::kReplace
-                            ? Answer{.columns = {{"", replaced(rows)}}}
-                            : evaluate(rows);
-  Outcome outcome{.result = {with_answer(*input, answer)}, .failures = answer.failures};
-  if (invocation_.unmatched) {
-    const auto none = unwrap(arrow::AllocateEmptyBitmap(input->num_rows()), "the result");
-    outcome.unmatched = {input, mask_of(none, input->num_rows(), false)};
+  const std::int64_t count = input->num_rows();
+  if (have_all_matched) {
+    if (invocation_.unmatched) outcome.unmatched = {input, mask_of_any({}, count)};
+    return outcome;
   }
-  if (!answer.matches || answer.matches->null_count() == 0) return outcome;
-
-  outcome.unmatched_count = answer.matches->null_count();
-  while (answer.matches->IsValid(outcome.first_unmatched_row)) ++outcome.first_unmatched_row;
+  const Mask unmatched = mask_of_any(matched, count, true);
+  outcome.unmatched_count = unmatched->true_count();
+  while (outcome.unmatched_count > 0 && !unmatched->Value(outcome.first_unmatched_row))
+    ++outcome.first_unmatched_row;
   if (invocation_.unmatched) {
-    const auto& matched = answer.matches->null_bitmap();
-    outcome.unmatched.kept = mask_of(matched, input->num_rows(), true);
-    outcome.result.kept = mask_of(matched, input->num_rows(), false);
+    outcome.unmatched = {input, unmatched};
+    outcome.result.kept = mask_of_any(matched, count);
   }
   return outcome;
 }

@@ -3,6 +3,7 @@
 #include <arrow/result.h>
 #include <arrow/util/compression.h>
 #include <iconv.h>
+#include <lzma.h>
 
 #include <algorithm>
 #include <cstring>
@@ -93,6 +94,41 @@ struct Decompression {
   bool is_between_members = false;
 };
 
+/// Arrow has no codec for it. The library itself goes from member to member, and over padding.
+struct XzDecompression {
+  XzDecompression(ReadBytes source, std::string file_name)
+      : window(std::move(source)), name(std::move(file_name)) {
+    if (lzma_stream_decoder(stream.get(), UINT64_MAX, LZMA_CONCATENATED) != LZMA_OK)
+      throw std::bad_alloc();
+  }
+
+  std::size_t operator()(std::span<char> buffer) {
+    stream->next_out = reinterpret_cast<std::uint8_t*>(buffer.data());
+    stream->avail_out = buffer.size();
+    while (!is_done && stream->avail_out == buffer.size()) {
+      stream->next_in = reinterpret_cast<std::uint8_t*>(window.unused().data());
+      stream->avail_in = window.unused().size();
+      const lzma_ret outcome = lzma_code(stream.get(), has_all ? LZMA_FINISH : LZMA_RUN);
+      window.use(window.unused().size() - stream->avail_in);
+      is_done = outcome == LZMA_STREAM_END;
+      if (outcome == LZMA_MEM_ERROR) throw std::bad_alloc();
+      if (outcome == LZMA_BUF_ERROR) fail(name, "the compressed data is cut short");
+      if (outcome != LZMA_OK && !is_done) fail(name, "the compressed data is damaged");
+      if (stream->avail_out == buffer.size() && !has_all) has_all = !window.read_more();
+    }
+    return buffer.size() - stream->avail_out;
+  }
+
+  Window window;
+  std::string name;
+  std::shared_ptr<lzma_stream> stream{new lzma_stream{}, [](lzma_stream* own) {
+                                        lzma_end(own);
+                                        delete own;
+                                      }};
+  bool has_all = false;
+  bool is_done = false;
+};
+
 struct Decoding {
   std::size_t operator()(std::span<char> buffer) {
     while (true) {
@@ -130,6 +166,7 @@ std::shared_ptr<void> open_converter(const std::string& to, const std::string& f
 }  // namespace
 
 ReadBytes decompressed(ReadBytes source, Compression compression, const std::string& name) {
+  if (compression == Compression::kXz) return XzDecompression(std::move(source), name);
   return Decompression{Window(std::move(source)),
                        unwrap(make_codec(compression, name)->MakeDecompressor(), name), name};
 }

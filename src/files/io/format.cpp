@@ -16,11 +16,9 @@ constexpr std::pair<std::string_view, Format> kFormats[] = {
     {"parquet", Format::kParquet}, {"pq", Format::kParquet},      {"arrow", Format::kArrow},
     {"feather", Format::kArrow}};
 
-constexpr std::pair<std::string_view, Compression> kCompressions[] = {{"gz", Compression::kGzip},
-                                                                      {"zst", Compression::kZstd},
-                                                                      {"zstd", Compression::kZstd},
-                                                                      {"bz2", Compression::kBzip2},
-                                                                      {"lz4", Compression::kLz4}};
+constexpr std::pair<std::string_view, Compression> kCompressions[] = {
+    {"gz", Compression::kGzip},   {"zst", Compression::kZstd}, {"zstd", Compression::kZstd},
+    {"bz2", Compression::kBzip2}, {"lz4", Compression::kLz4},  {"xz", Compression::kXz}};
 
 constexpr std::string_view kUnwritable[] = {"json", "bz2", "xz", "zip", "xlsx", "orc"};
 

@@ -8,7 +8,7 @@ namespace harrow::files {
 
 enum class Format : std::uint8_t { kText, kTable, kCsv, kTsv, kJsonLines, kParquet, kArrow };
 
-enum class Compression : std::uint8_t { kNone, kGzip, kZstd, kBzip2, kLz4 };
+enum class Compression : std::uint8_t { kNone, kGzip, kZstd, kBzip2, kLz4, kXz };
 
 constexpr bool is_columnar(Format format) {
   return format == Format::kParquet || format == Format::kArrow;

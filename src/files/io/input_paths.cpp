@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void add_folder(const fs::path& folder, std::size_t named_bytes, std::vector<InputPath>& found) {
+void add_folder(const fs::path& folder, std::size_t named_bytes, bool takes_all,
+                std::vector<InputPath>& found) {
   std::error_code error;
   std::vector<fs::directory_entry> entries{fs::directory_iterator(folder, error), {}};
   if (error) fail(folder.string(), error.message());
@@ -23,9 +24,10 @@ void add_folder(const fs::path& folder, std::size_t named_bytes, std::vector<Inp
   });
   for (const fs::directory_entry& entry : entries) {
     const char initial = entry.path().filename().string()[0];
-    if (initial == '.' || initial == '_') continue;
+    if ((initial == '.' || initial == '_') && !takes_all) continue;
     // A link to a folder could lead round in a circle.
-    if (entry.is_directory() && !entry.is_symlink()) add_folder(entry, named_bytes, found);
+    if (entry.is_directory() && !entry.is_symlink())
+      add_folder(entry, named_bytes, takes_all, found);
     if (entry.is_regular_file())
       found.push_back({entry.path().string(), entry.file_size(), true, named_bytes});
   }
@@ -33,7 +35,7 @@ void add_folder(const fs::path& folder, std::size_t named_bytes, std::vector<Inp
 
 }  // namespace
 
-std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments) {
+std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments, bool takes_all) {
   if (arguments.empty()) return find_inputs({"-"});
   std::vector<InputPath> found;
   for (const std::string& path : arguments) {
@@ -43,7 +45,7 @@ std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments) {
     }
     const std::size_t before = found.size();
     if (S_ISDIR(status.st_mode) && path != "-") {
-      add_folder(path, path.size(), found);
+      add_folder(path, path.size(), takes_all, found);
       if (found.size() == before) fail(path, "this folder has no file to read");
     } else {
       const bool is_regular = S_ISREG(status.st_mode);

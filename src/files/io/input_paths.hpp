@@ -17,7 +17,9 @@ struct InputPath {
 };
 
 /// The files that the arguments name, and standard input if there are none. A folder stands for the
-/// files below it in natural order, without names that start with `.` or `_`.
-std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments);
+/// files below it in natural order, without names that start with `.` or `_` unless it is to take
+/// all.
+std::vector<InputPath> find_inputs(const std::vector<std::string>& arguments,
+                                   bool takes_all = false);
 
 }  // namespace harrow::files

@@ -1,5 +1,6 @@
 #include "files/io/notices.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <string>
@@ -10,7 +11,7 @@ namespace harrow::files {
 namespace {
 
 std::mutex mutex;
-bool is_silenced = false;
+std::atomic<int> quiet_stretches = 0;
 bool shows_status = false;
 
 void replace_status(const std::string& text) {
@@ -22,15 +23,14 @@ void replace_status(const std::string& text) {
 
 void notify(std::string_view subject, std::string_view notice) {
   const std::scoped_lock lock(mutex);
-  if (is_silenced) return;
+  if (quiet_stretches > 0) return;
   replace_status("harrow: " + (subject.empty() ? "" : printable(subject) + ": ") +
                  printable(notice) + "\n");
 }
 
-void silence_notices() {
-  const std::scoped_lock lock(mutex);
-  is_silenced = true;
-}
+QuietStretch::QuietStretch() { ++quiet_stretches; }
+
+QuietStretch::~QuietStretch() { --quiet_stretches; }
 
 void show_status(std::string_view line) {
   const std::scoped_lock lock(mutex);

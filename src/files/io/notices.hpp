@@ -7,7 +7,15 @@ namespace harrow::files {
 
 /// Something that the user should know, and that does not stop the work.
 void notify(std::string_view subject, std::string_view notice);
-void silence_notices();
+
+/// There are no notices while one lives.
+class QuietStretch {
+ public:
+  QuietStretch();
+  QuietStretch(const QuietStretch&) = delete;
+  QuietStretch& operator=(const QuietStretch&) = delete;
+  ~QuietStretch();
+};
 
 /// Replaces the terminal's last line. Empty text clears it.
 void show_status(std::string_view line);

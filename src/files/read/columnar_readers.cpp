@@ -6,8 +6,10 @@
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/file_reader.h>
+#include <parquet/schema.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "files/io/errors.hpp"
 #include "files/read/identify.hpp"
@@ -36,6 +38,30 @@ std::int64_t bytes_in(const arrow::ArrayDataVector& arrays) {
   return bytes;
 }
 
+/// Where only text is to be matched, the leaves that hold it. Otherwise all.
+std::vector<int> leaves_to_read(const parquet::SchemaDescriptor& schema,
+                                const ReadOptions& options) {
+  std::vector<int> all(schema.num_columns());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<std::string> paths;
+  paths.reserve(all.size());
+  for (const int leaf : all) paths.push_back(schema.Column(leaf)->path()->ToDotString());
+  const std::vector<bool> needed = needed_columns(options, paths);
+  std::vector<int> texts;
+  for (const int leaf : all) {
+    const parquet::ColumnDescriptor& column = *schema.Column(leaf);
+    const bool is_text =
+        column.physical_type() == parquet::Type::BYTE_ARRAY && column.max_repetition_level() == 0;
+    if (options.columns.empty()) {
+      if (is_text && schema.GetColumnRoot(leaf)->is_primitive()) texts.push_back(leaf);
+    } else if (needed[leaf]) {
+      if (!is_text) return all;
+      texts.push_back(leaf);
+    }
+  }
+  return options.passes_columns_on || texts.empty() ? all : texts;
+}
+
 class ParquetReader final : public TableReader {
  public:
   ParquetReader(InputFile& file, const ReadOptions& options) : name_(file.name()) {
@@ -54,7 +80,12 @@ class ParquetReader final : public TableReader {
     if (options.passes_columns_on)
       batching.set_coerce_int96_timestamp_unit(unit_for_int96(*builder.raw_reader(), name_));
     file_ = unwrap(builder.properties(batching)->Build(), name_);
-    batches_ = unwrap(file_->GetRecordBatchReader(), name_);
+    std::vector<int> row_groups(file_->num_row_groups());
+    std::iota(row_groups.begin(), row_groups.end(), 0);
+    batches_ = unwrap(
+        file_->GetRecordBatchReader(
+            row_groups, leaves_to_read(*file_->parquet_reader()->metadata()->schema(), options)),
+        name_);
   }
 
   std::shared_ptr<arrow::Schema> schema() const override { return batches_->schema(); }
@@ -117,9 +148,17 @@ class ArrowStream final : public arrow::io::InputStream {
 /// The file's own batches may be of any size, so they are given out in slices.
 class ArrowReader final : public TableReader {
  public:
-  explicit ArrowReader(InputFile& file) : name_(file.name()) {
+  ArrowReader(InputFile& file, const ReadOptions& options) : name_(file.name()) {
     if (is_arrow_file(file)) {
-      file_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(open_seekable(file)), name_);
+      const auto source = open_seekable(file);
+      file_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(source), name_);
+      const std::vector<bool> needed = needed_columns(options, file_->schema()->field_names());
+      arrow::ipc::IpcReadOptions projection;
+      for (int i = 0; i < std::ssize(needed); ++i) {
+        if (needed[i]) projection.included_fields.push_back(i);
+      }
+      if (projection.included_fields.size() < needed.size())
+        file_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(source, projection), name_);
     } else {
       stream_ =
           unwrap(arrow::ipc::RecordBatchStreamReader::Open(std::make_shared<ArrowStream>(file)),
@@ -178,8 +217,8 @@ std::unique_ptr<TableReader> read_parquet(InputFile& file, const ReadOptions& op
   return with_range_index(std::move(reader), [rows] { return rows; });
 }
 
-std::unique_ptr<TableReader> read_arrow(InputFile& file) {
-  auto reader = std::make_unique<ArrowReader>(file);
+std::unique_ptr<TableReader> read_arrow(InputFile& file, const ReadOptions& options) {
+  auto reader = std::make_unique<ArrowReader>(file, options);
   const ArrowReader& counter = *reader;
   return with_range_index(std::move(reader), [&] { return counter.count_rows(); });
 }

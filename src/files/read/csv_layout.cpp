@@ -155,9 +155,10 @@ std::optional<CsvLayout> find_csv_layout(std::string_view sample, bool is_all,
   if (readings.empty()) return {};
 
   const Reading* chosen = nullptr;
-  if (options.column && options.has_header) chosen = by_column_name(readings, *options.column);
+  if (!options.columns.empty() && options.has_header)
+    chosen = by_column_name(readings, options.columns[0]);
   if (chosen == nullptr) chosen = by_shape(readings, options, file_name);
-  if (!options.column && !options.wants_every_string && options.has_header &&
+  if (options.columns.empty() && !options.wants_every_string && options.has_header &&
       options.skip_rows == 0 && chosen->width() == 1 && chosen->records.size() > 1 &&
       sample.find_first_of("\r\n", chosen->records[0].end) == chosen->records[0].end) {
     notify(

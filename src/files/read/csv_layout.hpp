@@ -23,8 +23,8 @@ struct CsvLayout {
 };
 
 /// Finds the layout from the start of a file, or nothing if that has no whole record. The header is
-/// the record that names `options.column`, else the first that is as wide as most. `is_all` says
-/// that the sample is the whole file.
+/// the record that names the first of `options.columns`, else the first that is as wide as most.
+/// `is_all` says that the sample is the whole file.
 std::optional<CsvLayout> find_csv_layout(std::string_view sample, bool is_all,
                                          const ReadOptions& options, const std::string& file_name);
 

@@ -1,4 +1,5 @@
 // Delimited text as a table of text columns. An empty cell is null, and `""` is an empty string.
+#include <arrow/array/array_base.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 #include <fmt/core.h>
@@ -35,8 +36,13 @@ class CsvReader final : public TableReader {
     line_ += skipped.count();
     take_delimiter_line(head);
     arrow::FieldVector fields;
-    for (const std::string& name : take_header(head)) {
+    const std::vector<std::string> names = take_header(head);
+    for (const std::string& name : names)
       fields.push_back(arrow::field(name, options_.binary ? arrow::binary() : arrow::utf8()));
+    const std::vector<bool> needed = needed_columns(options_, names);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (needed[i]) needed_.push_back(i);
+      if (!needed[i]) fields[i] = fields[i]->WithType(arrow::null());
     }
     schema_ = arrow::schema(fields);
     const bool is_tab_separated =
@@ -59,9 +65,10 @@ class CsvReader final : public TableReader {
       }
       file_.read_more();
     }
-    arrow::ArrayVector arrays;
-    for (TextColumn& column : columns)
-      arrays.push_back(std::move(column).finish(schema_->field(0)->type()));
+    arrow::ArrayVector arrays(columns.size(),
+                              std::make_shared<arrow::NullArray>(std::ssize(rows.numbers)));
+    for (const std::size_t i : needed_)
+      arrays[i] = std::move(columns[i]).finish(schema_->field(static_cast<int>(i))->type());
     rows.batch = arrow::RecordBatch::Make(schema_, std::ssize(rows.numbers), arrays);
     return rows;
   }
@@ -173,7 +180,7 @@ class CsvReader final : public TableReader {
                       cells.size(), columns.size(), dialect_.delimiter));
     }
     cells.resize(columns.size());
-    for (std::size_t i = 0; i < columns.size(); ++i) {
+    for (const std::size_t i : needed_) {
       if (cells[i].text.empty() && !cells[i].is_quoted) {
         columns[i].append_null();
       } else {
@@ -215,6 +222,7 @@ class CsvReader final : public TableReader {
   bool doubts_escapes_ = false;
   EscapedQuoteWatch escaped_quotes_;
   std::shared_ptr<arrow::Schema> schema_;
+  std::vector<std::size_t> needed_;  // the other columns are null
   CsvRecord record_;
   std::int64_t line_ = 1;  // of the next record
   std::int64_t empty_rows_ = 0;

@@ -15,7 +15,6 @@ constexpr std::size_t kMagicBytes = 10;
 
 /// Read as lines, these would give no error and no match.
 constexpr std::pair<std::string_view, std::string_view> kNotRead[] = {
-    {"\xFD\x37zXZ", "it is compressed with xz: pipe it through xzcat"},
     {"FEA1\0"sv, "it is Feather version 1: save it as version 2"},
     {"PK\x03\x04", "it is a zip archive or a spreadsheet: unpack it, or save it as CSV"},
     {"\xD0\xCF\x11\xE0", "it is an old Office document: save it as CSV"}};
@@ -32,6 +31,7 @@ Compression compression_of(std::string_view start) {
   if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\x50\x2A\x4D\x18")) {
     return Compression::kZstd;
   }
+  if (start.starts_with("\xFD\x37zXZ")) return Compression::kXz;
   if (start.starts_with("\x04\x22\x4D\x18")) return Compression::kLz4;
   if (start.starts_with("BZh") && start.size() == kMagicBytes &&
       (start.ends_with("1AY&SY") || start.ends_with("\x17rE8P\x90"))) {
@@ -122,8 +122,8 @@ bool has_line_in_header(std::string_view text) {
 /// For a name that does not tell: lines, unless the options speak of a table.
 Format guess_format(InputFile& file, const ReadOptions& options) {
   if (options.delimiter || !options.has_header) return Format::kCsv;
-  if (!options.column) return Format::kText;
-  if (is_same_name(*options.column, "line") && !has_line_in_header(file.unread()))
+  if (options.columns.empty() || options.record_start) return Format::kText;
+  if (is_same_name(options.columns[0], "line") && !has_line_in_header(file.unread()))
     return Format::kText;
   return fields::trimmed(file.unread()).starts_with('{') ? Format::kJsonLines : Format::kCsv;
 }

@@ -53,9 +53,11 @@ InputTable::InputTable(std::vector<InputPath> paths, ReadOptions options, std::s
       choose_use_(std::move(choose_use)),
       partitions_(find_partition_columns(paths_)) {
   const bool has_columns = open_next();
-  schema_ = has_columns
-                ? reader_->schema()
-                : arrow::schema({arrow::field(options_.column.value_or("line"), arrow::utf8())});
+  arrow::FieldVector named;
+  for (const std::string& name :
+       options_.columns.empty() ? std::vector<std::string>{"line"} : options_.columns)
+    named.push_back(arrow::field(name, arrow::utf8()));
+  schema_ = has_columns ? reader_->schema() : arrow::schema(named);
   head_ = file_head_;
   first_name_ = file_->name();
   std::erase_if(partitions_, [&](const PartitionColumn& partition) {
@@ -102,9 +104,13 @@ SourceUse InputTable::choose_use() const {
 }
 
 std::unique_ptr<TableReader> InputTable::open_reader() {
+  if (options_.record_start && file_head_.format != Format::kText) {
+    fail(file_->name(), std::string("--record-start joins lines of text, and this is a table") +
+                            (is_columnar(file_head_.format) ? "" : ": give --input-format text"));
+  }
   switch (file_head_.format) {
     case Format::kParquet: return read_parquet(*file_, options_);
-    case Format::kArrow: return read_arrow(*file_);
+    case Format::kArrow: return read_arrow(*file_, options_);
     case Format::kCsv:
     case Format::kTsv: return read_delimited(*file_, options_, file_head_);
     case Format::kJsonLines:
@@ -112,7 +118,7 @@ std::unique_ptr<TableReader> InputTable::open_reader() {
         return read_whole_objects(*file_, options_, file_head_);
       if (json_columns_.columns().empty() && file_->can_reopen()) survey_json_files();
       return read_json_lines(*file_, options_, json_columns_, file_head_);
-    default: return read_lines(*file_, options_, file_head_);
+    default: return read_records(*file_, options_, file_head_);
   }
 }
 
@@ -161,9 +167,16 @@ void InputTable::match_columns() {
   }
 }
 
+const SourcedRows* InputTable::peek() {
+  if (!ahead_) ahead_ = next();
+  return ahead_ ? &*ahead_ : nullptr;
+}
+
 std::optional<SourcedRows> InputTable::next() {
+  if (ahead_) return std::exchange(ahead_, std::nullopt);
   while (reader_) {
-    std::optional<NumberedRows> rows = reader_->next();
+    std::optional<NumberedRows> rows =
+        std::exchange(skips_file_, false) ? std::nullopt : reader_->next();
     if (!rows) {
       if (open_next()) match_columns();
       continue;

@@ -44,6 +44,10 @@ class InputTable {
 
   /// Nothing at the end.
   std::optional<SourcedRows> next();
+  /// What `next` will give, or null.
+  const SourcedRows* peek();
+  /// Leaves the rest of the last rows' file unread.
+  void skip_file() { skips_file_ = true; }
 
  private:
   /// Skips files that have no columns. Returns false after the last.
@@ -71,6 +75,8 @@ class InputTable {
   std::unique_ptr<TableReader> reader_;
   std::vector<int> places_;  // of the table's columns among the file's
   bool is_spelt_as_first_ = true;
+  bool skips_file_ = false;
+  std::optional<SourcedRows> ahead_;
 };
 
 }  // namespace harrow::files

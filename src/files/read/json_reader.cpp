@@ -23,13 +23,17 @@ struct JsonType {
 };
 
 bool is_matched(const JsonColumns::Column& column, const ReadOptions& options) {
-  return options.column && is_same_name(column.key, *options.column);
+  return std::ranges::any_of(options.columns,
+                             [&](const auto& name) { return is_same_name(column.key, name); });
 }
 
 /// The plainest type that loses nothing.
 JsonType type_for(const JsonColumns::Column& column, const ReadOptions& options) {
   if (is_matched(column, options) && (column.kinds & ~kJsonString) == 0)
     return {arrow::utf8(), kAnyKind};
+  if (std::ranges::any_of(options.columns,
+                          [&](const auto& path) { return is_within(path, column.key); }))
+    return {arrow::extension::json(), kAnyKind};
   if (column.kinds == kJsonString) return {arrow::utf8(), kJsonString};
   if (column.kinds != kJsonNull && !options.keeps_json_spelling) {
     for (const JsonType& plain : {JsonType{arrow::boolean(), kJsonBoolean},
@@ -48,7 +52,8 @@ class JsonReader final : public TableReader {
         lines_(file),
         objects_(file.name()),
         columns_(columns),
-        use_(options.source_use) {
+        use_(options.source_use),
+        needs_every_key_(options.passes_columns_on && use_ != SourceUse::kAlone) {
     lines_.skip(options.skip_rows, use_ != SourceUse::kNone ? &head : nullptr);
     while (columns.columns().empty() && load_lines()) {
       for (const Line& line : loaded_) {
@@ -63,17 +68,20 @@ class JsonReader final : public TableReader {
       fields.push_back(arrow::field(column.key, types_.back().type));
     }
     schema_ = arrow::schema(fields);
-    const std::vector<int> named =
-        options.column ? columns_named(*schema_, *options.column) : std::vector<int>();
-    if (named.size() == 1 && !holds_text(*types_[named[0]].type)) also_as_text_ = named[0];
+    is_needed_ = needed_columns(options, schema_->field_names());
+    for (const std::string& name : options.columns) {
+      const std::vector<int> named = columns_named(*schema_, name);
+      if (named.size() == 1 && !holds_text(*types_[named[0]].type))
+        also_as_text_.push_back(named[0]);
+    }
   }
 
   std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
 
   std::optional<NumberedRows> next() override {
     if (!load_lines()) return {};
-    // The last is for `also_as_text_`.
-    std::vector<TextColumn> texts(types_.size() + 1);
+    // The last are for `also_as_text_`.
+    std::vector<TextColumn> texts(types_.size() + also_as_text_.size());
     NumberedRows rows;
     if (use_ != SourceUse::kNone) rows.source.emplace().text.reserve(InputFile::kBatchBytes);
     for (; taken_ < loaded_.size() && rows.numbers.size() * texts.size() < kMostCellsInBatch;
@@ -93,7 +101,8 @@ class JsonReader final : public TableReader {
       arrays.push_back(keeps_spelling(i) ? arrow::ExtensionType::WrapArray(types_[i].type, text)
                                          : cast(text, types_[i].type, columns_.columns()[i].key));
     }
-    if (also_as_text_) rows.column_as_text = std::move(texts.back()).finish(arrow::utf8());
+    for (std::size_t next = types_.size(); const std::size_t place : also_as_text_)
+      rows.columns_as_text.emplace(place, std::move(texts[next++]).finish(arrow::utf8()));
     rows.batch = arrow::RecordBatch::Make(schema_, std::ssize(rows.numbers), arrays);
     return rows;
   }
@@ -126,18 +135,19 @@ class JsonReader final : public TableReader {
       if (member.kind == kJsonNull) continue;
       place = columns_.find(member.key, place + 1);
       const bool fits = place < types_.size() && (member.kind & types_[place].kinds) != 0;
-      if (!fits && use_ != SourceUse::kAlone) {
+      if (!fits && needs_every_key_) {
         fail(at_line(file_.name(), line.number),
              "the first lines had no such value under '" + std::string(member.key) +
                  "', and they set a pipe's columns: give a file instead");
       }
-      if (place >= types_.size()) continue;
+      if (place >= types_.size() || !is_needed_[place]) continue;
       if (texts[place].size() > row) {
         fail(at_line(file_.name(), line.number),
              "it has the key '" + std::string(member.key) + "' twice");
       }
       texts[place].append(keeps_spelling(place) ? member.spelling : member.text);
-      if (place == also_as_text_) texts.back().append(member.text);
+      if (const auto also = std::ranges::find(also_as_text_, place); also != also_as_text_.end())
+        texts[types_.size() + (also - also_as_text_.begin())].append(member.text);
     }
     for (TextColumn& text : texts) {
       if (text.size() == row) text.append_null();
@@ -149,8 +159,10 @@ class JsonReader final : public TableReader {
   JsonObjects objects_;
   const JsonColumns& columns_;
   SourceUse use_;
+  bool needs_every_key_;
   std::vector<JsonType> types_;
-  std::optional<std::size_t> also_as_text_;
+  std::vector<bool> is_needed_;  // the others are null
+  std::vector<std::size_t> also_as_text_;
   std::shared_ptr<arrow::Schema> schema_;
   std::vector<Line> loaded_;
   std::size_t taken_ = 0;
@@ -191,7 +203,9 @@ void JsonColumns::survey(InputFile& file, const ReadOptions& options) {
   Lines lines(file);
   lines.skip(options.skip_rows);
   JsonObjects objects(file.name());
-  while (lines.load()) {
+  const auto is_known = [&](const std::string& key) { return places_.contains(key); };
+  const bool may_stop = !options.passes_columns_on && !options.columns.empty();
+  while (!(may_stop && std::ranges::all_of(options.columns, is_known)) && lines.load()) {
     while (const auto line = lines.next()) {
       if (!fields::trimmed(*line).empty()) add(objects.members(*line, lines.count()), file.name());
     }

@@ -3,12 +3,14 @@
 #include <arrow/type.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "files/io/errors.hpp"
 #include "files/io/notices.hpp"
 #include "files/read/lines.hpp"
 #include "files/read/table_reader.hpp"
 #include "files/values/text_column.hpp"
+#include "harrow/regex/prefilter.hpp"
 
 namespace harrow::files {
 namespace {
@@ -17,6 +19,12 @@ namespace {
 constexpr std::size_t kPieceBytes = 64 << 10;
 /// With its padding, this fills a block of the pool.
 constexpr std::size_t kLineBatchBytes = InputFile::kBatchBytes - kPadding;
+
+constexpr std::size_t kMostSiftedBytes = 16 << 20;
+/// Where hits are closer, cutting all the lines is faster.
+constexpr std::size_t kBytesPerHit = 400;
+constexpr std::size_t kFreeHits = 16;
+constexpr std::size_t kBatchesToCutAfterMany = 8;
 
 class LineReader final : public TableReader {
  public:
@@ -29,6 +37,7 @@ class LineReader final : public TableReader {
         schema_(arrow::schema(
             {arrow::field("line", options.binary ? arrow::binary() : arrow::utf8())})) {
     head.has_bare_lines = true;
+    if (options.sought) prefilter_ = std::make_unique<Prefilter>(*options.sought);
     // Lines that are written back and matched all the same are rows like any other.
     if (notes_endings_ && options.wants_every_string && head.format == Format::kText) return;
     lines_.skip(options.skip_rows, notes_endings_ ? &head : nullptr);
@@ -37,27 +46,55 @@ class LineReader final : public TableReader {
   std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
 
   std::optional<NumberedRows> next() override {
-    const std::int64_t before = lines_.count();
     TextColumn column;
-    if (file_.is_regular()) {
-      column.reserve(kLineBatchBytes);
-      for (std::size_t taken = 0;
-           taken + kPieceBytes <= kLineBatchBytes && lines_.load(kPieceBytes);) {
-        taken += take_lines(column);
-      }
-    } else if (lines_.load()) {
-      take_lines(column);
-    }
-    if (column.size() == 0) return {};
+    NumberedRows rows{.first_number = lines_.count() + 1};
+    const bool sifts = prefilter_ && (batches_to_cut_ == 0 || --batches_to_cut_ == 0);
+    if (!lines_.load(file_.is_regular() ? kPieceBytes : InputFile::kBatchBytes)) return {};
+    if (file_.is_regular() && !sifts) column.reserve(kLineBatchBytes);
+    std::size_t taken = 0;
+    do {
+      taken += sifts ? sift_lines(column, rows.numbers) : take_lines(column);
+    } while (file_.is_regular() &&
+             (sifts ? column.bytes() : taken) + kPieceBytes <= kLineBatchBytes &&
+             taken < kMostSiftedBytes && lines_.load(kPieceBytes));
     const auto array = std::move(column).finish(schema_->field(0)->type());
-    return NumberedRows{arrow::RecordBatch::Make(schema_, lines_.count() - before, {array}),
-                        before + 1,
-                        {},
-                        nullptr,
-                        std::exchange(endings_, {})};
+    rows.batch = arrow::RecordBatch::Make(schema_, array->length(), {array});
+    rows.endings = std::exchange(endings_, {});
+    return rows;
   }
 
  private:
+  /// As `take_lines`, but it searches first, and takes only the lines that may have a match.
+  std::size_t sift_lines(TextColumn& column, std::vector<std::int64_t>& numbers) {
+    const std::string_view text = file_.unread().substr(0, file_.unread().rfind('\n') + 1);
+    if (text.empty() || batches_to_cut_ > 0 || !lines_.ends_only_at_feeds() ||
+        !prefilter_->find(text, hits_) || hits_.size() > text.size() / kBytesPerHit + kFreeHits) {
+      if (!text.empty()) batches_to_cut_ = kBatchesToCutAfterMany;
+      std::int64_t number = lines_.count();
+      const std::size_t taken = take_lines(column);
+      while (number < lines_.count()) numbers.push_back(++number);
+      return taken;
+    }
+    if (checks_encoding_) check_encoding(text, lines_.count());
+    std::size_t done = 0;
+    for (const std::uint32_t hit : hits_) {
+      if (hit < done) continue;
+      const auto* feed = static_cast<const char*>(memrchr(&text[done], '\n', hit - done));
+      const std::size_t start = feed == nullptr ? done : feed + 1 - text.data();
+      lines_.pass_over(start - done);
+      const std::string_view line = lines_.next().value_or("");
+      if (notes_endings_ && lines_.whole_line().size() != line.size() + 1) {
+        endings_.resize(column.size(), LineEnding::kLf);
+        endings_.push_back(LineEnding::kCrLf);
+      }
+      column.append(line);
+      numbers.push_back(lines_.count());
+      done = start + lines_.whole_line().size();
+    }
+    lines_.pass_over(text.size() - done);
+    return text.size();
+  }
+
   /// Returns how many of the file's bytes they were.
   std::size_t take_lines(TextColumn& column) {
     const std::int64_t before = lines_.count();
@@ -104,6 +141,9 @@ class LineReader final : public TableReader {
   bool notes_endings_;
   std::vector<LineEnding> endings_;
   std::shared_ptr<arrow::Schema> schema_;
+  std::unique_ptr<Prefilter> prefilter_;
+  std::vector<std::uint32_t> hits_;
+  std::size_t batches_to_cut_ = 0;
 };
 
 }  // namespace

@@ -67,6 +67,11 @@ bool Lines::move_to(TextColumn& column) {
   return is_known_ascii;
 }
 
+void Lines::pass_over(std::size_t bytes) {
+  count_ += static_cast<std::int64_t>(count_feeds(file_.unread().substr(0, bytes)));
+  file_.consume(bytes);
+}
+
 void Lines::skip(std::size_t count, FileHead* head) {
   for (; count > 0 && load(); --count) {
     const std::size_t length = next().value_or("").size();

@@ -27,6 +27,8 @@ class Lines {
   std::string_view whole_line() const { return whole_line_; }
   /// Appends all the lines at hand. Returns true only if they are all ASCII.
   bool move_to(TextColumn& column);
+  /// Passes over the whole lines in so many bytes of those at hand, which end only at feeds.
+  void pass_over(std::size_t bytes);
   /// The lines go into `head`, if there is one.
   void skip(std::size_t count, FileHead* head = nullptr);
   bool ends_only_at_feeds() const { return !ends_at_returns_; }

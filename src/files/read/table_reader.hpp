@@ -3,6 +3,7 @@
 #include <arrow/type_fwd.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -33,11 +34,14 @@ struct NumberedRows {
   std::shared_ptr<arrow::RecordBatch> batch;
   std::int64_t first_number = 1;
   std::vector<std::int64_t> numbers;  // where they may have gaps
-  /// The text of `ReadOptions::column`, where JSON has other values than strings in it.
-  std::shared_ptr<arrow::Array> column_as_text;
+  /// By place, the text of those of `ReadOptions::columns` in which JSON has other values than
+  /// strings.
+  std::map<int, std::shared_ptr<arrow::Array>> columns_as_text;
   // With a `SourceUse`, one of these tells how the rows were spelt.
   std::vector<LineEnding> endings;  // of bare lines, up to the last that is not LF
   std::optional<SourceText> source;
+  /// By row, where a record has other endings than LF between its lines. Its text has LF for each.
+  std::map<std::int64_t, std::vector<LineEnding>> inner_endings;
 };
 
 /// A file as batches of rows, whose size does not grow with the file.
@@ -62,10 +66,13 @@ class TableReader {
 /// A column `line`.
 std::unique_ptr<TableReader> read_lines(InputFile& file, const ReadOptions& options,
                                         FileHead& head);
+/// Those lines, joined into the records that `options.record_start` begins, if there is one.
+std::unique_ptr<TableReader> read_records(InputFile& file, const ReadOptions& options,
+                                          FileHead& head);
 /// CSV and its like. Every column is text.
 std::unique_ptr<TableReader> read_delimited(InputFile& file, const ReadOptions& options,
                                             FileHead& head);
 std::unique_ptr<TableReader> read_parquet(InputFile& file, const ReadOptions& options);
-std::unique_ptr<TableReader> read_arrow(InputFile& file);
+std::unique_ptr<TableReader> read_arrow(InputFile& file, const ReadOptions& options);
 
 }  // namespace harrow::files

@@ -71,6 +71,15 @@ bool cut_lines_kernel(std::string_view text, Returns returns, Buffer<char>& byte
   return hn::AllFalse(simd::ByteTag(), simd::is_high(seen));
 }
 
+std::size_t count_feeds_kernel(std::string_view text) {
+  const auto* from = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t count = 0;
+  std::size_t at = 0;
+  for (; at + kBlock <= text.size(); at += kBlock)
+    count += std::popcount(places_of('\n', from + at));
+  return count + std::popcount(places_of('\n', from + at) & columns::low_bits(text.size() - at));
+}
+
 bool is_ascii_kernel(std::string_view text) {
   std::uint8_t bits = 0;
   for (const char c : text) bits |= static_cast<std::uint8_t>(c);
@@ -85,11 +94,16 @@ HWY_AFTER_NAMESPACE();
 namespace harrow::files {
 
 HWY_EXPORT(cut_lines_kernel);
+HWY_EXPORT(count_feeds_kernel);
 HWY_EXPORT(is_ascii_kernel);
 
 bool cut_lines(std::string_view text, Returns returns, Buffer<char>& bytes,
                Buffer<std::int32_t>& offsets) {
   return HWY_DYNAMIC_DISPATCH(cut_lines_kernel)(text, returns, bytes, offsets);
+}
+
+std::size_t count_feeds(std::string_view text) {
+  return HWY_DYNAMIC_DISPATCH(count_feeds_kernel)(text);
 }
 
 bool is_ascii(std::string_view text) { return HWY_DYNAMIC_DISPATCH(is_ascii_kernel)(text); }

@@ -16,6 +16,9 @@ enum class Returns : std::uint8_t { kDropped, kKept };
 bool cut_lines(std::string_view text, Returns returns, Buffer<char>& bytes,
                Buffer<std::int32_t>& offsets);
 
+/// The text is padded likewise.
+std::size_t count_feeds(std::string_view text);
+
 bool is_ascii(std::string_view text);
 
 }  // namespace harrow::files

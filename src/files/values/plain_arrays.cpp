@@ -7,6 +7,7 @@
 #include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
 #include <arrow/record_batch.h>
+#include <arrow/scalar.h>
 
 #include "files/io/errors.hpp"
 #include "files/values/read_options.hpp"
@@ -91,6 +92,17 @@ std::shared_ptr<arrow::RecordBatch> empty_batch(const std::shared_ptr<arrow::Sch
 }
 
 /// Arrow cannot filter views, so they go through the type with offsets and back.
+std::shared_ptr<arrow::RecordBatch> with_lines(const arrow::RecordBatch& batch,
+                                               const ArrayPointer& lines) {
+  arrow::ArrayVector columns{lines};
+  for (int i = 1; i < batch.num_columns(); ++i) {
+    const auto value = unwrap(batch.column(i)->GetScalar(0), batch.column_name(i));
+    columns.push_back(
+        unwrap(arrow::MakeArrayFromScalar(*value, lines->length()), batch.column_name(i)));
+  }
+  return arrow::RecordBatch::Make(batch.schema(), lines->length(), columns);
+}
+
 std::shared_ptr<arrow::RecordBatch> filter(const std::shared_ptr<arrow::RecordBatch>& batch,
                                            const std::shared_ptr<arrow::BooleanArray>& kept) {
   if (!kept || kept->true_count() == batch->num_rows()) return batch;

@@ -32,6 +32,11 @@ std::vector<int> columns_named(const arrow::Schema& schema, const std::string& n
 /// Arrow's own `MakeEmpty` fails on an extension type within another type.
 std::shared_ptr<arrow::RecordBatch> empty_batch(const std::shared_ptr<arrow::Schema>& schema);
 
+/// A batch of lines with these in their place. Its other columns come from folders' names, so each
+/// has one value.
+std::shared_ptr<arrow::RecordBatch> with_lines(const arrow::RecordBatch& batch,
+                                               const ArrayPointer& lines);
+
 /// The rows of a batch for which `kept` is true. Without it, all.
 std::shared_ptr<arrow::RecordBatch> filter(const std::shared_ptr<arrow::RecordBatch>& batch,
                                            const std::shared_ptr<arrow::BooleanArray>& kept);

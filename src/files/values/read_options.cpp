@@ -41,4 +41,22 @@ bool is_same_name(std::string_view a, std::string_view b) {
   return lower_case(trimmed_name(a)) == lower_case(trimmed_name(b));
 }
 
+bool is_within(std::string_view path, std::string_view name) {
+  return path.size() > name.size() && path[name.size()] == '.' &&
+         is_same_name(path.substr(0, name.size()), name);
+}
+
+std::vector<bool> needed_columns(const ReadOptions& options,
+                                 const std::vector<std::string>& names) {
+  std::vector<bool> needed(names.size(), options.passes_columns_on || options.columns.empty());
+  for (const std::string& path : options.columns) {
+    bool is_found = false;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (is_same_name(path, names[i]) || is_within(path, names[i])) needed[i] = is_found = true;
+    }
+    if (!is_found) needed.assign(names.size(), true);
+  }
+  return needed;
+}
+
 }  // namespace harrow::files

@@ -94,7 +94,7 @@ class Respelling {
   void append_rows(std::int64_t first, std::int64_t end) {
     for (std::int64_t row = first; row < end; ++row) {
       if (head_.has_bare_lines) {
-        text_ += lines_.GetView(row);
+        append_lines(row);
         text_ += spelling_of(rows_.ending(row));
       } else if (rows_.source) {
         append_record(*rows_.source, row);
@@ -102,6 +102,21 @@ class Respelling {
         append_foreign_cells(row);
       }
     }
+  }
+
+  /// A record that has gained lines ends those as it did its last.
+  void append_lines(std::int64_t row) {
+    std::string_view rest = lines_.GetView(row);
+    if (const auto inner = rows_.inner_endings.find(row); inner != rows_.inner_endings.end()) {
+      const std::vector<LineEnding>& endings = inner->second;
+      for (std::size_t line = 0, end = 0; (end = rest.find('\n')) != std::string_view::npos;
+           ++line) {
+        text_ += rest.substr(0, end);
+        text_ += spelling_of(endings[std::min(line, endings.size() - 1)]);
+        rest.remove_prefix(end + 1);
+      }
+    }
+    text_ += rest;
   }
 
   void append_record(const SourceText& source, std::int64_t row) {

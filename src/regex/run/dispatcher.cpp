@@ -149,7 +149,7 @@ Array run_host_column(const Job& job, const columns::Source& source, Shape shape
 
 Array run_resident_column(const Job& job, const columns::Source& source, Shape shape) {
   Stage stage(job.name);
-  const cuda::Stream stream(cuda::backend_for(job.device, source.place.index), source.place.stream);
+  const cuda::Stream stream(source.place);
   const cuda::ResidentColumn column(stream, source);
   stage.add(column.rows().text_bytes(), column.rows().count);
   cuda::DeviceArray result = job.make_device_worker(stream)(column.rows());

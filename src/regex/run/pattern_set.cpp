@@ -19,6 +19,18 @@ const std::vector<std::string>& PatternSet::group_names(std::size_t index) const
   return (*program_)[index].syntax().group_names;
 }
 
+Array PatternSet::contains(const Column& column, Device device) const {
+  return run_set(*program_, regex::set_contains_operation(), column, device);
+}
+
+Array PatternSet::count(const Column& column, Device device) const {
+  return run_set(*program_, regex::set_count_operation(), column, device);
+}
+
+Array PatternSet::count_each(const Column& column, Device device) const {
+  return run_set(*program_, regex::set_count_each_operation(), column, device);
+}
+
 Array PatternSet::first(const Column& column, Device device) const {
   return run_set(*program_, regex::set_first_operation(), column, device);
 }

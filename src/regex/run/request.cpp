@@ -36,6 +36,9 @@ Operation operation_for(const Request& request, const Syntax& syntax, TextType t
 
 SetOperation operation_for(const Request& request, const SetProgram& set, TextType type) {
   const std::string& name = request.operation;
+  if (name == "contains") return set_contains_operation();
+  if (name == "count") return set_count_operation();
+  if (name == "count_each") return set_count_each_operation();
   if (name == "first") return set_first_operation();
   if (name == "which") return set_which_operation();
   if (name == "extract") return set_extract_operation(set, type);
@@ -44,7 +47,8 @@ SetOperation operation_for(const Request& request, const SetProgram& set, TextTy
   if (name == "redact")
     return set_redact_operation(set, type, request.replacements, {request.literal});
   if (name != "replace")
-    refuse_operation(name, "first, which, extract, spans, replace, hits or redact");
+    refuse_operation(
+        name, "contains, count, count_each, first, which, extract, spans, replace, hits or redact");
   return set_replace_operation(set, type, request.replacements, {request.most, request.literal});
 }
 

@@ -103,8 +103,7 @@ void SetMatcher::verify(std::uint32_t member, const Batch& batch,
 }
 
 bool SetMatcher::verify_at_hits(std::uint32_t member, const Batch& batch) {
-  const bool wants_all =
-      query_.kind == SetQuery::Kind::kLeftmost || query_.kind == SetQuery::Kind::kHits;
+  const bool wants_all = query_.wants_all();
   const auto found = [&](std::uint32_t row, Span match, const HitVerifier::Search& search) {
     const std::uint32_t begin = batch.offsets[row];
     ++found_by_row_[row];
@@ -139,8 +138,7 @@ void SetMatcher::take_in(std::uint32_t member, const MatchTable& table, const Ba
 void SetMatcher::find_words(const Batch& batch) {
   const Stage stage("words", batch.bytes(), batch.rows);
   const WordTable& words = word_rules_->words;
-  const bool wants_all =
-      query_.kind == SetQuery::Kind::kLeftmost || query_.kind == SetQuery::Kind::kHits;
+  const bool wants_all = query_.wants_all();
   next_starts_.assign(set_.size(), 0);
   for (std::uint32_t row = 0; row < batch.rows; ++row) {
     const std::uint32_t begin = batch.offsets[row];
@@ -215,6 +213,17 @@ void SetMatcher::report_hits(std::span<Found> found) {
   sort_by_start(found);
   for (const Found& match : found) {
     if (spans_[match.first_span].start < spans_[match.first_span].end) report(match);
+  }
+}
+
+/// A member's empty matches come in their order among its others.
+void SetMatcher::report_each(std::span<const Found> found) {
+  const Found* last = nullptr;
+  for (const Found& match : found) {
+    const bool is_empty_after_match = last != nullptr && last->member == match.member &&
+                                      spans_[last->first_span].end == spans_[match.first_span].end;
+    if (!is_empty_after_match || !set_.semantics().dropped.after_match) report(match);
+    last = &match;
   }
 }
 
@@ -318,6 +327,8 @@ SetMatches& SetMatcher::run(const Batch& batch) {
       report_leftmost(found, batch);
     } else if (query_.kind == SetQuery::Kind::kHits) {
       report_hits(found);
+    } else if (query_.kind == SetQuery::Kind::kEach) {
+      report_each(found);
     } else {
       report_members(found);
     }

@@ -53,6 +53,7 @@ class SetMatcher {
   void sort_by_row(std::uint32_t rows);
   void report(const Found& found);
   void report_leftmost(std::span<Found> found, const Batch& batch);
+  void report_each(std::span<const Found> found);
   void report_hits(std::span<Found> found);
   void sort_by_start(std::span<Found> found) const;
   bool are_independent(std::span<const Found> found) const;

@@ -19,6 +19,19 @@ void write_members(const SetMatches& matches, ArrayData& integers) {
   append_nonzero(matches.table.counts(), integers.validity);
 }
 
+void write_counts_by_member(const SetProgram& set, const Batch& batch, const SetMatches& matches,
+                            ArrayData& lists) {
+  auto& numbers = lists.children[0].integers;
+  for (std::size_t row = 0, match = 0; row < batch.rows; ++row) {
+    const std::size_t size = batch.is_valid(row) ? set.size() : 0;
+    std::int32_t* counts = numbers.extend(size);
+    std::fill_n(counts, size, 0);
+    for (const std::size_t end = match + matches.table.counts()[row]; match < end; ++match)
+      ++counts[matches.members[match]];
+    lists.offsets.push_back(numbers.size());
+  }
+}
+
 void write_groups(const SetProgram& set, const Batch& batch, const SetMatches& matches,
                   ArrayData& lists) {
   std::size_t total = 0;
@@ -124,6 +137,25 @@ ArrayData struct_with_pattern(std::vector<ArrayData> fields) {
 
 }  // namespace
 
+SetOperation set_contains_operation() {
+  return {"contains",
+          SetOperation::Kind::kContains,
+          {SetQuery::Kind::kFirst},
+          ArrayData::of_booleans()};
+}
+
+SetOperation set_count_operation() {
+  return {
+      "count", SetOperation::Kind::kCount, {SetQuery::Kind::kLeftmost}, ArrayData::of_integers()};
+}
+
+SetOperation set_count_each_operation() {
+  return {"count_each",
+          SetOperation::Kind::kCountEach,
+          {SetQuery::Kind::kEach},
+          ArrayData::list_of(ArrayData::of_integers())};
+}
+
 SetOperation set_first_operation() {
   return {"first", SetOperation::Kind::kFirst, {SetQuery::Kind::kFirst}, ArrayData::of_integers()};
 }
@@ -228,6 +260,12 @@ SetOperation set_byte_spans_operation(SetOperation other) {
 void write_set_result(const SetProgram& set, const SetOperation& operation, const Batch& batch,
                       SetMatches& matches, ArrayData& result) {
   switch (operation.kind) {
+    case SetOperation::Kind::kContains:
+      return append_nonzero(matches.table.counts(), result.booleans);
+    case SetOperation::Kind::kCount:
+      std::ranges::copy(matches.table.counts(), result.integers.extend(batch.rows));
+      return;
+    case SetOperation::Kind::kCountEach: return write_counts_by_member(set, batch, matches, result);
     case SetOperation::Kind::kFirst: return write_members(matches, result);
     case SetOperation::Kind::kWhich:
       append_lists(matches.table.counts(), result);

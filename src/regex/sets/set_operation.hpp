@@ -10,7 +10,17 @@
 namespace harrow::regex {
 
 struct SetOperation {
-  enum class Kind : std::uint8_t { kFirst, kWhich, kExtract, kSpans, kReplace, kByteSpans };
+  enum class Kind : std::uint8_t {
+    kFirst,
+    kWhich,
+    kExtract,
+    kSpans,
+    kReplace,
+    kByteSpans,
+    kContains,
+    kCount,
+    kCountEach
+  };
 
   const char* name;
   Kind kind;
@@ -25,6 +35,9 @@ struct SetOperation {
   bool has_one_template = false;
 };
 
+SetOperation set_contains_operation();
+SetOperation set_count_operation();
+SetOperation set_count_each_operation();
 SetOperation set_first_operation();
 SetOperation set_which_operation();
 SetOperation set_extract_operation(const SetProgram& set, TextType type);

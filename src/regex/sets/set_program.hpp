@@ -55,7 +55,10 @@ struct SetQuery {
     kWhich,       // every pattern that matches
     kLeftmost,    // the matches of the patterns as one alternation
     kHits,        // each pattern's own matches that are not empty, by start and then by pattern
+    kEach,        // all of each pattern's own matches, in no order
   };
+
+  bool wants_all() const { return kind >= Kind::kLeftmost; }
 
   Kind kind;
   /// Each member reports those of them that it has, in the same columns.

@@ -101,7 +101,7 @@ def test_another_encoding_is_noticed_and_can_be_named(run):
 @pytest.mark.parametrize(
     ("content", "says"),
     [
-        (b"\xfd7zXZ\0", "xzcat"),
+        (b"\xfd7zXZ\0", "cut short"),
         (b"PK\x03\x04", "spreadsheet"),
         ("abc".encode("utf-16")[:-1], "not valid UTF-16"),
         (b"\xff\xff\xff\xff\x70\x00", "not an Arrow file or stream"),

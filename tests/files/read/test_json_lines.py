@@ -93,8 +93,9 @@ def test_keys_may_come_late_in_files_but_not_in_a_pipe(run):
     )
     assert output == "source_line,msg,late,last\n200001,b,1,\n1,5,,\n2,,,\n"
     assert "line 200001: the first lines had no such value under 'late'" in run(
-        "grep", "-c", "b", "--column", "msg", stdin=text, status=2
+        "grep", "b", "--column", "msg", "--format", "csv", stdin=text, status=2
     )
+    assert run("grep", "-c", "b", "--column", "msg", stdin=text) == "1\n"
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ TEST_F(Faults, LeakNothingFromADeviceColumn) {
   const Array result = survive_each_fault(
       [&] { return Pattern("^(\\w)=").split(Column(schema, array), {.expand = true}); });
   EXPECT_EQ(result.device(), Device::kSimulated);
-  EXPECT_THAT([&] { result.child(0); }, ThrowsMessage<Error>(HasSubstr("to_host")));
+  EXPECT_THAT([&] { result.child(0).text(0); }, ThrowsMessage<Error>(HasSubstr("to_host")));
   EXPECT_EQ(result.to_host().child(2).text(1), "2");
   schema.release(&schema);
   array.array.release(&array.array);

@@ -153,3 +153,29 @@ def test_documents_are_verified_at_their_hits(seed):
     texts = rng.sample(PERSONAL, 7)
     oracles = [re.compile(text) for text in texts]
     sets.check(harrow.PatternSet(texts), oracles, [*rows, None], [(None, None)])
+
+
+@pytest.mark.parametrize("device", ["cpu", "simulated"])
+@pytest.mark.parametrize("dialect", ["python", "rust", "java"])
+def test_counts_are_those_of_the_spans_and_of_each_member(dialect, device):
+    patterns = [r"\d+", "a", "ab", "b*", r"\brye\b", "(?m)$"]
+    rows = ["ab1 rye 22", None, "", "bb\nab", "a rye 7 " * 150] * 2
+    rules = harrow.PatternSet(patterns, dialect=dialect)
+    alone = zip(
+        *(harrow.count(rows, pattern, dialect=dialect) for pattern in patterns), strict=True
+    )
+    assert rules.count_each(rows, device=device) == [
+        None if c[0] is None else list(c) for c in alone
+    ]
+    assert rules.count(rows, device=device) == [
+        s if s is None else len(s) for s in rules.spans(rows)
+    ]
+    some = harrow.PatternSet(patterns[:3], dialect=dialect)
+    assert some.contains(rows, device=device) == [True, None, False, True, True] * 2
+
+
+def test_each_word_of_a_long_list_is_counted_in_documents():
+    words = [f"seed{i}" for i in range(50)]
+    rows = [" ".join(words[:i] * 30) for i in (3, 50)]
+    rules = harrow.PatternSet([rf"\b{word}\b" for word in words] + [r"d4\d"])
+    assert rules.count_each(rows) == [[30] * 3 + [0] * 48, [30] * 50 + [300]]

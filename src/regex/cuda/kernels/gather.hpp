@@ -191,20 +191,24 @@ struct PackBits {
   }
 };
 
-/// The ones in each part of a bitmap from `PackBits`.
+/// Adds up the ones in a bitmap from `PackBits`, by part.
 struct CountValid {
   static constexpr const char* kName = "count_valid";
   static constexpr std::size_t kWords = 64;
 
   const std::uint32_t* words;
   std::size_t word_count;
-  std::uint32_t* counts;
+  std::uint32_t* total;  // zeroed
+
+  HARROW_INLINE static std::size_t parts_of(std::size_t count) {
+    return (count + kWords - 1) / kWords;
+  }
 
   HARROW_INLINE void operator()(std::size_t part) const {
     std::uint32_t count = 0;
     for (std::size_t i = part * kWords; i < word_count && i < (part + 1) * kWords; ++i)
       count += count_bits(words[i]);
-    counts[part] = count;
+    atomic_add(total, count);
   }
 };
 

@@ -25,6 +25,9 @@ struct SetLaunch : Search {
   std::uint32_t words;  // for each thread: a bit for each atom and each pattern, then the rest
   std::uint32_t threads;
   std::uint32_t* first_row_out_of_steps;
+  // Where each member's matches are counted: zeroed lists, and each row's place in them.
+  std::uint32_t* member_counts;
+  const std::uint64_t* count_lists;
 
   static constexpr std::uint32_t bit_words(std::uint32_t atoms, std::uint32_t members) {
     return (atoms + 31) / 32 + (members + 31) / 32;
@@ -129,7 +132,14 @@ struct MatchSet : SetLaunch {
         const ScratchShape shape = divide_scratch(rest_words - taken, machine);
         FixedScratch own(shape, rest.from(taken).memory, rest.thread, threads);
         Searcher searcher(machine, own);
+        std::uint32_t own_count = 0;
+        std::uint32_t last_end = kUnset;
         const MatchError error = searcher.search(text, [&](std::uint32_t start, std::uint32_t end) {
+          if (member_counts != nullptr) {
+            own_count += end != last_end || !drops_empty_after_match ? 1 : 0;
+            last_end = end;
+            return true;
+          }
           if (is_leftmost) {
             rest[matching++ * kEntryWords] = member;
           } else if (start < end || !lists_hits) {
@@ -138,6 +148,7 @@ struct MatchSet : SetLaunch {
           return lists_hits && count < enough;
         });
         if (error != MatchError::kNone) return error;
+        if (member_counts != nullptr) member_counts[count_lists[row] + member] = own_count;
       }
     }
     return matching == 0 ? MatchError::kNone
@@ -209,6 +220,18 @@ struct MatchSet : SetLaunch {
     } else {
       return backtracker;
     }
+  }
+};
+
+struct SizeCountLists {
+  static constexpr const char* kName = "size_count_lists";
+
+  Bits is_valid;
+  std::uint32_t member_count;
+  std::uint32_t* sizes;
+
+  HARROW_INLINE void operator()(std::size_t row) const {
+    sizes[row] = is_valid(row) ? member_count : 0;
   }
 };
 

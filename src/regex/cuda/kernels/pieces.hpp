@@ -26,15 +26,17 @@ struct Cutter {
   }
 };
 
-/// By slot.
-struct CutGroup : Cutter {
-  static constexpr const char* kName = "cut_group";
+/// By group and slot.
+struct CutGroups : Cutter {
+  static constexpr const char* kName = "cut_groups";
 
-  std::uint32_t column;
+  const std::uint32_t* columns;  // of the match table
 
-  HARROW_INLINE void operator()(std::size_t slot) const {
-    cut(slot, matches.row(slot),
-        matches.is_used(slot) ? Span(matches.span(column, slot)) : Span{kUnset, kUnset});
+  HARROW_INLINE void operator()(std::size_t i) const {
+    const std::uint32_t slot = i % matches.slots;
+    cut(i, matches.row(slot),
+        matches.is_used(slot) ? Span(matches.span(columns[i / matches.slots], slot))
+                              : Span{kUnset, kUnset});
   }
 };
 
@@ -125,17 +127,21 @@ struct HasPlace {
   }
 };
 
-struct CutPlace {
-  static constexpr const char* kName = "cut_place";
+/// By place, from the first's on, and row.
+struct CutPlaces {
+  static constexpr const char* kName = "cut_places";
 
-  HasPlace has_place;
+  HasPlace first;
+  std::size_t rows;
   Rows items;
   Pieces pieces;
 
-  HARROW_INLINE void operator()(std::size_t row) const {
+  HARROW_INLINE void operator()(std::size_t i) const {
+    const std::size_t row = i % rows;
+    const HasPlace has_place{first.lists, static_cast<std::uint32_t>(first.place + i / rows)};
     const std::uint64_t item = has_place.lists[row] + has_place.place;
     const PlainText text = has_place(row) && items.is_valid(item) ? items.text(item) : PlainText{};
-    pieces.set(row, text.bytes, text.size);
+    pieces.set(i, text.bytes, text.size);
   }
 };
 

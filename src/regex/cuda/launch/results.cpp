@@ -14,7 +14,7 @@ struct CharacterIndex {
     const std::size_t strides = surveyed.text_bytes() / kCountedStride;
     const auto counts = stream.allocate<std::uint32_t>(strides);
     stream.for_each(strides, CountCharacters{surveyed, counts.data()});
-    sums = stream.offsets_of(counts.data(), strides).buffer;
+    sums = stream.sums_before(counts.data(), strides);
     rows.before_stride = sums.data();
   }
 
@@ -61,11 +61,8 @@ class ResultWriter {
     }
     if (recipe_.kind == kAllGroups || recipe_.kind == kAllPositions)
       result_.offsets = std::move(matches_.first);
-    if (recipe_.kind == kFirstGroups) {
-      result_.validity = pack_bits(stream_, rows_.count, NonZero{matches_.view.counts});
-    } else if (rows_.is_valid.bytes != nullptr) {
+    if (recipe_.kind != kFirstGroups && rows_.is_valid.bytes != nullptr)
       result_.validity = pack_bits(stream_, rows_.count, rows_.is_valid);
-    }
     return std::move(result_);
   }
 
@@ -116,12 +113,13 @@ class ResultWriter {
   /// `to` is one text, or a struct of them.
   void write_groups(DeviceArray& to) const {
     const std::uint32_t slots = to.size = matches_.view.slots;
-    const PieceList pieces(stream_, slots, Source::of(rows_));
-    for (std::size_t i = 0; i < recipe_.columns.size(); ++i) {
-      stream_.for_each(slots, CutGroup{{rows_, matches_.view, pieces.view()}, recipe_.columns[i]});
-      DeviceArray& text = to.kind == ArrayKind::kText ? to : to.children[i];
-      gather(pieces, text);
-    }
+    const std::size_t count = recipe_.columns.size() * slots;
+    const PieceList pieces(stream_, count, Source::of(rows_));
+    const auto columns = stream_.upload(recipe_.columns.data(), recipe_.columns.size());
+    stream_.for_each(count, CutGroups{{rows_, matches_.view, pieces.view()}, columns.data()});
+    if (to.kind == ArrayKind::kText) return gather(pieces, to);
+    pieces.gather_columns(to, to.children, recipe_.is_unset_null,
+                          &to == &result_ ? matches_.view.counts : nullptr);
   }
 
   void write_spans() {

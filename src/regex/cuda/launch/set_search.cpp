@@ -41,6 +41,7 @@ class SetSearch {
   }
 
   DeviceArray run(const SurveyedRows& rows) {
+    if (operation_.kind >= Kind::kContains) return count(rows);
     DeviceMatches matches = match(rows);
     if (kernel_.lists_hits) stream_.for_each(rows.count, SortHits{matches.view});
     if (operation_.kind == Kind::kReplace) {
@@ -62,10 +63,11 @@ class SetSearch {
 
  private:
   void place_tables(Packer& place) {
-    const Form form = operation_.kind == Kind::kFirst || operation_.kind == Kind::kWhich
-                          ? Form::kAnywhere
-                      : operation_.query.groups.empty() ? Form::kWithoutGroups
-                                                        : Form::kWithGroups;
+    const Form form =
+        operation_.query.kind == SetQuery::Kind::kFirst || operation_.kind == Kind::kWhich
+            ? Form::kAnywhere
+        : operation_.query.groups.empty() ? Form::kWithoutGroups
+                                          : Form::kWithGroups;
     std::vector<CounterMachine> machines;
     machines.reserve(set_.size());
     for (std::uint32_t member = 0; member < set_.size(); ++member)
@@ -98,6 +100,31 @@ class SetSearch {
     allocate_members(matches);
     run_pass(rows, is_by_row ? Pass::kFirstSpan : Pass::kAllSpans, matches.view);
     return matches;
+  }
+
+  /// For the operations that need no spans.
+  DeviceArray count(const SurveyedRows& rows) {
+    const DeviceStage stage(stream_, "backtracker", rows.text_bytes(), rows.count);
+    DeviceArray result(operation_.result, stream_.backend());
+    result.size = rows.count;
+    auto counts = stream_.filled<std::uint32_t>(rows.count);
+    if (operation_.kind == Kind::kCountEach) {
+      stream_.for_each(rows.count,
+                       SizeCountLists{rows.is_valid, kernel_.member_count, counts.data()});
+      Offsets lists = stream_.offsets_of(counts.data(), rows.count);
+      DeviceArray& items = result.children[0];
+      items.values = stream_.filled<std::uint32_t>(items.size = lists.total);
+      result.offsets = std::move(lists.buffer);
+      kernel_.member_counts = items.values.as<std::uint32_t>();
+      kernel_.count_lists = result.offsets.as<std::uint64_t>();
+    }
+    const bool is_presence = operation_.kind == Kind::kContains;
+    run_pass(rows, is_presence ? Pass::kPresence : Pass::kCount, {.counts = counts.data()});
+    if (is_presence) result.values = pack_bits(stream_, rows.count, NonZero{counts.data()});
+    if (operation_.kind == Kind::kCount) result.values = std::move(counts);
+    if (rows.is_valid.bytes != nullptr)
+      result.validity = pack_bits(stream_, rows.count, rows.is_valid);
+    return result;
   }
 
   void allocate_members(DeviceMatches& matches) const {

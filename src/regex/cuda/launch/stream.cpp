@@ -23,12 +23,29 @@ void tally_launch(std::string_view kernel) {
   ++found->second;
 }
 
+Memory::Memory(Backend& backend, SharedAllocator allocator, StreamHandle stream, std::size_t bytes)
+    : data_(allocator ? allocator->allocate(bytes, stream) : backend.allocate(bytes, stream)),
+      owner_{&backend, std::move(allocator), stream, bytes} {}
+
+Memory::~Memory() {
+  if (owner_.allocator) {
+    owner_.allocator->free(data_, owner_.bytes, owner_.stream);
+  } else if (owner_.backend != nullptr) {
+    owner_.backend->free(data_, owner_.stream);
+  }
+}
+
+DeviceBuffer<std::uint64_t> Stream::sums_before(const std::uint32_t* lengths,
+                                                std::size_t count) const {
+  DeviceBuffer<std::uint64_t> sums = allocate<std::uint64_t>(count + 1);
+  backend_.fill(sums.data(), 0, sizeof(std::uint64_t), handle_);
+  if (count > 0) backend_.running_sums(lengths, sums.data() + 1, count, handle_);
+  return sums;
+}
+
 Offsets Stream::offsets_of(const std::uint32_t* lengths, std::size_t count) const {
-  DeviceBuffer<std::uint64_t> offsets = allocate<std::uint64_t>(count + 1);
-  backend_.fill(offsets.data(), 0, sizeof(std::uint64_t), handle_);
-  if (count == 0) return {std::move(offsets), 0};
-  backend_.running_sums(lengths, offsets.data() + 1, count, handle_);
-  const std::uint64_t total = read(offsets.data() + count);
+  DeviceBuffer<std::uint64_t> offsets = sums_before(lengths, count);
+  const std::uint64_t total = count > 0 ? read(offsets.data() + count) : 0;
   return {std::move(offsets), total};
 }
 

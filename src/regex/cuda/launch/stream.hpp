@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "columns/source.hpp"
 #include "harrow/regex/stages.hpp"
 #include "regex/cuda/launch/launch_planner.hpp"
 #include "regex/cuda/runtime/backend.hpp"
@@ -12,24 +13,27 @@
 
 namespace harrow::regex::cuda {
 
+using SharedAllocator = std::shared_ptr<const DeviceAllocator>;
+
 /// Device memory, freed in the order of its stream.
 class Memory {
  public:
   Memory() = default;
-  Memory(Backend& backend, StreamHandle stream, std::size_t bytes)
-      : backend_(&backend), stream_(stream), data_(backend.allocate(bytes, stream)) {}
-  Memory(Memory&& other) noexcept
-      : backend_(other.backend_),
-        stream_(other.stream_),
-        data_(std::exchange(other.data_, nullptr)) {}
+  /// From the backend's pool, unless there is an allocator.
+  Memory(Backend& backend, SharedAllocator allocator, StreamHandle stream, std::size_t bytes);
+  Memory(Memory&& other) noexcept { *this = std::move(other); }
   Memory& operator=(Memory&& other) noexcept {
-    std::swap(backend_, other.backend_);
-    std::swap(stream_, other.stream_);
     std::swap(data_, other.data_);
+    std::swap(owner_, other.owner_);
     return *this;
   }
-  ~Memory() {
-    if (data_ != nullptr) backend_->free(data_, stream_);
+  ~Memory();
+
+  /// It from this byte on, for an array that lives no longer.
+  Memory borrow(std::size_t skipped = 0) const {
+    Memory part;
+    part.data_ = as<std::uint8_t>() + skipped;
+    return part;
   }
 
   template <class T>
@@ -37,12 +41,18 @@ class Memory {
     return static_cast<T*>(data_);
   }
   /// Once its stream's work is done, it may outlive that stream.
-  void leave_stream() { stream_ = nullptr; }
+  void leave_stream() { owner_.stream = nullptr; }
 
  private:
-  Backend* backend_ = nullptr;
-  StreamHandle stream_ = nullptr;
+  struct Owner {
+    Backend* backend;  // null if the memory is borrowed
+    SharedAllocator allocator;
+    StreamHandle stream;
+    std::size_t bytes;
+  };
+
   void* data_ = nullptr;
+  Owner owner_{};
 };
 
 template <class T>
@@ -59,15 +69,21 @@ struct Offsets {
 /// One call's queue of work on a device.
 class Stream {
  public:
-  Stream(Backend& backend, StreamHandle handle)
-      : backend_(backend), handle_(handle), planner_(launch_table(), backend.properties()) {}
+  Stream(Backend& backend, StreamHandle handle, SharedAllocator allocator = nullptr)
+      : backend_(backend),
+        handle_(handle),
+        allocator_(std::move(allocator)),
+        planner_(launch_table(), backend.properties()) {}
+  explicit Stream(const columns::Place& place)
+      : Stream(backend_for(place.device, place.index), place.stream, place.allocator) {}
 
   Backend& backend() const { return backend_; }
+  const SharedAllocator& allocator() const { return allocator_; }
   const LaunchPlanner& planner() const { return planner_; }
 
   template <class T>
   DeviceBuffer<T> allocate(std::size_t count) const {
-    return {Memory(backend_, handle_, std::max<std::size_t>(count, 1) * sizeof(T))};
+    return {Memory(backend_, allocator_, handle_, std::max<std::size_t>(count, 1) * sizeof(T))};
   }
   template <class T>
   DeviceBuffer<T> filled(std::size_t count, std::uint8_t byte = 0) const {
@@ -87,7 +103,7 @@ class Stream {
       backend_.upload(static_cast<void*>(to), static_cast<const void*>(values), count * sizeof(T),
                       handle_);
   }
-  /// This and the next two wait for the work that is queued.
+  /// This and the next three wait for the work that is queued.
   template <class T>
   void download(T* to, const T* from, std::size_t count) const {
     download_bytes(to, from, count * sizeof(T));
@@ -98,12 +114,20 @@ class Stream {
     download(&value, from, 1);
     return value;
   }
+  template <class T>
+  std::vector<T> read(const T* from, std::size_t count) const {
+    std::vector<T> values(count);
+    download(values.data(), from, count);
+    return values;
+  }
   void wait() const { backend_.wait(handle_); }
 
   /// Large downloads then pass through this pinned memory, so that several threads can copy at
   /// once.
   void download_through(std::span<std::uint8_t> pinned) { pinned_ = pinned; }
 
+  /// As `offsets_of`, without waiting for their total.
+  DeviceBuffer<std::uint64_t> sums_before(const std::uint32_t* lengths, std::size_t count) const;
   Offsets offsets_of(const std::uint32_t* lengths, std::size_t count) const;
 
   template <class Kernel>
@@ -121,6 +145,7 @@ class Stream {
 
   Backend& backend_;
   StreamHandle handle_;
+  SharedAllocator allocator_;
   LaunchPlanner planner_;
   std::span<std::uint8_t> pinned_;
 };

@@ -45,13 +45,14 @@ ArrayData empty_like(const DeviceArray& array) {
   ArrayData empty(array.kind);
   empty.name = array.name;
   empty.text_type = array.text_type;
+  empty.value_format = array.value_format;
   for (const DeviceArray& child : array.children) empty.children.push_back(empty_like(child));
   return empty;
 }
 
 columns::ExportedBuffers device_buffers(const DeviceArray& array) {
   return {.length = array.size,
-          .null_count = static_cast<std::int64_t>(array.null_count),
+          .null_count = static_cast<std::int64_t>(array.null_count.value_or(0)),
           .validity = array.validity.as<void>(),
           .offsets = array.offsets.as<void>(),
           .values = array.values.as<void>()};
@@ -62,7 +63,7 @@ columns::ExportedBuffers device_buffers(const DeviceArray& array) {
 ArrayData regex::cuda::copy_to_host(const columns::Source& source) {
   const columns::Place& place = source.place;
   if (place.device == Device::kCpu) return join_rows(source);
-  const Stream stream(backend_for(place.device, place.index), place.stream);
+  const Stream stream(place);
   return to_host_data(stream, ResidentColumn(stream, source).copy(),
                       ArrayData::of_text(source.type));
 }
@@ -80,13 +81,13 @@ columns::Source regex::cuda::source_of(const ArrayData& text) {
   return source;
 }
 
-Array Column::copy_to(Device device) const {
+Array Column::copy_to(Device device, std::shared_ptr<const DeviceAllocator> allocator) const {
   const auto text = std::make_shared<const ArrayData>(regex::cuda::copy_to_host(*source_));
   if (device == Device::kAuto)
     device =
         regex::resolve_device(device) == Device::kSimulated ? Device::kSimulated : Device::kCuda;
   if (device == Device::kCpu) return Array(text);
-  const Stream stream(regex::cuda::backend_for(device), nullptr);
+  const Stream stream(regex::cuda::backend_for(device), nullptr, std::move(allocator));
   const auto array = std::make_shared<DeviceArray>(*text, stream.backend());
   array->size = text->size();
   array->byte_count = text->bytes.size();
@@ -98,9 +99,12 @@ Array Column::copy_to(Device device) const {
     array->offsets = stream.upload(text->offsets.data(), text->size() + 1);
   }
   array->null_count = text->validity.count_zeros();
-  if (array->null_count > 0)
-    array->validity = stream.upload(text->validity.words(), (text->size() + 63) / 64);
-  stream.wait();
+  if (array->null_count > 0) {
+    array->validity = stream.filled<std::uint8_t>(regex::cuda::bitmap_bytes(text->size()));
+    stream.upload_to(array->validity.as<std::uint64_t>(), text->validity.words(),
+                     (text->size() + 63) / 64);
+  }
+  array->finish(stream);
   return Array(std::shared_ptr<const DeviceArray>(array));
 }
 
@@ -110,10 +114,47 @@ ArrayKind Array::kind() const { return on_device_ ? on_device_->kind : data_->ki
 
 std::size_t Array::size() const { return on_device_ ? on_device_->size : data_->size(); }
 
+std::size_t Array::null_count() const {
+  return on_device_ ? on_device_->null_count.value_or(0) : data_->validity.count_zeros();
+}
+
+std::string_view Array::name() const { return on_device_ ? on_device_->name : data_->name; }
+
+std::size_t Array::child_count() const {
+  return on_device_ ? on_device_->children.size() : data_->children.size();
+}
+
+Array Array::child(std::size_t index) const {
+  if (on_device_)
+    return Array(std::shared_ptr<const DeviceArray>(on_device_, &on_device_->children.at(index)));
+  return Array(std::shared_ptr<const ArrayData>(data_, &data_->children.at(index)));
+}
+
+Array Array::copy_as_bytes() const {
+  const bool has_bits = kind() == ArrayKind::kBoolean;
+  if (!on_device_ || !(has_bits || kind() == ArrayKind::kInteger || kind() == ArrayKind::kValues))
+    throw Error("the array does not hold booleans or numbers on a device");
+  const Stream stream(*on_device_->backend, nullptr, on_device_->allocator);
+  const auto copy = std::make_shared<DeviceArray>(on_device_->borrow());
+  copy->source = on_device_;
+  copy->kind = ArrayKind::kValues;
+  copy->value_format = has_bits                        ? columns::ValueFormat{"C", 1}
+                       : kind() == ArrayKind::kInteger ? columns::ValueFormat{"i", 4}
+                                                       : on_device_->value_format;
+  copy->byte_count = size() * copy->value_format.width;
+  copy->values = stream.allocate<std::uint8_t>(copy->byte_count);
+  stream.for_each(copy->byte_count,
+                  regex::cuda::CopyAsBytes{on_device_->values.as<std::uint8_t>(), has_bits,
+                                           copy->values.as<std::uint8_t>()});
+  copy->finish(stream);
+  return Array(std::shared_ptr<const DeviceArray>(copy));
+}
+
 Array Array::to_host() const {
   if (!on_device_) return *this;
   return Array(std::make_shared<const ArrayData>(
-      to_host_data(Stream(*on_device_->backend, nullptr), *on_device_, empty_like(*on_device_))));
+      to_host_data(Stream(*on_device_->backend, nullptr, on_device_->allocator), *on_device_,
+                   empty_like(*on_device_))));
 }
 
 void Array::export_to(ArrowSchema& schema, ArrowDeviceArray& array) const {
@@ -121,7 +162,11 @@ void Array::export_to(ArrowSchema& schema, ArrowDeviceArray& array) const {
   if (!on_device_) return export_to(schema, array.array);
   array.device_id = on_device_->backend->index();
   array.device_type = device() == Device::kCuda ? ARROW_DEVICE_CUDA : ARROW_DEVICE_EXT_DEV;
-  columns::export_tree(on_device_, device_buffers, schema, array.array);
+  // Memory may be freed only after all its uses, and a consumer does not tell of its streams.
+  const std::shared_ptr<const DeviceArray> lent(
+      on_device_.get(),
+      [kept = on_device_](const DeviceArray* /*same*/) { kept->backend->wait_for_all(); });
+  columns::export_tree(lent, device_buffers, schema, array.array);
 }
 
 }  // namespace harrow

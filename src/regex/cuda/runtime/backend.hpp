@@ -46,6 +46,8 @@ class Backend {
   virtual StreamHandle create_stream() = 0;
   virtual void destroy_stream(StreamHandle stream) noexcept = 0;
   virtual void wait(StreamHandle stream) = 0;
+  /// For the work of every stream, other libraries' too.
+  virtual void wait_for_all() noexcept = 0;
   /// `event` points to a `cudaEvent_t`, as in an `ArrowDeviceArray`.
   virtual void queue_after(void* event, StreamHandle stream) = 0;
 

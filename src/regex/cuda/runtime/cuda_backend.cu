@@ -148,6 +148,10 @@ class CudaBackend final : public Backend {
     const OnCard on_card(index_);
     check(cudaStreamSynchronize(of(stream)), "work on the CUDA device failed");
   }
+  void wait_for_all() noexcept override {
+    const OnCard on_card(index_);
+    check_quietly(cudaDeviceSynchronize());
+  }
   void queue_after(void* event, StreamHandle stream) override {
     const OnCard on_card(index_);
     check(cudaStreamWaitEvent(of(stream), *static_cast<cudaEvent_t*>(event)),

@@ -6,6 +6,7 @@
 #include "regex/cuda/kernels/backtrack.hpp"
 #include "regex/cuda/kernels/count_rows.hpp"
 #include "regex/cuda/kernels/dfa_pieces.hpp"
+#include "regex/cuda/kernels/fields.hpp"
 #include "regex/cuda/kernels/finish_matches.hpp"
 #include "regex/cuda/kernels/hits.hpp"
 #include "regex/cuda/kernels/import.hpp"
@@ -16,6 +17,7 @@
 #include "regex/cuda/kernels/step_rows.hpp"
 #include "regex/cuda/kernels/stray_marks.hpp"
 #include "regex/cuda/kernels/stretches.hpp"
+#include "regex/cuda/kernels/text_table.hpp"
 
 namespace harrow::regex::cuda {
 
@@ -55,19 +57,20 @@ struct KernelList {
   }
 };
 
-using AllKernels =
-    KernelList<SurveyRows, ScanLiterals, DfaRows, DfaPieces, StepRows, StepLongRows, FinishMatches,
-               CountRows, Backtrack, MatchSet<false>, MatchSet<true>, ForEach<CountMemberGroups>,
-               ForEach<CutGroupLists>, ForEach<QueueCandidates>, ForEach<CountStretches>,
-               ForEach<CutStretches>, ForEach<CloseStretches>, ForEach<SettleLongRows>,
-               ForEach<QueueMatchingRows>, ForEach<LimitCounts>, ForEach<KeepMatches>,
-               ForEach<CutGroup>, ForEach<CountRowPieces>, ForEach<CutRows>, ForEach<PickOffsets>,
-               ForEach<CutPlace>, ForEach<CutViews>, ForEach<CutDictionary>, ForEach<CutWholeRows>,
-               ForEach<IndexPieces>, GatherPieces, ForEach<NarrowOffsets>, ForEach<CountCharacters>,
-               ForEach<MeasureStarts>, ForEach<WriteSpans>, ForEach<PackBits<Bits>>,
-               ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>, ForEach<PackBits<HasPlace>>,
-               ForEach<PackBits<NotNegative>>, ForEach<CountValid>, ForEach<SortHits>,
-               ForEach<MergeHits>, ForEach<MarkCounted>, ForEach<CountCounted>,
-               ForEach<KeepCounted>, ForEach<FindStrayMarks>, ForEach<SortOutStrayRows>>;
+using AllKernels = KernelList<
+    SurveyRows, ScanLiterals, DfaRows, DfaPieces, StepRows, StepLongRows, FinishMatches, CountRows,
+    Backtrack, MatchSet<false>, MatchSet<true>, ForEach<CountMemberGroups>, ForEach<CutGroupLists>,
+    ForEach<QueueCandidates>, ForEach<CountStretches>, ForEach<CutStretches>,
+    ForEach<CloseStretches>, ForEach<SettleLongRows>, ForEach<QueueMatchingRows>,
+    ForEach<LimitCounts>, ForEach<KeepMatches>, ForEach<CutGroups>, ForEach<CountRowPieces>,
+    ForEach<CutRows>, ForEach<PickOffsets>, ForEach<CutPlaces>, ForEach<CutViews>,
+    ForEach<CutDictionary>, ForEach<CutWholeRows>, ForEach<IndexPieces>, GatherPieces,
+    ForEach<NarrowOffsets>, ForEach<CountCharacters>, ForEach<MeasureStarts>, ForEach<WriteSpans>,
+    ForEach<PackBits<Bits>>, ForEach<PackBits<NonZero>>, ForEach<PackBits<Pieces>>,
+    ForEach<PackBits<HasPlace>>, ForEach<PackBits<NotNegative>>, ForEach<CountValid>,
+    ForEach<SortHits>, ForEach<MergeHits>, ForEach<MarkCounted>, ForEach<CountCounted>,
+    ForEach<KeepCounted>, ForEach<FindStrayMarks>, ForEach<SortOutStrayRows>, ForEach<MarkColumns>,
+    ForEach<SplitOffsets>, ForEach<CutFields>, ForEach<ConvertFields>, ForEach<CountValidFields>,
+    ForEach<CopyAsBytes>, ForEach<SizeCountLists>>;
 
 }  // namespace harrow::regex::cuda

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "harrow/regex/error.hpp"
 #include "regex/cuda/runtime/kernel_list.hpp"
@@ -50,7 +51,13 @@ class SimulatedBackend final : public Backend {
 
   StreamHandle create_stream() override { return allocate(1, nullptr); }
   void destroy_stream(StreamHandle stream) noexcept override { free(stream, nullptr); }
-  void wait(StreamHandle /*stream*/) override { may_fail("wait for the device"); }
+  void wait(StreamHandle /*stream*/) override {
+    ++simulator_controls().waits;
+    may_fail("wait for the device");
+  }
+  void wait_for_all() noexcept override {
+    if (simulator_controls().foreign_work) std::exchange(simulator_controls().foreign_work, {})();
+  }
   void queue_after(void* /*event*/, StreamHandle /*stream*/) override {
     may_fail("wait for an event");
   }
@@ -64,8 +71,9 @@ class SimulatedBackend final : public Backend {
     }
     auto* memory = new std::uint8_t[bytes];
     std::fill_n(memory, bytes, kGarbage);
-    controls.bytes_in_use += static_cast<std::int64_t>(bytes);
     const std::scoped_lock lock(mutex_);
+    controls.most_bytes_in_use = std::max<std::int64_t>(
+        controls.most_bytes_in_use, controls.bytes_in_use += static_cast<std::int64_t>(bytes));
     sizes_[memory] = bytes;
     return memory;
   }
@@ -86,6 +94,7 @@ class SimulatedBackend final : public Backend {
     std::memcpy(to, from, bytes);
   }
   void download(void* to, const void* from, std::size_t bytes, StreamHandle stream) override {
+    ++simulator_controls().waits;
     upload(to, from, bytes, stream);
   }
   void fill(void* to, std::uint8_t byte, std::size_t bytes, StreamHandle /*stream*/) override {
@@ -94,6 +103,7 @@ class SimulatedBackend final : public Backend {
   }
   void running_sums(const std::uint32_t* values, std::uint64_t* sums, std::size_t count,
                     StreamHandle /*stream*/) override {
+    ++simulator_controls().launches;
     may_fail("launch a scan");
     std::inclusive_scan(values, values + count, sums, std::plus(), std::uint64_t{0});
   }
@@ -102,6 +112,7 @@ class SimulatedBackend final : public Backend {
               StreamHandle /*stream*/) override {
     const KernelEntry& entry = kKernels.at(kernel);
     const std::string action = std::string("launch the kernel ") + entry.name;
+    ++simulator_controls().launches;
     may_fail(action);
     if (shape.grid == 0 || shape.block == 0 || shape.block % kWarp != 0 ||
         shape.block > kLargestBlock || shape.shared_bytes > properties_.shared_bytes_per_block) {

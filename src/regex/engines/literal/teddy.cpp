@@ -1,7 +1,7 @@
 // Each load that waits for memory holds a place in the processor's queue, and one across two lines
 // holds two. A test with three such loads a line reads at two thirds of the memory's speed. So the
-// text is first screened for a single literal, or a byte that all share, with a cheaper test, whose first load is aligned, and
-// only the groups of blocks that pass get the full one, from the cache.
+// text is first screened for a single literal, or a byte that all share, with a cheaper test, whose
+// first load is aligned, and only the groups of blocks that pass get the full one, from the cache.
 #include "regex/engines/literal/teddy.hpp"
 
 #include <algorithm>
