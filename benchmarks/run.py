@@ -15,6 +15,7 @@ import non_ascii
 import prepared_calls
 import pyarrow as pa
 import queries
+import records
 import small_calls
 import variations
 from jobs import ALL_JOBS
@@ -36,6 +37,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Report]] = {
     "memory": memory.measure,
     "parquet": log_to_parquet.measure,
     "grep": grep.measure,
+    "records": records.measure,
 }
 
 

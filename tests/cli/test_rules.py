@@ -167,3 +167,17 @@ def test_a_bad_rule_is_named_with_its_line(run, rules, says):
 def test_other_formats_in_a_txt_file(run, rules):
     Path("rules.txt").write_text(rules)
     assert "this looks like" in run("redact", "--rules", "rules.txt", stdin="a", status=2)
+
+
+def test_two_spellings_of_a_time_fill_one_column(run):
+    rules = [
+        {"name": "epoch", "pattern": r"^(?P<at>\d{10})$", "types": {"at": "timestamp[epoch_s]"}},
+        {"name": "local", "pattern": r"^(?P<at>.{16})$", "types": "at:timestamp[%d.%m.%Y %H:%M]"},
+    ]
+    Path("rules.jsonl").write_text("".join(json.dumps(rule) + "\n" for rule in rules))
+    arguments = ["classify", "--rules", "rules.jsonl", "--format", "csv"]
+    text = "1782900000\n01.07.2026 12:00\n"
+    assert run(*arguments, "--timezone", "Europe/Berlin", stdin=text) == (
+        "rule,at\nepoch,2026-07-01 10:00:00Z\nlocal,2026-07-01 10:00:00Z\n"
+    )
+    assert "--timezone" in run(*arguments, stdin=text, status=2)

@@ -52,6 +52,15 @@ def test_logs_to_typed_parquet(shell, tmp_path):
     assert table["response"].to_pylist()[-2:] == [502, 303]
 
 
+def test_stack_traces_to_typed_parquet(shell, tmp_path):
+    assert shell("examples/parse_java_log.sh").endswith("the gateway: 1\n")
+    _, before, error, _ = pq.read_table(tmp_path / "service.parquet").to_pylist()
+    assert (error["time"] - before["time"]).total_seconds() == 4.407
+    assert (error["source_line"], error["exception"]) == (3, "java.net.SocketTimeoutException")
+    assert error["trace"].endswith("(Wire.java:17)\n\t... 2 more")
+    assert before["trace"] is None
+
+
 def test_user_agents(shell):
     rows = [tuple(line.split()) for line in shell("examples/classify_agents.sh").splitlines()]
     assert rows[0] == ("clientip", "family", "version")

@@ -11,6 +11,20 @@ import harrow
 ROOT = Path(__file__).parents[2]
 # For each built-in definition, text that it matches whole, and then text that it does not.
 SAMPLES = {
+    "JAVACLASS": (["org.example.Shop$1", "Main"], ["org..Shop", "1a"]),
+    "BASE16FLOAT": (["-0x1A.8", ".f"], ["0x", "g"]),
+    "COMMONMAC": (["0a:1B:2c:3d:4e:5f"], ["0a-1b-2c-3d-4e-5f"]),
+    "WINDOWSMAC": (["0a-1B-2c-3d-4e-5f"], ["0a:1b:2c:3d:4e:5f"]),
+    "CISCOMAC": (["0a1b.2c3d.4e5f"], ["0a1b.2c3d"]),
+    "EMAILLOCALPART": (["ann.o'b+x"], ["a@b"]),
+    "URN": (["urn:isbn:0451450523"], ["urn:isbn"]),
+    "TTY": (["/dev/pts/3", "/dev/ttyS0"], ["/dev/null"]),
+    "MONTHNUM2": (["01", "12"], ["1", "13"]),
+    "ISO8601_SECOND": (["07", "60"], ["61"]),
+    "DATESTAMP_RFC822": (["Mon Mar 2 2026 08:01:07 UTC"], ["Mar 2 2026 08:01:07 UTC"]),
+    "DATESTAMP_RFC2822": (["Mon, 02 Mar 2026 08:01:07 +0100"], ["Mon, 02 Mar 2026 08:01:07"]),
+    "DATESTAMP_OTHER": (["Mon Mar  2 08:01:07 UTC 2026"], ["Mon Mar  2 08:01:07 2026"]),
+    "DATESTAMP_EVENTLOG": (["20260302080107"], ["20261302080107"]),
     "WORD": (["été_2"], ["a-b"]),
     "NOTSPACE": (["a-b"], ["a b"]),
     "SPACE": (["", " \t"], ["a"]),

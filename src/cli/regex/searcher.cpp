@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "fields/text.hpp"
+#include "files/io/notices.hpp"
 #include "files/read/identify.hpp"
 #include "files/read/lines.hpp"
 #include "files/values/text_column.hpp"
@@ -33,6 +34,10 @@ std::vector<std::string> given_patterns(const Invocation& invocation) {
       while (const auto line = lines.next()) {
         if (files::first_invalid_byte(*line) != std::string_view::npos)
           files::fail(files::at_line(file.name(), lines.count()), "this is not UTF-8");
+        if (line->empty() && !grep.whole_rows) {
+          files::notify(files::at_line(file.name(), lines.count()),
+                        "a blank line is a pattern that matches every row, as in grep");
+        }
         patterns.emplace_back(*line);
       }
     }
@@ -52,9 +57,18 @@ std::string escaped(std::string_view text) {
   return pattern;
 }
 
-/// For -w and -x. Flags for the whole pattern must stay in front.
-std::string with_bounds(std::string_view pattern, const GrepOptions& grep) {
-  if (!grep.whole_rows && !grep.whole_words) return std::string(pattern);
+/// What stands before and after the pattern, for -x or else -w.
+std::pair<const char*, const char*> bounds_for(const Invocation& invocation) {
+  if (invocation.grep.whole_rows) return {R"(\A)", R"(\z)"};
+  if (invocation.dialect == Dialect::kRe2)
+    throw Error(R"(-w needs lookaround, which RE2 lacks: write \b round the pattern)");
+  if (invocation.dialect == Dialect::kRust) return {R"(\b{start-half})", R"(\b{end-half})"};
+  return {R"((?<!\w))", R"((?!\w))"};
+}
+
+/// Flags for the whole pattern must stay in front.
+std::string with_bounds(std::string_view pattern, const Invocation& invocation) {
+  if (!invocation.grep.whole_rows && !invocation.grep.whole_words) return std::string(pattern);
   std::string flags;
   while (pattern.starts_with("(?")) {
     const std::size_t length = 2 + fields::leading_name(pattern.substr(2)).size();
@@ -63,8 +77,8 @@ std::string with_bounds(std::string_view pattern, const GrepOptions& grep) {
     pattern.remove_prefix(length + 1);
   }
   const char* end_of_comment = flags.find('x') != std::string::npos ? "\n" : "";
-  return fmt::format("{}{}(?:{}{}){}", flags, grep.whole_rows ? R"(\A)" : R"((?<!\w))", pattern,
-                     end_of_comment, grep.whole_rows ? R"(\z)" : R"((?!\w))");
+  const auto [before, after] = bounds_for(invocation);
+  return fmt::format("{}{}(?:{}{}){}", flags, before, pattern, end_of_comment, after);
 }
 
 std::variant<Pattern, PatternSet> compile_search(const Invocation& invocation) {
@@ -88,13 +102,13 @@ std::variant<Pattern, PatternSet> compile_search(const Invocation& invocation) {
     return text.find('(') != std::string::npos;
   };
   if (patterns.size() == 1 || std::ranges::none_of(patterns, has_group)) {
-    return Pattern(with_bounds(fmt::to_string(fmt::join(patterns, "|")), grep), invocation.dialect,
-                   invocation.flags, invocation.limits);
+    return Pattern(with_bounds(fmt::to_string(fmt::join(patterns, "|")), invocation),
+                   invocation.dialect, invocation.flags, invocation.limits);
   }
   std::vector<SetMember> members;
   members.reserve(patterns.size());
   for (const std::string& pattern : patterns)
-    members.push_back({with_bounds(pattern, grep), invocation.flags, invocation.dialect});
+    members.push_back({with_bounds(pattern, invocation), invocation.flags, invocation.dialect});
   return PatternSet(members, invocation.limits);
 }
 

@@ -3,7 +3,6 @@
 #include <arrow/type.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "files/io/errors.hpp"
 #include "files/io/notices.hpp"
@@ -25,6 +24,10 @@ constexpr std::size_t kMostSiftedBytes = 16 << 20;
 constexpr std::size_t kBytesPerHit = 400;
 constexpr std::size_t kFreeHits = 16;
 constexpr std::size_t kBatchesToCutAfterMany = 8;
+
+std::size_t line_start(std::string_view text, std::size_t within) {
+  return text.substr(0, within).rfind('\n') + 1;
+}
 
 class LineReader final : public TableReader {
  public:
@@ -75,14 +78,15 @@ class LineReader final : public TableReader {
       while (number < lines_.count()) numbers.push_back(++number);
       return taken;
     }
-    if (checks_encoding_) check_encoding(text, lines_.count());
+    const std::int64_t lines_before = lines_.count();
+    bool is_known_ascii = true;
     std::size_t done = 0;
     for (const std::uint32_t hit : hits_) {
       if (hit < done) continue;
-      const auto* feed = static_cast<const char*>(memrchr(&text[done], '\n', hit - done));
-      const std::size_t start = feed == nullptr ? done : feed + 1 - text.data();
-      lines_.pass_over(start - done);
+      const std::size_t start = line_start(text, hit);
+      is_known_ascii &= lines_.pass_over(start - done);
       const std::string_view line = lines_.next().value_or("");
+      is_known_ascii &= is_ascii(line);
       if (notes_endings_ && lines_.whole_line().size() != line.size() + 1) {
         endings_.resize(column.size(), LineEnding::kLf);
         endings_.push_back(LineEnding::kCrLf);
@@ -91,7 +95,8 @@ class LineReader final : public TableReader {
       numbers.push_back(lines_.count());
       done = start + lines_.whole_line().size();
     }
-    lines_.pass_over(text.size() - done);
+    is_known_ascii &= lines_.pass_over(text.size() - done);
+    if (checks_encoding_ && !is_known_ascii) check_encoding(text, lines_before);
     return text.size();
   }
 

@@ -67,9 +67,11 @@ bool Lines::move_to(TextColumn& column) {
   return is_known_ascii;
 }
 
-void Lines::pass_over(std::size_t bytes) {
-  count_ += static_cast<std::int64_t>(count_feeds(file_.unread().substr(0, bytes)));
+bool Lines::pass_over(std::size_t bytes) {
+  const auto [feeds, is_known_ascii] = count_feeds(file_.unread().substr(0, bytes));
+  count_ += static_cast<std::int64_t>(feeds);
   file_.consume(bytes);
+  return is_known_ascii;
 }
 
 void Lines::skip(std::size_t count, FileHead* head) {

@@ -28,7 +28,8 @@ class Lines {
   /// Appends all the lines at hand. Returns true only if they are all ASCII.
   bool move_to(TextColumn& column);
   /// Passes over the whole lines in so many bytes of those at hand, which end only at feeds.
-  void pass_over(std::size_t bytes);
+  /// Returns true only if they are all ASCII.
+  bool pass_over(std::size_t bytes);
   /// The lines go into `head`, if there is one.
   void skip(std::size_t count, FileHead* head = nullptr);
   bool ends_only_at_feeds() const { return !ends_at_returns_; }

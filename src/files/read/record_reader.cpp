@@ -71,20 +71,29 @@ class RecordReader final : public TableReader {
     texts.reserve(open_.text.size() + lines.total_values_length() + count);
     records.numbers.reserve(count + 1);
     if (open_.first_line > 0) close_open(records, texts);
+    // Records of one line, which most are, wait to be copied together.
+    std::int64_t copied = first;
+    const auto copy_up_to = [&](std::int64_t end) {
+      texts.append_rows(reinterpret_cast<const char*>(lines.raw_data()),
+                        {lines.raw_value_offsets() + copied, lines.raw_value_offsets() + end + 1});
+      copied = end;
+    };
     for (std::int64_t end = 0; (end = next_start(first + 1)) < count; first = end) {
       check_size(lines.value_offset(end) - lines.value_offset(first) + end - first - 1,
                  rows.number(first));
-      for (std::int64_t line = first; line + 1 < end; ++line) {
-        texts.append_piece(lines.GetView(line));
-        texts.append_piece("\n");
+      if (end > first + 1) {
+        for (copy_up_to(first); copied + 1 < end; ++copied) {
+          texts.append_piece(lines.GetView(copied));
+          texts.append_piece("\n");
+        }
       }
-      texts.append(lines.GetView(end - 1));
       records.numbers.push_back(rows.number(first));
       if (first >= std::ssize(rows.endings)) continue;
       std::vector<LineEnding> endings;
       for (std::int64_t line = first; line < end; ++line) endings.push_back(rows.ending(line));
       note_endings(std::move(endings), records);
     }
+    copy_up_to(first);
     hold(rows, lines, first, count);
   }
 

@@ -71,13 +71,19 @@ bool cut_lines_kernel(std::string_view text, Returns returns, Buffer<char>& byte
   return hn::AllFalse(simd::ByteTag(), simd::is_high(seen));
 }
 
-std::size_t count_feeds_kernel(std::string_view text) {
+FeedCount count_feeds_kernel(std::string_view text) {
   const auto* from = reinterpret_cast<const std::uint8_t*>(text.data());
+  simd::Bytes seen = simd::splat(0);
+  const auto feeds_in = [&](std::size_t at) HWY_ATTR {
+    for (std::size_t i = 0; i < kBlock; i += simd::kByteLanes)
+      seen = hn::Or(seen, simd::load_bytes(from + at + i));
+    return places_of('\n', from + at);
+  };
   std::size_t count = 0;
   std::size_t at = 0;
-  for (; at + kBlock <= text.size(); at += kBlock)
-    count += std::popcount(places_of('\n', from + at));
-  return count + std::popcount(places_of('\n', from + at) & columns::low_bits(text.size() - at));
+  for (; at + kBlock <= text.size(); at += kBlock) count += std::popcount(feeds_in(at));
+  count += std::popcount(feeds_in(at) & columns::low_bits(text.size() - at));
+  return {count, hn::AllFalse(simd::ByteTag(), simd::is_high(seen))};
 }
 
 bool is_ascii_kernel(std::string_view text) {
@@ -102,7 +108,7 @@ bool cut_lines(std::string_view text, Returns returns, Buffer<char>& bytes,
   return HWY_DYNAMIC_DISPATCH(cut_lines_kernel)(text, returns, bytes, offsets);
 }
 
-std::size_t count_feeds(std::string_view text) {
+FeedCount count_feeds(std::string_view text) {
   return HWY_DYNAMIC_DISPATCH(count_feeds_kernel)(text);
 }
 

@@ -16,8 +16,13 @@ enum class Returns : std::uint8_t { kDropped, kKept };
 bool cut_lines(std::string_view text, Returns returns, Buffer<char>& bytes,
                Buffer<std::int32_t>& offsets);
 
+struct FeedCount {
+  std::size_t feeds;
+  bool is_known_ascii;
+};
+
 /// The text is padded likewise.
-std::size_t count_feeds(std::string_view text);
+FeedCount count_feeds(std::string_view text);
 
 bool is_ascii(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <arrow/type_fwd.h>
 
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "columns/bitmap.hpp"
@@ -25,6 +26,12 @@ class TextColumn {
   void append(std::string_view text) {
     append_piece(text);
     offsets_.push_back(static_cast<std::int32_t>(bytes_.size()));
+  }
+  /// Rows that lie side by side in `bytes`, between these offsets.
+  void append_rows(const char* bytes, std::span<const std::int32_t> offsets) {
+    const std::int32_t shift = static_cast<std::int32_t>(bytes_.size()) - offsets.front();
+    append_piece({bytes + offsets.front(), bytes + offsets.back()});
+    for (const std::int32_t end : offsets.subspan(1)) offsets_.push_back(end + shift);
   }
   /// As `cut_lines`.
   bool append_lines(std::string_view text, Returns returns) {

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import lzma
 import random
 from pathlib import Path
 
@@ -27,6 +28,10 @@ SAVED = {
     "zstd of utf-16": pa.compress(TEXT.encode("utf-16"), "zstd", asbytes=True),
     "lz4": pa.compress(TEXT.encode(), "lz4", asbytes=True),
     "bzip2": bz2.compress(TEXT.encode()),
+    "xz": lzma.compress(TEXT.encode()),
+    "xz in two streams": lzma.compress(TEXT[:2].encode())
+    + bytes(8)
+    + lzma.compress(TEXT[2:].encode()),
 }
 
 
