@@ -13,7 +13,7 @@ import pyarrow as pa
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 
-from support.profile_files import DURATION, HOST, Launch, Profile, compressed, report  # noqa: E402
+from support.profile_files import DURATION, HOST, Launch, Profile, compressed, json_split, report  # noqa: E402
 
 PATTERN_WORDS = r"""
     (?: (?P<a> (?<b> (?P=a) (?= (?! (?<= (?<! (?> (?# (?(1) (?(a) (?i) (?x) (?a) (?ms-i: *? +? *+
@@ -127,6 +127,12 @@ def profiles() -> Iterator[bytes]:
         ).encode()
         yield from (bytes(made) + b"--ncu\n" + other for other in (launches, export))
     yield from (bytes(made), launches, compressed(launches), export)
+    rows = [("main step", {"mpi.rank": 1, "iteration#i": 2, "time": 0.5}), ("main", {"time": 2.0})]
+    yield json_split(rows, size="8").encode()
+    yield (
+        '"Kernel Name","Invocations","Metric Name","Metric Unit","Minimum","Maximum","Average"\n'
+        f'"k","4","Duration ({DURATION})","us","1","3","2"\n'
+    ).encode()
 
 
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {

@@ -25,9 +25,9 @@ def kernel_name(index: int) -> str:
     return f"void library::forall<{policy}, {body}>({body}, long)"
 
 
-def profile_of(kernels: int, ranks: int) -> bytes:
-    numbers = random.Random(1)
-    profile = Profile(variant="base")
+def profile_of(kernels: int, ranks: int, seed: int = 0) -> bytes:
+    numbers = random.Random(seed)
+    profile = Profile(variant=seed % 2, size=2 ** (1 + seed % 10))
     for index in range(kernels):
         path, kernel = ["main", f"phase{index % 10}", f"region{index}", API], kernel_name(index)
         for rank in range(ranks):
@@ -50,9 +50,9 @@ def big_profile(folder: Path, scale: int) -> Arguments:
 
 
 def many_profiles(folder: Path, scale: int) -> Arguments:
-    text = profile_of(100, 1)
+    texts = [profile_of(100, 1, seed) for seed in range(50)]
     for index in range(1000 * scale):
-        (folder / f"{index}.cali").write_bytes(text)
+        (folder / f"{index}.cali").write_bytes(texts[index % 50])
     return [folder]
 
 
@@ -75,7 +75,7 @@ def best_times(command: Arguments, repeats: int) -> tuple[float, float]:
     walls, cpus = [], []
     for _ in range(repeats):
         wall, cpu = time.perf_counter(), cpu_seconds()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         walls.append(time.perf_counter() - wall)
         cpus.append(cpu_seconds() - cpu)
     return min(walls), min(cpus)
@@ -99,6 +99,11 @@ def main() -> None:
                 times = [best_times([*command, option], repeats) for option in OUTPUTS.values()]
             figures = "".join(f"{wall:12.2f}{cpu:8.2f}" for wall, cpu in times)
             print(f"{make.__name__:16}{megabytes:8.0f}{figures}", flush=True)
+    with tempfile.TemporaryDirectory() as name:
+        command = [program, "profile", *many_profiles(Path(name), 1)]
+        for options in (["--group-by=variant", "--compare"], ["--model=size"]):
+            wall, cpu = best_times([*command, *options], 9)
+            print(f"many_profiles {' '.join(options)}: {wall:.2f} wall, {cpu:.2f} CPU")
 
 
 if __name__ == "__main__":

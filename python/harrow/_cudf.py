@@ -28,7 +28,8 @@ def import_from_cudf(column: Any) -> _core.Column:
         sys.modules["rmm"].mr.get_current_device_resource()
     )
     # cuDF's lists have only 32-bit offsets.
-    return _core.Column(*column.__arrow_c_device_array__(), current_stream.get(), allocator, True)
+    schema, values = column.__arrow_c_device_array__()
+    return _core.Column(schema, values, current_stream.get(), allocator, True)
 
 
 def _child_names(kind: Any) -> dict[str, Any]:

@@ -282,7 +282,7 @@ int run(int argc, char** argv) {
   for (const CommandText& text : kCommands) app.add_subcommand(text.name, text.summary);
   add_stream_command(app, exit_status);
   ProfileInvocation profile_invocation;
-  add_profile_command(app, profile_invocation);
+  add_profile_command(app, profile_invocation, exit_status);
   app.require_subcommand(0, 1);
   if (!parse(app, argc, argv) || !app.get_subcommands().empty()) return exit_status;
   std::cerr << app.help();

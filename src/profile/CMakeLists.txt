@@ -24,8 +24,19 @@ else()
   include_directories(SYSTEM "${protozero_SOURCE_DIR}/include")
 endif()
 
+find_path(HARROW_BOOST_MATH_INCLUDE_DIR boost/math/statistics/bivariate_statistics.hpp)
+if(HARROW_BOOST_MATH_INCLUDE_DIR)
+  include_directories(SYSTEM "${HARROW_BOOST_MATH_INCLUDE_DIR}")
+else()
+  FetchContent_Declare(boost_math GIT_REPOSITORY https://github.com/boostorg/math.git
+                       GIT_TAG boost-1.85.0 GIT_SHALLOW ON SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(boost_math)
+  include_directories(SYSTEM "${boost_math_SOURCE_DIR}/include")
+  add_compile_definitions(BOOST_MATH_STANDALONE)
+endif()
+
 # The web page, with its style and scripts put in, becomes a string in a header.
-foreach(part page.css common.js chart.js tables.js page.html)
+foreach(part page.css common.js chart.js trends.js tables.js page.html)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS views/page/${part})
   string(MAKE_C_IDENTIFIER ${part} variable)
   file(READ views/page/${part} ${variable})
@@ -47,4 +58,4 @@ target_include_directories(harrow_profile SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY
 target_link_libraries(harrow_profile PRIVATE ${zstd_library} Threads::Threads)
 # Quicker to build than -O3, which has no loops to vectorise here.
 target_compile_options(harrow_profile PRIVATE "$<$<CONFIG:Release>:-O2>")
-harrow_unit_per_folder(harrow_profile)
+harrow_unit_per_folder(harrow_profile ALONE statistics.cpp)

@@ -1,74 +1,15 @@
-// From file names to runs: finding the files, pairing reports with profiles, reading and joining.
+// From files to runs: reading them side by side, and joining each report to its profile.
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <filesystem>
 #include <thread>
-#include <unordered_map>
 
+#include "profile/inputs.hpp"
 #include "profile/join/join.hpp"
 #include "profile/read/readers.hpp"
 
 namespace harrow::profile {
 namespace {
-
-namespace fs = std::filesystem;
-
-std::vector<std::string> expand_folders(const std::vector<std::string>& paths) {
-  std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    std::error_code error;
-    if (!fs::is_directory(path, error)) {
-      files.push_back(path);
-      continue;
-    }
-    const auto first = static_cast<std::ptrdiff_t>(files.size());
-    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-         entry.increment(error)) {
-      if (entry->path().extension() == ".cali") files.push_back(entry->path());
-    }
-    if (error) fail(path, ": ", error.message());
-    if (std::ssize(files) == first) fail(path, ": this folder holds no .cali file");
-    std::sort(files.begin() + first, files.end());
-  }
-  return files;
-}
-
-using Key = std::string (*)(const fs::path&);
-
-/// Each file's report or "", if the key gives every report a profile of its own.
-std::optional<std::vector<std::string>> pair_by(Key key, const std::vector<std::string>& files,
-                                                const std::vector<std::string>& reports) {
-  std::unordered_map<std::string, std::vector<std::size_t>> files_of_key;
-  for (std::size_t i = 0; i < files.size(); ++i) files_of_key[key(files[i])].push_back(i);
-  std::vector<std::string> paired(files.size());
-  for (const std::string& report : reports) {
-    const std::vector<std::size_t>& found = files_of_key[key(report)];
-    if (found.size() != 1 || !paired[found[0]].empty()) return std::nullopt;
-    paired[found[0]] = report;
-  }
-  return paired;
-}
-
-std::vector<std::string> pair_reports(const std::vector<std::string>& files,
-                                      const std::vector<std::string>& reports) {
-  if (reports.empty()) return std::vector<std::string>(files.size());
-  if (std::ranges::count(reports, "") > 0) fail("the name of a report is empty");
-  const Key keys[] = {[](const fs::path& path) {
-                        return fs::absolute(path).lexically_normal().replace_extension().string();
-                      },
-                      [](const fs::path& path) { return path.stem().string(); },
-                      [](const fs::path& path) {
-                        return fs::absolute(path).lexically_normal().parent_path().string();
-                      }};
-  for (const Key key : keys) {
-    if (auto paired = pair_by(key, files, reports)) return std::move(*paired);
-  }
-  if (reports.size() == files.size()) return reports;
-  fail("cannot pair ", counted(reports.size(), "report", "reports"), " with ",
-       counted(files.size(), "profile", "profiles"),
-       ": give one for each in the same order, or give each the name or the folder of its profile");
-}
 
 void attach(Run& run, Report report) {
   report.file = valid_utf8(report.file);
@@ -93,12 +34,9 @@ void require_every_match(const Run& run) {
        run.file, "; the first is launch ", first->launches[0], ": ", first->reason);
 }
 
-Run load_run(const std::string& file, const std::string& report_file, const LoadOptions& options,
-             const SharedPool& pool) {
-  const auto read = [&](const std::string& name) {
-    return read_any(read_file(name), name, pool, options.max_decompressed_bytes);
-  };
-  auto contents = read(file);
+Run load_run(const std::string& file, std::string_view bytes, const std::string& report_file,
+             const LoadOptions& options, const SharedPool& pool) {
+  auto contents = read_any(bytes, file, pool, options.max_decompressed_bytes);
   Run run{.pool = pool};
   if (Report* report = std::get_if<Report>(&contents)) {
     if (!report_file.empty()) fail(file, ": this is a report, so no other can be joined to it");
@@ -110,7 +48,7 @@ Run load_run(const std::string& file, const std::string& report_file, const Load
     run.file = valid_utf8(file);
   }
   if (!report_file.empty()) {
-    contents = read(report_file);
+    contents = read_any(read_file(report_file), report_file, pool, options.max_decompressed_bytes);
     if (!std::holds_alternative<Report>(contents)) {
       fail(report_file, ": line 1: this is a Caliper profile, not a report of Nsight Compute");
     }
@@ -123,29 +61,55 @@ Run load_run(const std::string& file, const std::string& report_file, const Load
   return run;
 }
 
+std::vector<Run> load_file(const std::string& file, const std::string& report_file,
+                           const LoadOptions& options, const SharedPool& pool) {
+  const std::string bytes = read_file(file);
+  std::vector<Run> runs;
+  if (!bytes.starts_with(kParquetMagic)) {
+    runs.push_back(load_run(file, bytes, report_file, options, pool));
+    return runs;
+  }
+  if (!options.read_parquet) fail(file, ": saved runs need LoadOptions::read_parquet");
+  if (!report_file.empty() || options.peak_bandwidth)
+    fail(file, ": saved runs are complete: give reports and the peak when saving them");
+  Table table;
+  try {
+    table = options.read_parquet(bytes);
+  } catch (const Error& error) {
+    fail(file, ": ", error.what());
+  }
+  runs = read_archive(table, file, pool);
+  if (options.strict) std::ranges::for_each(runs, require_every_match);
+  return runs;
+}
+
 }  // namespace
 
 Ensemble Ensemble::load(const std::vector<std::string>& paths, const LoadOptions& options) {
-  const std::vector<std::string> files = expand_folders(paths);
+  std::vector<std::string> files;
+  std::vector<std::string> sources;
+  for (const std::string& path : paths) {
+    std::ranges::move(files_at(path), std::back_inserter(files));
+    sources.resize(files.size(), valid_utf8(path));
+  }
+  std::vector<std::string> given;
+  for (const std::string& path : options.reports)
+    std::ranges::move(reports_at(path), std::back_inserter(given));
   if (files.empty()) fail("there are no files to read");
   const double peak = options.peak_bandwidth.value_or(1);
   if (!std::isfinite(peak) || peak <= 0) fail("the peak bandwidth must be a positive number");
-  const std::vector<std::string> reports = pair_reports(files, options.reports);
-  const bool is_reordered = options.reports.size() == files.size() && options.reports != reports;
+  const std::vector<std::string> reports = pair_reports(files, given);
+  const bool is_reordered = given.size() == files.size() && given != reports;
 
   const auto pool = std::make_shared<TextPool>();
-  std::vector<std::shared_ptr<const Run>> runs(files.size());
+  std::vector<std::vector<Run>> of_file(files.size());
   // Files are taken in order, so the first bad one is always reached and is the one reported.
   std::vector<std::exception_ptr> errors(files.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = 0; (i = next++) < files.size();) {
       try {
-        Run run = load_run(files[i], reports[i], options, pool);
-        if (is_reordered && reports[i] != options.reports[i]) {
-          run.warnings.push_back("paired with " + run.report->file + " by name, not by order");
-        }
-        runs[i] = std::make_shared<const Run>(std::move(run));
+        of_file[i] = load_file(files[i], reports[i], options, pool);
       } catch (...) {
         errors[i] = std::current_exception();
         next = files.size();
@@ -162,6 +126,15 @@ Ensemble Ensemble::load(const std::vector<std::string>& paths, const LoadOptions
   }
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);
+  }
+  std::vector<std::shared_ptr<const Run>> runs;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    for (Run& run : of_file[i]) {
+      run.source = sources[i];
+      if (is_reordered && reports[i] != given[i])
+        run.warnings.push_back("paired with " + run.report->file + " by name, not by order");
+      runs.push_back(std::make_shared<const Run>(std::move(run)));
+    }
   }
   return Ensemble(std::move(runs));
 }

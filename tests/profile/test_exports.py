@@ -109,3 +109,54 @@ def test_details_page(load):
 def test_bad_exports(load, text, problem):
     with pytest.raises(ValueError, match=f"^input: {problem}"):
         load(text)
+
+
+def rows_of(*rows):
+    return "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+
+
+def test_a_summary_rolls_its_invocations_up(load, column):
+    head = ["Kernel Name", "Grid Size", "Invocations", "Metric Name", "Metric Unit"]
+    rows = [
+        ["k", "(1, 1, 1)", 4, DURATION, "us", 2, 3, 2.5],
+        ["k", "(1, 1, 1)", 4, "dram__bytes.sum", "Kbyte", 1, 9, 5],
+        ["k", "(1, 1, 1)", 4, "gpc__cycles_elapsed.max", "cycle", 5, 9, 6],
+        ["k", "(1, 1, 1)", 4, "lts__t_sector_hit_rate.pct", "%", 10, 90, 40],
+        ["k", "(2, 1, 1)", 1, DURATION, "us", 10, 10, 10],
+        ["k", "(2, 1, 1)", 1, "lts__t_sector_hit_rate.pct", "%", 80, 80, 80],
+    ]
+    table = load(rows_of([*head, "Minimum", "Maximum", "Average"], *rows)).nodes()
+    expected = {DURATION: 20_000, "harrow.launches": 5, "dram__bytes.sum": 20_000}
+    expected |= {"gpc__cycles_elapsed.max": 9, "lts__t_sector_hit_rate.pct": 60}
+    assert {name: column(table, name)["k"] for name in expected} == expected
+
+
+def test_a_summary_for_each_nvtx_stack(load, column):
+    head = ["Domain", "Range:PL_Type:PL_Value:CLR_Type:Color:Msg_Type:Msg", "Kernel Name"]
+    head += ["Invocations", "Metric Name", "Metric Unit", "Minimum", "Maximum", "Average"]
+    stack = ' ""main:none:none:none:none:none:none""  ""step:none:none:none:none:none:none"" '
+    rows = [[name, stack, "k", 2, DURATION, "ns", 1, 3, 2] for name in ("<default domain>", "lib")]
+    assert column(load(rows_of(head, *rows)).nodes(), DURATION) == {"main step k": 4}
+
+
+def test_all_details_with_remarks_and_labels_that_repeat(load):
+    head = ["ID", "Kernel Name", "Section Name", "Body Item Label", "Metric Name", "Metric Unit"]
+    text = rows_of(
+        [*head, "Metric Value"],
+        [0, "k", "Speed", "", "Duration", "us", 2],
+        [0, "k", "Load", "Spread", "Active Cycles", "cycle", 1],
+        [0, "k", "Load", "Spread", "Active Cycles", "cycle", 5],
+    )
+    text += '    There is no such link, "it says.\n\n'
+    text += rows_of(
+        [0, "k", "Load", "", "Total (of all) (sm__cycles_active.sum)", "cycle", "6 (1; 5)"]
+    )
+    text += rows_of([0, "k", "Load", "", "Parts (sm__cycles_active.avg)", "cycle", "(1; 5)"])
+    launch = load(text).launches().to_pylist()[0]
+    assert list(launch.items())[7:] == [
+        (DURATION, 2000),
+        ("Load: Spread: Active Cycles", 1),
+        ("Load: Spread: Active Cycles (2)", 5),
+        ("sm__cycles_active.sum", 6),
+        ("sm__cycles_active.avg", None),
+    ]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.profile_files import DURATION, HOST, Launch, Profile, compressed, report
+from support.profile_files import DURATION, HOST, Launch, Profile, compressed, json_split, report
 
 LINES = Path(__file__).with_name("kernel_names.tsv").read_text().splitlines()
 KERNELS = [line.split("\t") for line in LINES[2::9]]
@@ -34,6 +34,11 @@ EXPORT = "".join(
         ),
     ]
 ).encode()
+SUMMARY = (
+    '"Kernel Name","Invocations","Metric Name","Metric Unit","Minimum","Maximum","Average"\n'
+    f'"k","4","Duration ({DURATION})","us","1","3","2"\n'
+).encode()
+SPLIT = json_split([("main step", {"mpi.rank": 1, "time": 0.5}), ("main", {"time": 2})]).encode()
 
 
 def mutate(data, numbers):
@@ -46,7 +51,9 @@ def mutate(data, numbers):
 
 
 @pytest.mark.parametrize(
-    "original", [PROFILE, REPORT, compressed(REPORT), EXPORT], ids=["cali", "rep", "repz", "csv"]
+    "original",
+    [PROFILE, SPLIT, REPORT, compressed(REPORT), EXPORT, SUMMARY],
+    ids=["cali", "json", "rep", "repz", "csv", "summary"],
 )
 def test_mutations(load, original):
     numbers = random.Random(1)
@@ -54,7 +61,7 @@ def test_mutations(load, original):
     for _ in range(400):
         changed = mutate(original, numbers)
         try:
-            runs = load(changed, REPORT) if original is PROFILE else load(PROFILE, changed)
+            runs = load(changed, REPORT) if original in (PROFILE, SPLIT) else load(PROFILE, changed)
         except ValueError as error:
             errors.append(str(error))
             continue

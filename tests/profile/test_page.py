@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+import harrow
 from support.profile_files import DURATION, HOST, Launch, Profile, report
 
 pytestmark = pytest.mark.unsanitized  # the browser would inherit the sanitizers' runtime
@@ -115,3 +116,47 @@ def test_names_stay_text(show, save):
     assert page.text_content("#detail-name") == name
     assert name in page.text_content("#notes")
     assert page.locator("img, b").count() == 0
+
+
+def test_spread_and_heat_map(show, save):
+    for index, seconds in enumerate((1.0, 2.0, 4.0)):
+        save(f"runs/{index}.cali", Profile().add("a", {HOST: seconds}).add("b", {HOST: 1.0}))
+    page = show("runs")
+    low, middle, high, *steady = (
+        float(point.get_attribute("cx")) for point in page.locator("#spread circle").all()
+    )
+    assert high - middle == pytest.approx(2 * (middle - low))
+    assert steady == [middle] * 3
+    cells = page.locator("#heat-map rect").all()
+    assert [float(cell.get_attribute("fill-opacity")) for cell in cells] == [1, 0, 1, 0, 0, 0]
+    assert page.text_content("#heat-map .above") == "runs/2.cali: 4 s, +100%"
+    page.fill("#find", "b")
+    assert page.locator("#heat-map rect").count() == 3
+
+
+def test_model_curves_pass_through_their_points(show, save):
+    for size in (2, 4, 8, 16, 32):
+        save(f"runs/{size}.cali", Profile(size=size).add("main", {HOST: 1.0 + size}))
+    page = show("runs", "--model", "size", "--predict", "32")
+    curve = page.get_attribute("#models polyline", "points").split()
+    heights = sorted(float(dot.get_attribute("cy")) for dot in page.locator("#models circle").all())
+    assert [float(point.split(",")[1]) for point in curve[::-12]] == pytest.approx(heights)
+    assert page.text_content("#table tbody td:last-child") == "1 + 1 * p"
+    assert "main (100%)" in page.text_content("#conclusion")
+
+
+def test_a_time_series_is_drawn(show, save):
+    profile = Profile()
+    for iteration, seconds in enumerate((1.0, 2.0, 4.0)):
+        profile.add("main step", {"iteration#loop": iteration, HOST: seconds})
+    page = show(save("run.cali", profile))
+    assert page.locator("#time-series circle").all_text_contents() == ["0: 1 s", "1: 2 s", "2: 4 s"]
+
+
+def test_it_shows_itself_in_a_notebook(browser, save):
+    runs = harrow.profile.load(save("run.cali", Profile().add(['a"&lt;'], {HOST: 1.0})))
+    page = browser.new_page()
+    page.set_content(runs._repr_html_() + runs.html(statistics=True)._repr_html_())
+    for frame in (page.frame_locator("iframe").first, page.frame_locator("iframe").last):
+        assert frame.locator("#table tbody td").first.text_content() == 'a"&lt;'
+    page.close()

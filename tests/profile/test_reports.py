@@ -106,7 +106,7 @@ def test_every_truncation_is_an_error(load, contents):
         (compressed(REPORT) + b"rubbish!", r"offset \d+: corrupt Zstandard data"),
         (gzip.compress(REPORT, mtime=0), "offset 0: it is compressed by gzip"),
         (b"version https://git-lfs.github.com/spec/v1\n", "offset 0: it is a Git LFS pointer"),
-        (b'{"data": []}', "line 1: it is JSON: .* output.format=cali"),
+        (b'{"data": []}', "line 1: it has no 'nodes': .* json-split"),
         (b"a,b\n1,2\n", "line 1: not a Caliper profile"),
     ],
 )

@@ -1,5 +1,6 @@
 """Writes synthetic Caliper profiles and Nsight Compute reports. Nothing in them was measured."""
 
+import json
 import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -68,6 +69,32 @@ class Profile:
             node = self.node(self.attribute(name, type(value), GLOBAL), value, node)
         text = "\n".join([*self.lines, f"__rec=globals,ref={node}\n"])
         return text.encode(errors="surrogateescape")
+
+
+def json_split(rows: Sequence[tuple[str, Mapping[str, Value]]], **metadata: str) -> str:
+    """Caliper's json-split, with each row on a line of its own from the second on."""
+    columns = list(rows[0][1])
+    nodes: list[dict[str, Value]] = []
+    lines = []
+    for path, values in rows:
+        above: dict[str, int] = {}
+        for name in path.split():
+            node: dict[str, Value] = {"label": name, "column": "path", **above}
+            if node not in nodes:
+                nodes.append(node)
+            above = {"parent": nodes.index(node)}
+        lines.append(json.dumps([*map(values.get, columns), above.get("parent")]))
+    about = [
+        {"is_value": True, **({"attribute.unit": "sec"} if "time" in n else {})} for n in columns
+    ]
+    rest = {
+        "columns": [*columns, "path"],
+        "column_metadata": [*about, {"is_value": False}],
+        "nodes": nodes,
+        **metadata,
+        "origin": "synthetic",
+    }
+    return '{"data": [\n' + ",\n".join(lines) + "\n], " + json.dumps(rest)[1:]
 
 
 def escape(value: Value) -> str:

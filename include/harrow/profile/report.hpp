@@ -20,6 +20,7 @@ struct Launch {
   std::array<std::uint64_t, 3> grid{};
   std::array<std::uint64_t, 3> block{};
   std::vector<Reading> readings;  ///< at most one for a metric
+  std::uint32_t invocations = 1;  ///< in a summary, the launches that the readings cover
 };
 
 struct Report {

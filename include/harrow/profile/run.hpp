@@ -60,6 +60,13 @@ struct Series {
   bool is_from_report = false;
 };
 
+/// A value of a record that belongs to one iteration of a loop, or to a block from that one on.
+struct IterationSample {
+  std::int64_t iteration;
+  std::uint32_t series;  ///< an index into `Run::series`, which holds the total
+  Sample sample;
+};
+
 /// Where launches of one kernel from one NVTX stack belong.
 struct Match {
   std::optional<NodeId> node;
@@ -71,9 +78,11 @@ struct Match {
 
 struct Run {
   std::string file;
+  std::string source;  ///< the file or folder that was named
   Metadata metadata;
   CallTree tree;
   std::vector<Series> series;
+  std::vector<IterationSample> iterations;
   std::vector<std::int32_t> ranks{0};    ///< the MPI ranks, as they first come up
   std::shared_ptr<const Report> report;  ///< null if there is none
   std::vector<Match> matches;            ///< every launch is in exactly one

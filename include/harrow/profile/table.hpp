@@ -27,6 +27,8 @@ struct Table {
   /// A struct array, which Arrow libraries import as a record batch. A field's unit is in its
   /// metadata. The caller releases both structs, which do not depend on this table.
   void export_to(ArrowSchema& schema, ArrowArray& array) const;
+  /// Copies those columns of a valid struct array that are lists of text, int64 or double.
+  static Table import_lists(const ArrowSchema& schema, const ArrowArray& array);
 };
 
 }  // namespace harrow::profile

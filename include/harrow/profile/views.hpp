@@ -14,7 +14,12 @@ struct View {
   bool statistics = false;
   /// If set, the runs are the baseline that this is compared with.
   std::optional<Ensemble> other;
+  std::vector<double> percentiles;  ///< more columns for the statistics
+  std::optional<Scaling> scaling;   ///< if set, each node's model is shown
 };
+
+/// What a reader of the view should know: that it averages runs that differ, or has few sizes.
+std::vector<std::string> view_warnings(const Ensemble& runs, const View& view);
 
 struct TreeStyle {
   std::size_t width = 120;

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/profile/profile_choice.hpp"
 #include "cli/regex/safe_paths.hpp"
 #include "files/io/errors.hpp"
 #include "files/write/table_writer.hpp"
@@ -31,6 +32,7 @@ struct Target {
 };
 
 Target target_of(const ProfileInvocation& invocation) {
+  if (invocation.save) return {Form::kTable, files::Format::kParquet};
   std::string name = invocation.format.value_or("");
   if (!invocation.format) {
     const std::string path = profile::lower_case(invocation.output);
@@ -50,70 +52,24 @@ Target target_of(const ProfileInvocation& invocation) {
   }
 }
 
-std::size_t whole_number(const char* option, const std::string& text) {
-  const auto number = profile::parse<std::size_t>(text);
-  if (!number) fail(option, " takes a whole number, not ", quote(text));
-  return *number;
-}
-
-Ensemble load(const ProfileInvocation& invocation) {
-  profile::LoadOptions options{invocation.reports, invocation.strict};
-  if (invocation.peak_file)
-    options.peak_bandwidth = profile::read_peak_bandwidth(*invocation.peak_file);
-  if (invocation.max_decompressed_bytes) {
-    options.max_decompressed_bytes =
-        whole_number("--max-decompressed-bytes", *invocation.max_decompressed_bytes);
-  }
-  Ensemble runs = Ensemble::load(invocation.files, options);
-  for (const std::string& condition : invocation.conditions) {
-    runs = runs.where(condition);
-    if (runs.runs().empty()) fail("no run is left where ", condition);
-  }
-  for (const std::string& path : invocation.paths) {
-    runs = runs.select(path);
-    const auto has_nodes = [&](const auto& run) {
-      return std::ranges::count(runs.selection(run->tree), true) > 0;
-    };
-    if (std::ranges::none_of(runs.runs(), has_nodes))
-      fail("no node is on the call path ", quote(path));
-  }
-  return runs;
-}
-
-void print_warnings(const Ensemble& runs) {
+void print_lines(const char* kind, std::vector<std::string> lines) {
   constexpr std::size_t kMostPrinted = 20;
-  std::vector<std::string> warnings = runs.warnings();
-  if (warnings.size() > kMostPrinted) {
-    warnings[kMostPrinted - 1] =
-        profile::concat("and ", warnings.size() - kMostPrinted + 1, " more");
-    warnings.resize(kMostPrinted);
+  if (lines.size() > kMostPrinted) {
+    lines[kMostPrinted - 1] = profile::concat("and ", lines.size() - kMostPrinted + 1, " more");
+    lines.resize(kMostPrinted);
   }
-  for (const std::string& warning : warnings)
-    std::fprintf(stderr, "harrow: warning: %s\n", warning.c_str());
+  for (const std::string& line : lines)
+    std::fprintf(stderr, "harrow: %s: %s\n", kind, line.c_str());
 }
 
-/// For a comparison, `runs` becomes its baseline.
-profile::View view_of(const ProfileInvocation& invocation, Ensemble& runs) {
-  profile::View view{invocation.metrics, invocation.group_keys, invocation.statistics};
-  if (invocation.inclusive || invocation.exclusive) {
-    if (view.metrics.empty()) view.metrics = runs.leading_metrics();
-    for (std::string& name : view.metrics) name += invocation.inclusive ? " (inc)" : " (exc)";
-  }
-  if (!invocation.compare) return view;
-  if (invocation.group_keys.empty()) {
-    if (runs.runs().size() != 2) {
-      fail("--compare needs two runs, not ", runs.runs().size(), "; or two groups by --group-by");
-    }
-    view.other = runs.take({1});
-    runs = runs.take({0});
-    return view;
-  }
-  const std::vector<profile::Group> groups = runs.group_by(invocation.group_keys);
-  if (groups.size() != 2)
-    fail("--compare needs two groups, not ", groups.size(), "; --where keeps fewer runs");
-  view.other = groups[1].runs;
-  runs = groups[0].runs;
-  return view;
+bool is_list(const ProfileInvocation& invocation) {
+  return invocation.launches || invocation.metadata || invocation.unmatched || invocation.save ||
+         invocation.time_series || !invocation.correlated.empty();
+}
+
+bool is_summary(const ProfileInvocation& invocation) {
+  return invocation.statistics || invocation.compare || invocation.model ||
+         !invocation.group_keys.empty();
 }
 
 profile::TreeStyle style_of(const ProfileInvocation& invocation, const OutputFile& output) {
@@ -142,9 +98,18 @@ std::pair<const char*, profile::Table> table_of(const ProfileInvocation& invocat
   if (invocation.launches) return {"launches", runs.launches(invocation.metrics)};
   if (invocation.metadata) return {"metadata", runs.metadata()};
   if (invocation.unmatched) return {"unmatched", runs.unmatched()};
+  if (invocation.save) return {"runs", runs.archive()};
+  if (invocation.time_series) return {"time_series", runs.time_series(view.metrics)};
+  if (const auto& names = invocation.correlated; !names.empty()) {
+    if (names.size() != 2) fail("--correlate takes two names, not ", names.size());
+    return {"correlation", runs.correlation(names[0], names[1])};
+  }
+  if (view.scaling) return {"models", runs.models(*view.scaling, view.metrics, view.group_keys)};
   if (view.other) return {"comparison", runs.compare(*view.other, view.metrics)};
   if (invocation.statistics || !invocation.group_keys.empty()) {
-    return {"statistics", runs.statistics(view.metrics, view.group_keys)};
+    return {"statistics", view.percentiles.empty()
+                              ? runs.statistics(view.metrics, view.group_keys)
+                              : runs.statistics(view.metrics, view.group_keys, view.percentiles)};
   }
   return {"nodes", runs.nodes(view.metrics)};
 }
@@ -160,22 +125,19 @@ void write_table(const profile::Table& table, const files::WriteOptions& options
   writer->finish();
 }
 
-void write_result(const ProfileInvocation& invocation, Target target, Ensemble runs,
-                  OutputFile& output) {
-  const profile::View view = view_of(invocation, runs);
+void write_result(const ProfileInvocation& invocation, Target target, const Ensemble& runs,
+                  const profile::View& view, OutputFile& output) {
   const profile::Sink sink = [&](std::string_view text) { output.write(text); };
-  const bool is_list = invocation.launches || invocation.metadata || invocation.unmatched;
-  const bool is_summary =
-      invocation.statistics || invocation.compare || !invocation.group_keys.empty();
   if (target.form == Form::kPage) {
-    if (is_list) fail("the page shows nodes: give another format for this list");
+    if (is_list(invocation) && !invocation.time_series)
+      fail("the page shows nodes: give another format for this list");
     return output.write(draw_page(runs, view));
   }
-  if (target.form == Form::kTree && !is_list)
+  if (target.form == Form::kTree && !is_list(invocation))
     return output.write(draw_tree(runs, view, style_of(invocation, output)));
   if (target.form == Form::kJson && invocation.launches)
     return write_launches_json(runs, invocation.metrics, sink);
-  if (target.form == Form::kJson && !is_list && !is_summary)
+  if (target.form == Form::kJson && !is_list(invocation) && !is_summary(invocation))
     return write_json(runs, view.metrics, sink);
   const auto [name, table] = table_of(invocation, runs, view);
   if (target.form == Form::kJson) return write_json(table, name, sink);
@@ -185,28 +147,47 @@ void write_result(const ProfileInvocation& invocation, Target target, Ensemble r
       output);
 }
 
+/// With those that were found in folders.
+std::vector<std::string> inputs_of(const ProfileInvocation& invocation, const Ensemble& runs) {
+  std::vector<std::string> inputs = invocation.files;
+  inputs.insert(inputs.end(), invocation.reports.begin(), invocation.reports.end());
+  if (invocation.peak_file) inputs.push_back(*invocation.peak_file);
+  for (const auto& run : runs.runs()) {
+    inputs.push_back(run->file);
+    if (run->report) inputs.push_back(run->report->file);
+  }
+  return inputs;
+}
+
 }  // namespace
 
-void run_profile_command(const ProfileInvocation& invocation) {
+int run_profile_command(const ProfileInvocation& invocation) {
   const Target target = target_of(invocation);
   if (invocation.why && target.form != Form::kTree)
     fail("--why explains in plain text, and has no other format");
-  // It could be one of those in a folder.
-  if (invocation.output.ends_with(".cali"))
-    fail(invocation.output, ": this command writes no Caliper profile");
-  refuse_to_replace(invocation.output, invocation.files, "--output");
-  refuse_to_replace(invocation.output, invocation.reports, "--output");
-  if (invocation.peak_file)
-    refuse_to_replace(invocation.output, {*invocation.peak_file}, "--output");
-  const Ensemble runs = load(invocation);
-  OutputFile output(invocation.output);
+  const std::string path = invocation.save.value_or(invocation.output);
+  // It would pass for one of those in a folder.
+  if (path.ends_with(".cali")) fail(path, ": this command writes no Caliper profile");
+  const Ensemble all = load_runs(invocation);
+  refuse_to_replace(path, inputs_of(invocation, all), invocation.save ? "--save" : "--output");
+  Ensemble runs = choose_runs(invocation, all);
+  OutputFile output(path);
   if (invocation.why) {
     output.write(runs.why(whole_number("--why", *invocation.why)));
-  } else {
-    write_result(invocation, target, runs, output);
+    output.commit();
+    return 0;
   }
+  std::vector<std::string> warnings = runs.warnings();
+  const profile::View view = view_of(invocation, runs);
+  const std::vector<std::string> slowdowns = find_slowdowns(invocation, runs, view);
+  write_result(invocation, target, runs, view, output);
   output.commit();
-  if (!invocation.why) print_warnings(runs);
+  const bool shows_means = target.form == Form::kTree || target.form == Form::kPage;
+  if (!is_list(invocation) && (shows_means || is_summary(invocation)))
+    print_lines("warning", view_warnings(runs, view));
+  print_lines("warning", std::move(warnings));
+  print_lines("slower", slowdowns);
+  return slowdowns.empty() ? 0 : 1;
 }
 
 }  // namespace harrow::cli

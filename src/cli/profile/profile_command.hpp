@@ -16,6 +16,8 @@ struct ProfileInvocation {
 
   std::vector<std::string> conditions;
   std::vector<std::string> paths;
+  bool intersection = false;
+  std::vector<std::string> statistic_conditions;
   std::vector<std::string> group_keys;
   std::vector<std::string> metrics;
   bool inclusive = false;
@@ -26,7 +28,15 @@ struct ProfileInvocation {
   bool unmatched = false;
   bool statistics = false;
   bool compare = false;
+  bool time_series = false;
   std::optional<std::string> why;
+  std::optional<std::string> model;
+  std::optional<std::string> save;
+  std::vector<std::string> correlated;
+
+  std::vector<std::string> percentiles;
+  std::optional<std::string> allowed_slowdown;
+  std::optional<std::string> predicted_size;
 
   std::string output = "-";
   std::optional<std::string> format;
@@ -35,6 +45,7 @@ struct ProfileInvocation {
   bool excel = false;
 };
 
-void run_profile_command(const ProfileInvocation& invocation);
+/// Returns the exit status.
+int run_profile_command(const ProfileInvocation& invocation);
 
 }  // namespace harrow::cli

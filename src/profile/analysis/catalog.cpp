@@ -139,6 +139,19 @@ std::vector<Measure> Catalog::leading() const {
   return measures;
 }
 
+std::vector<Measure> Catalog::named_or_first(const MetricNames& names) const {
+  std::vector<Measure> measures = named_or_leading(names);
+  if (names.empty() && !measures.empty()) measures.resize(1);
+  return measures;
+}
+
+Measure Catalog::one(const std::string& name) const {
+  const auto measures = named_or_first(name.empty() ? MetricNames{} : MetricNames{name});
+  if (measures.size() != 1)
+    fail(quote(name), " fits ", measures.size(), " metrics, and one is needed");
+  return measures[0];
+}
+
 MetricNames Ensemble::leading_metrics() const {
   MetricNames names;
   for (const Measure& measure : Catalog(runs_).leading()) names.push_back(measure.name());

@@ -1,26 +1,14 @@
-// Choosing runs by their metadata, and nodes by their call paths.
+// Choosing runs by their metadata, and nodes by their call paths and statistics.
 #include "harrow/profile/ensemble.hpp"
 
 #include <algorithm>
 #include <map>
 
+#include "profile/analysis/summary.hpp"
 #include "profile/text.hpp"
 
 namespace harrow::profile {
 namespace {
-
-const std::string* value_of(const Run& run, std::string_view key) {
-  const std::string* value = find_value(run.metadata, key);
-  return value == nullptr && key == "file" ? &run.file : value;
-}
-
-void require_key(const Ensemble& runs, std::string_view key) {
-  const auto has_key = [&](const auto& run) { return value_of(*run, key) != nullptr; };
-  if (runs.runs().empty() || std::ranges::any_of(runs.runs(), has_key)) return;
-  std::string keys = "file";
-  for (const auto& [name, value] : runs.runs()[0]->metadata) keys += ", " + name;
-  fail("no run has the metadata ", quote(key), "; the first has ", keys);
-}
 
 struct Condition {
   explicit Condition(std::string_view text) {
@@ -45,9 +33,15 @@ struct Condition {
     const bool is_equal =
         matches_wildcards(wanted, *value) || (left && left == right && !is_version(*value));
     if (!is_order) return is_equal != relation.starts_with('!');
-    if (!left || !right) return false;
-    if (*left == *right) return relation.ends_with('=');
-    return (*left < *right) == contains(relation, "<");
+    return left && holds_for(*left);
+  }
+
+  bool holds_for(double left) const {
+    const auto right = parse<double>(wanted);
+    if (!right || std::isnan(left)) return false;
+    if (!is_order) return (left == *right) != relation.starts_with('!');
+    if (left == *right) return relation.ends_with('=');
+    return (left < *right) == contains(relation, "<");
   }
 
   /// 2.10 and 2.1 are different versions. Caliper writes a real number with six decimals.
@@ -104,16 +98,70 @@ void keep_matches(const std::vector<std::string>& steps, const CallTree& tree,
   for (NodeId id = 0; id < tree.size(); ++id) kept[id] = kept[id] && (states[id] & done) != 0;
 }
 
+double statistic(std::string_view name, const Statistics& of) {
+  const std::pair<std::string_view, double> kFigures[] = {{"mean", of.mean},
+                                                          {"median", of.median},
+                                                          {"min", of.min},
+                                                          {"max", of.max},
+                                                          {"std", of.deviation},
+                                                          {"variance", of.variance},
+                                                          {"cv", of.deviation / of.mean},
+                                                          {"runs", static_cast<double>(of.runs)}};
+  for (const auto& [known, figure] : kFigures) {
+    if (name == known) return figure;
+  }
+  const auto percent = name.starts_with('p') ? parse<double>(name.substr(1)) : std::nullopt;
+  if (!percent || !(*percent >= 0 && *percent <= 100)) {
+    fail(quote(name),
+         " is not a statistic: expected mean, median, min, max, std, variance, cv, runs "
+         "or a percentile such as p90, as in mean(time)>0.5");
+  }
+  return of.percentile(*percent);
+}
+
+void keep_members(const NodeSet& set, const CallTree& tree, std::vector<bool>& kept) {
+  std::vector<std::optional<NodeId>> ids{CallTree::kRoot};
+  for (NodeId id = 1; id < tree.size(); ++id) {
+    const std::optional<NodeId> parent = ids[tree[id].parent];
+    ids.push_back(parent ? set.united.tree().find(*parent, tree[id].name, tree[id].kind) : parent);
+  }
+  for (NodeId id = 0; const std::optional<NodeId> own : ids) {
+    if (!own || !set.is_kept[*own]) kept[id] = false;
+    ++id;
+  }
+}
+
 }  // namespace
+
+const std::string* value_of(const Run& run, std::string_view key) {
+  const std::string* value = find_value(run.metadata, key);
+  if (value == nullptr && key == "source") return &run.source;
+  return value == nullptr && key == "file" ? &run.file : value;
+}
+
+void require_key(const Ensemble& runs, std::string_view key) {
+  const auto has_key = [&](const auto& run) { return value_of(*run, key) != nullptr; };
+  if (runs.runs().empty() || std::ranges::any_of(runs.runs(), has_key)) return;
+  std::string keys = "file";
+  for (const auto& [name, value] : runs.runs()[0]->metadata) keys += ", " + name;
+  fail("no run has the metadata ", quote(key), "; the first has ", keys);
+}
 
 Ensemble Ensemble::take(const std::vector<std::size_t>& positions) const {
   Ensemble taken({});
   taken.patterns_ = patterns_;
+  taken.node_sets_ = node_sets_;
   for (const std::size_t position : positions) {
     if (position >= runs_.size()) fail("there is no run ", position, " among ", runs_.size());
     taken.runs_.push_back(runs_[position]);
   }
   return taken;
+}
+
+Ensemble Ensemble::followed_by(const Ensemble& other) const {
+  Ensemble both = *this;
+  both.runs_.insert(both.runs_.end(), other.runs_.begin(), other.runs_.end());
+  return both;
 }
 
 Ensemble Ensemble::where(std::string_view text) const {
@@ -149,9 +197,42 @@ Ensemble Ensemble::select(std::string_view pattern) const {
   return selected;
 }
 
+Ensemble Ensemble::intersection() const {
+  NodeSet set{UnitedTree(runs_)};
+  std::vector<std::size_t> counts(set.united.tree().size());
+  for (const auto& run : runs_) {
+    for (const NodeId id : set.united.ids_of(*run)) ++counts[id];
+  }
+  for (const std::size_t count : counts) set.is_kept.push_back(count == runs_.size());
+  Ensemble kept = *this;
+  kept.node_sets_.push_back(std::make_shared<NodeSet>(std::move(set)));
+  return kept;
+}
+
+Ensemble Ensemble::having(std::string_view text) const {
+  const Condition condition(text);
+  if (!parse<double>(condition.wanted))
+    fail(quote(text), ": a statistic is compared with a number");
+  std::string_view name = condition.key;
+  std::string metric;
+  if (const std::size_t open = name.find('(');
+      open != std::string_view::npos && name.ends_with(')')) {
+    metric = name.substr(open + 1, name.size() - open - 2);
+    name = trim(name.substr(0, open));
+  }
+  NodeSet set{UnitedTree(runs_)};
+  const Summary summary = set.united.summarise(*this, {Catalog(runs_).one(metric)});
+  for (const Statistics& of : summary.of_measure[0])
+    set.is_kept.push_back(condition.holds_for(statistic(name, of)) && of.runs > 0);
+  Ensemble kept = *this;
+  kept.node_sets_.push_back(std::make_shared<NodeSet>(std::move(set)));
+  return kept;
+}
+
 std::vector<bool> Ensemble::selection(const CallTree& tree) const {
   std::vector<bool> kept(tree.size(), true);
   for (const std::string& pattern : patterns_) keep_matches(steps_of(pattern), tree, kept);
+  for (const auto& set : node_sets_) keep_members(*set, tree, kept);
   return kept;
 }
 

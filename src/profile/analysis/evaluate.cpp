@@ -25,7 +25,13 @@ Evaluator::Evaluator(const Run& run)
       own_(run.tree.size()),
       below_(run.tree.size()),
       is_reached_(run.tree.size()) {
-  for (const Series& series : run.series) series_.emplace(series.metric.name, &series);
+  use(run.series);
+}
+
+void Evaluator::use(const std::vector<Series>& series) {
+  series_.clear();
+  known_.clear();
+  for (const Series& each : series) series_.emplace(each.metric.name, &each);
 }
 
 void Evaluator::add_rank(const Metric& metric, NodeId node, const Value& value) {
@@ -118,6 +124,12 @@ std::vector<const Match*> matches_by_launch(const Run& run) {
     for (const std::uint32_t launch : match.launches) matches[launch] = &match;
   }
   return matches;
+}
+
+std::string place_of(const CallTree& tree, NodeId id) {
+  std::vector<std::string_view> path = tree.path(id);
+  if (tree[id].kind == NodeKind::kKernel) path.push_back(tree[id].name);
+  return id == CallTree::kRoot ? "(whole run)" : join(path, " / ");
 }
 
 std::vector<NodeId> listed_nodes(const Ensemble& runs, const Run& run) {

@@ -44,6 +44,9 @@ class Catalog {
   std::vector<Measure> named_or_leading(const MetricNames& names) const {
     return names.empty() ? leading() : named(names);
   }
+  std::vector<Measure> named_or_first(const MetricNames& names) const;
+  /// Throws unless the name fits exactly one. An empty name is the first leading one.
+  Measure one(const std::string& name) const;
 
  private:
   struct Entry {
@@ -68,6 +71,9 @@ struct NodeValue {
 class Evaluator {
  public:
   explicit Evaluator(const Run& run);
+
+  /// From now on these stand for the run's own series.
+  void use(const std::vector<Series>& series);
 
   /// For the nodes that have a value, in no particular order.
   std::vector<NodeValue> operator()(const Measure& measure);
@@ -107,6 +113,12 @@ std::vector<const Match*> matches_by_launch(const Run& run);
 
 /// The selected nodes, depth first. The root is among them only if it has records of its own.
 std::vector<NodeId> listed_nodes(const Ensemble& runs, const Run& run);
+
+/// A node's path and name, in words.
+std::string place_of(const CallTree& tree, NodeId id);
+
+/// Calls `visit` for each of a run's loop iterations in order, with an evaluator for it alone.
+void for_each_iteration(const Run& run, const std::function<void(std::int64_t, Evaluator&)>& visit);
 
 struct ListedReport {
   std::size_t position;  ///< of its run

@@ -1,21 +1,10 @@
 // Several runs on one tree.
 #pragma once
 
-#include <cmath>
-
 #include "profile/analysis/measures.hpp"
+#include "profile/analysis/statistics.hpp"
 
 namespace harrow::profile {
-
-/// Over the runs that have a value. With none, the figures are NaN.
-struct Statistics {
-  std::size_t runs = 0;
-  double mean = NAN;
-  double median = NAN;
-  double min = NAN;
-  double max = NAN;
-  double deviation = NAN;  ///< of a sample, so NaN for one run
-};
 
 struct Summary {
   // By node of the united tree.
@@ -31,6 +20,8 @@ class UnitedTree {
 
   const std::vector<std::shared_ptr<const Run>>& runs() const { return runs_; }
   const CallTree& tree() const { return tree_; }
+  /// The united tree's id for each of a run's nodes.
+  const std::vector<NodeId>& ids_of(const Run& run) const { return united_ids_.at(&run); }
   /// The runs must be among those united.
   Summary summarise(const Ensemble& some, const std::vector<Measure>& measures) const;
 
@@ -41,5 +32,19 @@ class UnitedTree {
 };
 
 UnitedTree unite(const Ensemble& first, const Ensemble& second);
+
+/// Some nodes of a united tree.
+struct NodeSet {
+  UnitedTree united;
+  std::vector<bool> is_kept;
+};
+
+/// Metadata, or the run's `file` or `source`. Null if it has none.
+const std::string* value_of(const Run& run, std::string_view key);
+/// Throws if no run has it.
+void require_key(const Ensemble& runs, std::string_view key);
+
+/// Such as `p25`. Throws unless it is from 0 to 100.
+std::string percentile_name(double percent);
 
 }  // namespace harrow::profile

@@ -132,11 +132,7 @@ Table Ensemble::unmatched() const {
       const std::size_t row = names.add_row(position, index, run.report->launches[index]);
       TableBuilder::set(reason, row, table.text(matches[index]->reason));
       std::vector<std::string> paths;
-      for (const NodeId id : matches[index]->candidates) {
-        std::vector<std::string_view> path = run.tree.path(id);
-        path.push_back(run.tree[id].name);
-        paths.push_back(join(path, " / "));
-      }
+      for (const NodeId id : matches[index]->candidates) paths.push_back(place_of(run.tree, id));
       table.set_list(candidates, row, paths);
     }
   }

@@ -174,10 +174,10 @@ void add_counters(Run& run) {
   for (const auto& [node, index] : placed) {
     const Launch& launch = report.launches[index];
     throughput.look_at(launch);
-    const double weight = first_known({throughput.seconds() * 1e9, 1});
+    const double weight = first_known({throughput.seconds() * 1e9, 1.0 * launch.invocations});
     for (const auto& [metric, value] : launch.readings)
       add_to(counters[metric], node, value, weight);
-    add_to(count, node, std::int64_t{1}, weight);
+    add_to(count, node, std::int64_t{launch.invocations}, weight);
     if (const double rate = throughput.bandwidth(); !std::isnan(rate))
       add_to(bandwidth, node, rate, weight);
     if (const double rate = throughput.flop_rate(); !std::isnan(rate))

@@ -63,9 +63,9 @@ std::variant<Run, Report> read_plain(std::string_view bytes, const std::string& 
   for (const auto& [start, problem] : kOtherKinds) {
     if (bytes.starts_with(start)) fail(file, ": offset 0: ", problem);
   }
-  if (text.starts_with('{') && !contains(text, "Kernel Name")) {
-    fail(file, ": line 1: it is JSON: have Caliper write its own format, with output.format=cali");
-  }
+  // A profiled program may print JSON before the table of an export.
+  if (trim(text).starts_with('{') && !contains(text, "Kernel Name"))
+    return read_json_split(text, file, pool);
   return read_ncu_csv(text, file, pool);
 }
 

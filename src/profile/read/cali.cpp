@@ -1,37 +1,9 @@
-// Turns the records of a .cali file into a call tree. Records of the same path and rank, such as
-// those of successive time steps, are combined as they are read.
-#include <algorithm>
-
+// Turns the records of a .cali file into a call tree.
 #include "profile/read/cali_context.hpp"
 #include "profile/read/readers.hpp"
 
 namespace harrow::profile {
 namespace {
-
-/// Numbers the pairs of a node and a rank in the order that they first come up.
-class Places {
- public:
-  std::uint32_t operator()(NodeId node, std::uint32_t rank) {
-    if (node >= of_node_.size()) of_node_.resize(2 * std::size_t{node} + 1);
-    // Sorted by rank. Files give ranks in the same order for each node, so a new one goes last.
-    std::vector<Place>& places = of_node_[node];
-    auto place = places.end();
-    if (!places.empty() && rank <= places.back().rank) {
-      place = std::ranges::lower_bound(places, rank, {}, &Place::rank);
-      if (place->rank == rank) return place->number;
-    }
-    return places.insert(place, {rank, count_++})->number;
-  }
-
- private:
-  struct Place {
-    std::uint32_t rank;
-    std::uint32_t number;
-  };
-
-  std::vector<std::vector<Place>> of_node_;
-  std::uint32_t count_ = 0;
-};
 
 class ProfileReader {
  public:
@@ -50,13 +22,12 @@ class ProfileReader {
         has_globals = true;
       }
     }
-    if (!has_globals && index_of_rank_.empty())
+    if (!has_globals && !builder_.has_records())
       records_.fail_here("truncated: it ends before any record");
     if (!has_globals) {
       run_.warnings.emplace_back("it may be truncated: the metadata that come last are missing");
     }
-    run_.ranks.resize(std::max<std::size_t>(1, index_of_rank_.size()));
-    for (const auto& [rank, index] : index_of_rank_) run_.ranks[index] = rank;
+    builder_.finish();
     return std::move(run_);
   }
 
@@ -67,12 +38,6 @@ class ProfileReader {
     std::optional<std::string_view> kernel;
     std::int32_t rank = 0;
     double count = 1;
-  };
-
-  struct SeriesState {
-    std::vector<std::uint32_t> sample_of_place;  // see `sample_index`
-    std::size_t last_record = 0;
-    Value value;
   };
 
   void check_lists(const CaliRecords::Record& record) const {
@@ -139,26 +104,11 @@ class ProfileReader {
     return *rank;
   }
 
-  std::uint32_t series_of(std::uint32_t attribute) {
+  void set(std::uint32_t attribute, const Value& value) {
     if (attribute >= series_of_attribute_.size()) series_of_attribute_.resize(attribute + 1, kNone);
     std::uint32_t& series = series_of_attribute_[attribute];
-    if (series != kNone) return series;
-    const Metric& metric = context_.attribute(attribute).metric;
-    const auto [entry, is_new] = series_of_name_.emplace(metric.name, run_.series.size());
-    if (is_new) {
-      run_.series.push_back({metric});
-      states_.emplace_back();
-    }
-    return series = entry->second;
-  }
-
-  /// The last value that a record gives a metric counts.
-  void set(std::uint32_t attribute, const Value& value) {
-    const std::uint32_t series = series_of(attribute);
-    SeriesState& state = states_[series];
-    if (state.last_record != record_number_) series_in_record_.push_back(series);
-    state.last_record = record_number_;
-    state.value = value;
+    if (series == kNone) series = builder_.series_of(context_.attribute(attribute).metric);
+    builder_.set(series, value);
   }
 
   void read_reference(const Entry& entry, Measurement& measurement) {
@@ -199,20 +149,8 @@ class ProfileReader {
     }
   }
 
-  /// The first few series have a table over all places. Any number more cost only what they hold.
-  std::uint32_t& sample_index(std::uint32_t series, std::uint32_t place) {
-    if (series >= kSeriesWithTables) {
-      return other_samples_.try_emplace(std::uint64_t{series} << 32 | place, kNone).first->second;
-    }
-    std::vector<std::uint32_t>& table = states_[series].sample_of_place;
-    if (place >= table.size()) table.resize(2 * std::size_t{place} + 1, kNone);
-    return table[place];
-  }
-
   void read_measurement(const CaliRecords::Record& record) {
     check_lists(record);
-    ++record_number_;
-    series_in_record_.clear();
     Measurement measurement;
     for (const auto id : record.ref) read_reference(context_[context_.entry_of(id)], measurement);
     for (std::size_t i = 0; i < record.attr.size(); ++i) {
@@ -221,19 +159,7 @@ class ProfileReader {
     if (measurement.kernel) {
       measurement.node = kernel_node(measurement.node, *measurement.kernel);
     }
-    const std::uint32_t rank =
-        index_of_rank_.try_emplace(measurement.rank, index_of_rank_.size()).first->second;
-    const std::uint32_t place = places_(measurement.node, rank);
-    for (const std::uint32_t series : series_in_record_) {
-      std::vector<Sample>& samples = run_.series[series].samples;
-      std::uint32_t& index = sample_index(series, place);
-      if (index == kNone) {
-        index = static_cast<std::uint32_t>(samples.size());
-        samples.push_back({measurement.node, rank});
-      }
-      add_to(samples[index], run_.series[series].metric.rollup, states_[series].value,
-             measurement.count);
-    }
+    builder_.end_record(measurement.node, measurement.rank, measurement.count);
   }
 
   /// An attribute that is set several times is a list.
@@ -262,24 +188,14 @@ class ProfileReader {
     }
   }
 
-  static constexpr std::uint32_t kSeriesWithTables = 64;
-
   CaliRecords records_;
   CaliContext context_;
   Run run_;
-  std::size_t record_number_ = 0;
+  RunBuilder builder_{run_};
   std::vector<NodeId> node_of_entry_;
   std::array<NodeId, 8191> recent_kernels_{};
   std::vector<std::uint32_t> pending_;
-  std::unordered_map<std::int32_t, std::uint32_t> index_of_rank_;
-
   std::vector<std::uint32_t> series_of_attribute_;
-  std::unordered_map<std::string, std::uint32_t> series_of_name_;
-  std::vector<SeriesState> states_;
-  std::vector<std::uint32_t> series_in_record_;
-  Places places_;
-  std::unordered_map<std::uint64_t, std::uint32_t> other_samples_;
-
   std::unordered_map<std::string, std::size_t> place_of_key_;
   std::unordered_set<std::uint32_t> seen_globals_;
 };

@@ -5,8 +5,8 @@
 
 #include <unordered_map>
 
-#include "profile/metrics.hpp"
 #include "profile/read/cali_records.hpp"
+#include "profile/read/run_builder.hpp"
 
 namespace harrow::profile {
 
@@ -19,8 +19,6 @@ struct Attribute {
   CaliType type;
   Role role;
 };
-
-inline constexpr std::uint32_t kNone = ~0U;
 
 struct Entry {
   std::uint32_t attribute = kNone;
@@ -126,7 +124,7 @@ class CaliContext {
     constexpr std::uint64_t kNested = 256;
     constexpr std::uint64_t kGlobal = 512;
     if ((flags & kHidden) != 0 || name.starts_with("attribute.")) return Role::kHidden;
-    if (name == "cupti.kernel.name" || name == "rocm.kernel.name") return Role::kKernel;
+    if (names_kernel(name)) return Role::kKernel;
     if ((flags & kNested) != 0) {
       const bool is_api =
           name == "cupti.runtimeAPI" || name == "cupti.driverAPI" || name == "rocm.api";

@@ -49,10 +49,10 @@ class CsvReader {
     return *found;
   }
 
-  /// Passes over empty rows and the profiler's `==PROF==` lines.
+  /// Passes over empty rows, the profiler's `==PROF==` lines, and its indented remarks.
   bool next_row() {
     while (at_ < text_.size()) {
-      if (text_.substr(at_).starts_with("==")) {
+      if (text_.substr(at_).starts_with("==") || is_at_remark()) {
         skip_line();
         continue;
       }
@@ -73,6 +73,11 @@ class CsvReader {
 
  private:
   static bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+  bool is_at_remark() const {
+    const std::size_t first = text_.find_first_not_of(' ', at_);
+    return first > at_ + 1 && first < text_.size() && text_[first] >= 'A' && text_[first] <= 'Z';
+  }
 
   std::size_t line_end() const {
     return std::find_if(text_.begin() + at_, text_.end(), ends_line) - text_.begin();

@@ -68,6 +68,14 @@ inline Value parse_grouped(std::string_view text, char point) {
   return parse_number(plain);
 }
 
+/// The name in `Duration (gpu__time_duration.sum)`, or else the whole text.
+inline std::string_view without_label(std::string_view text) {
+  const std::size_t open = text.rfind(" (");
+  if (open == std::string_view::npos || !text.ends_with(')')) return text;
+  const std::string_view name = text.substr(open + 2, text.size() - open - 3);
+  return contains(name, "_") && !contains(name, " ") ? name : text;
+}
+
 /// `(128, 1, 1)`
 inline std::optional<std::array<std::uint64_t, 3>> parse_extent(std::string_view text) {
   if (!text.starts_with('(') || !text.ends_with(')')) return std::nullopt;
@@ -96,16 +104,15 @@ inline std::string_view range_name(std::string_view range) {
   return is_repeated ? repeated : first(parts.size() - kMoreParts);
 }
 
-/// The default domain's ranges in `4242  "<default domain>:main:..."  "<default domain>:step:..."`.
-inline std::vector<std::string_view> parse_stack(std::string_view text) {
-  constexpr std::string_view kDefaultDomain = "<default domain>:";
+/// The ranges that have this prefix, in `4242  "<default domain>:main:..."  "other:step:..."`.
+inline std::vector<std::string_view> parse_stack(std::string_view text, std::string_view prefix) {
   std::vector<std::string_view> names;
   for (std::size_t open = text.find('"'); open != std::string_view::npos;) {
     const std::size_t close = std::min(text.find("\"  \"", open + 1), text.rfind('"'));
     if (close <= open) break;
     const std::string_view range = text.substr(open + 1, close - open - 1);
-    if (range.starts_with(kDefaultDomain)) {
-      names.push_back(range_name(range.substr(kDefaultDomain.size())));
+    if (range.starts_with(prefix)) {
+      names.push_back(range_name(range.substr(prefix.size())));
     }
     open = text.find('"', close + 1);
   }

@@ -9,13 +9,18 @@ namespace harrow::profile {
 using SharedPool = std::shared_ptr<TextPool>;
 
 inline constexpr std::string_view kReportMagic{"NVR\0", 4};
+inline constexpr std::string_view kParquetMagic = "PAR1";
 inline constexpr std::string_view kZstandardMagic = "\x28\xB5\x2F\xFD";
 
 Run read_cali(std::string_view text, const std::string& file, const SharedPool& pool);
+Run read_json_split(std::string_view text, const std::string& file, const SharedPool& pool);
 Report read_ncu_rep(std::string_view bytes, const std::string& file, const SharedPool& pool);
 Report read_ncu_csv(std::string_view text, const std::string& file, const SharedPool& pool);
 
-/// Any of them, told apart by content, and compressed by Zstandard or not.
+/// The runs in what `Ensemble::archive` gave.
+std::vector<Run> read_archive(const Table& table, const std::string& file, const SharedPool& pool);
+
+/// Any of the others, told apart by content, and compressed by Zstandard or not.
 std::variant<Run, Report> read_any(std::string_view bytes, const std::string& file,
                                    const SharedPool& pool, std::size_t max_decompressed_bytes);
 

@@ -23,8 +23,25 @@ void write_nodes(JsonWriter& json, const Sheets& all) {
 
 Value or_null(std::optional<double> number) { return number ? *number : Value{}; }
 
+void write_traces(JsonWriter& json, std::string_view name, const std::vector<Trace>& traces) {
+  json.key(name).open('[');
+  for (const auto& [node, xs, ys] : traces) {
+    json.open_row().key("id").count(node).key("points").open('[');
+    for (std::size_t i = 0; i < xs.size(); ++i) json.open('[').value(xs[i]).value(ys[i]).close(']');
+    json.close(']').close('}');
+  }
+  json.close(']');
+}
+
 void write_sheet(JsonWriter& json, const Sheet& sheet) {
   json.open_row().key("title").text(sheet.title).key("rows").list(sheet.rows);
+  json.key("remarksTitle").text(sheet.remarks_title).key("remarks").list(sheet.remarks);
+  json.key("conclusion").text(sheet.conclusion).key("runNames").list(sheet.traces.run_names);
+  json.key("parameter").text(valid_utf8(sheet.traces.parameter));
+  write_traces(json, "byRun", sheet.traces.by_run);
+  write_traces(json, "byIteration", sheet.traces.by_iteration);
+  write_traces(json, "bySize", sheet.traces.by_size);
+  write_traces(json, "curves", sheet.traces.curves);
   json.key("peakBandwidth").value(or_null(sheet.peak_bandwidth));
   json.key("peakFlopRate").value(or_null(sheet.peak_flop_rate)).key("inexact").open('[');
   for (const NodeId id : sheet.rows) {
@@ -37,7 +54,7 @@ void write_sheet(JsonWriter& json, const Sheet& sheet) {
         .text(trim(concat(column.title, " ", column.subtitle)))
         .key("name")
         .text(column.name);
-    json.key("time").boolean(column.is_time);
+    json.key("time").boolean(column.is_time).key("metric").text(column.metric);
     json.key("unit")
         .text(column.unit)
         .key("leading")
@@ -76,7 +93,9 @@ std::string draw_page(const Ensemble& runs, const View& view) {
   write_nodes(json.open('{').key("nodes"), all);
   json.key("sheets").open('[');
   for (const Sheet& sheet : all.sheets) write_sheet(json, sheet);
-  write_notes(json.close(']').key("notes").open('['), runs);
+  json.close(']').key("notes").open('[');
+  for (const std::string& warning : view_warnings(runs, view)) json.text(warning);
+  write_notes(json, runs);
   if (view.other) write_notes(json, *view.other);
   json.close(']').close('}').finish();
   page += source.substr(gap + kPlaceholder.size());

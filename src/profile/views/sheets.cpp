@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "profile/analysis/summary.hpp"
 #include "profile/join/kernel_name.hpp"
 #include "profile/text.hpp"
+#include "profile/views/traces.hpp"
 
 namespace harrow::profile {
 namespace {
@@ -28,9 +28,33 @@ std::vector<std::string> labels_of(const CallTree& tree) {
   return labels;
 }
 
+std::string key_text(const Metadata& key) {
+  std::string text;
+  for (const auto& [name, value] : key) text += concat(name, "=", value, ", ");
+  return text;
+}
+
+std::string size_text(double size) {
+  std::string text;
+  append_value(
+      size == std::floor(size) && size < 1e15 ? static_cast<std::int64_t>(size) : Value(size),
+      text);
+  return text;
+}
+
+std::string leaders_text(const std::vector<NodeId>& leaders, const std::vector<double>& shares,
+                         const std::vector<std::string>& labels, const std::string& target) {
+  constexpr double kLeastShare = 5;
+  std::vector<std::string> parts;
+  for (const NodeId id : leaders) {
+    if (parts.empty() || shares[id] >= kLeastShare)
+      parts.push_back(concat(labels[id], " (", std::llround(shares[id]), "%)"));
+  }
+  return parts.empty() ? "" : concat("At ", target, " these dominate: ", join(parts, ", "), ".");
+}
+
 std::string title_of(const Ensemble& runs, const Metadata& key = {}) {
-  std::string title;
-  for (const auto& [name, value] : key) title += concat(name, "=", value, ", ");
+  std::string title = key_text(key);
   if (runs.runs().size() != 1) return concat(title, "mean of ", runs.runs().size(), " runs");
   const Run& run = *runs.runs()[0];
   title += run.file;
@@ -52,8 +76,16 @@ std::optional<double> common_peak(const Ensemble& runs, std::optional<double> Ru
 class SheetMaker {
  public:
   SheetMaker(const Ensemble& runs, const View& view, Detail detail)
-      : united_(unite(runs, view.other.value_or(Ensemble({})))), order_(united_.tree().preorder()) {
+      : united_(unite(runs, view.other.value_or(Ensemble({})))),
+        order_(united_.tree().preorder()),
+        percentiles_(view.percentiles),
+        detail_(detail) {
     const Catalog catalog(united_.runs());
+    if (view.scaling) {
+      measures_ = catalog.named_or_first(view.metrics);
+      leading_ = measures_.size();
+      return;
+    }
     measures_ = catalog.named_or_leading(view.metrics);
     // These views spend several columns on a metric.
     const bool is_wide = view.statistics || view.other;
@@ -74,13 +106,52 @@ class SheetMaker {
       sheet.columns.push_back(column(summary, i, "min", &Statistics::min));
       sheet.columns.push_back(column(summary, i, "max", &Statistics::max));
       sheet.columns.push_back(column(summary, i, "std", &Statistics::deviation));
+      for (const double percent : percentiles_) {
+        sheet.columns.push_back(
+            column(summary, i, percentile_name(percent),
+                   [&](const Statistics& of) { return of.percentile(percent); }));
+      }
       sheet.columns.push_back(column(summary, i, "runs", &Statistics::runs));
       sheet.columns.back().unit.clear();
       sheet.columns.back().is_time = false;
     }
     sheet.peak_bandwidth = common_peak(runs, &Run::peak_bandwidth);
     sheet.peak_flop_rate = common_peak(runs, &Run::peak_flop_rate);
+    add_traces(runs, sheet);
     return sheet;
+  }
+
+  /// A sheet for each measure.
+  void model(const Group& group, const Scaling& scaling, Sheets& made) const {
+    const NodeModeller modeller(group.runs, scaling);
+    const Summary summary = united_.summarise(group.runs, measures_);
+    const std::string title = concat(
+        key_text(group.key), group.runs.runs().size(), " runs, p = ", scaling.parameter, " from ",
+        size_text(modeller.sizes().front()), " to ", size_text(modeller.sizes().back()));
+    const std::string target = "p = " + size_text(modeller.target());
+    for (std::size_t i = 0; i < measures_.size(); ++i) {
+      const auto models = modeller.model(tree(), measures_[i], summary.of_measure[i]);
+      Sheet sheet{title, rows_of(summary.is_present), summary.is_inexact};
+      SheetColumn predicted = column(summary, i, "", &Statistics::mean);
+      predicted.title = measures_[i].title();
+      predicted.subtitle = target;
+      SheetColumn share{"own share", target, "own share", "%"};
+      SheetColumn error{"error", "", "error", "%"};
+      sheet.remarks_title = "model";
+      for (NodeId id = 0; const auto& [law, value, part] : models) {
+        const bool has_values = summary.of_measure[i][id].runs > 0;
+        predicted.values[id++] = value;
+        share.values.push_back(part);
+        error.values.push_back(law ? 100 * law->error : NAN);
+        sheet.remarks.push_back(law ? law->text() : has_values ? "too few sizes" : "");
+      }
+      const std::vector<NodeId> leaders = heaviest(share.values, kMostLeaders);
+      sheet.conclusion = leaders_text(leaders, share.values, made.labels, target);
+      sheet.columns = {predicted, share, error};
+      sheet.traces.parameter = scaling.parameter;
+      trace_models(modeller, leaders, models, summary.of_measure[i], sheet.traces);
+      made.sheets.push_back(std::move(sheet));
+    }
   }
 
   Sheet compare(const Ensemble& baseline, const Ensemble& other, std::string title) const {
@@ -98,11 +169,42 @@ class SheetMaker {
       ratio.unit = kRatio;
       for (NodeId id = 0; id < tree().size(); ++id) ratio.values[id] /= first.values[id];
       sheet.columns.insert(sheet.columns.end(), {first, second, ratio});
+      add_intervals(ratio_intervals(before.of_measure[i], after.of_measure[i]), i, sheet);
     }
+    add_traces(baseline.followed_by(other), sheet);
     return sheet;
   }
 
  private:
+  static constexpr std::size_t kMostLeaders = 6;
+
+  void add_traces(const Ensemble& runs, Sheet& sheet) const {
+    if (detail_ == Detail::kFull && !measures_.empty())
+      trace_runs(united_, runs, measures_[0], sheet.traces);
+  }
+
+  /// After the column of their ratios. Those of the first measure are also put in words.
+  void add_intervals(const std::vector<Interval>& intervals, std::size_t index,
+                     Sheet& sheet) const {
+    if (std::ranges::all_of(intervals, [](auto& each) { return std::isnan(each.low); })) return;
+    SheetColumn& ratio = sheet.columns.back();
+    const bool is_time = std::exchange(ratio.is_time, false);  // so that noise is not coloured
+    SheetColumn lows{"",         "low", measures_[index].name() + ": low",
+                     ratio.unit, {},    ratio.is_leading};
+    SheetColumn highs{"",         "high", measures_[index].name() + ": high",
+                      ratio.unit, {},     ratio.is_leading};
+    for (const auto& [low, high] : intervals) {
+      lows.values.push_back(low);
+      highs.values.push_back(high);
+      if (index > 0) continue;
+      sheet.remarks.emplace_back(low > 1 ? (is_time ? "slower" : "higher")
+                                         : (high < 1 ? (is_time ? "faster" : "lower") : ""));
+    }
+    sheet.columns.insert(sheet.columns.end(), {lows, highs});
+    sheet.conclusion =
+        "All of a metric's intervals, from low to high, hold together with 95% confidence.";
+  }
+
   /// The first measure, and then the totals of other clocks, such as the GPU's.
   void keep_main_times(std::size_t most) {
     std::vector<Measure> kept;
@@ -140,7 +242,7 @@ class SheetMaker {
 
   template <class Figure>
   SheetColumn column(const Summary& summary, std::size_t index, std::string_view figure_name,
-                     Figure Statistics::* figure) const {
+                     Figure figure) const {
     const Measure& measure = measures_[index];
     const Metric& metric = measure.metric;
     SheetColumn made{metric.alias.empty() ? metric.name : metric.alias,
@@ -149,7 +251,8 @@ class SheetMaker {
                      metric.unit,
                      {},
                      index < leading_,
-                     is_time(metric)};
+                     is_time(metric),
+                     measure.title()};
     if (!figure_name.empty()) {
       // Of a measure's several columns, only the first has its title.
       made.title = figure_name == "A" || figure_name == "mean" ? measure.title() : "";
@@ -157,13 +260,15 @@ class SheetMaker {
       made.name += concat(": ", figure_name);
     }
     for (const Statistics& each : summary.of_measure[index]) {
-      made.values.push_back(each.runs == 0 ? NAN : static_cast<double>(each.*figure));
+      made.values.push_back(each.runs == 0 ? NAN : static_cast<double>(std::invoke(figure, each)));
     }
     return made;
   }
 
   UnitedTree united_;
   std::vector<NodeId> order_;
+  std::vector<double> percentiles_;
+  Detail detail_;
   std::vector<Measure> measures_;
   std::size_t leading_ = 0;
 };
@@ -180,6 +285,11 @@ Sheets make_sheets(const Ensemble& runs, const View& view, Detail detail) {
     };
     made.sheets.push_back(
         maker.compare(runs, *view.other, concat("A: ", side(runs), "; B: ", side(*view.other))));
+    return made;
+  }
+  if (view.scaling) {
+    for (const Group& group : runs.group_by(view.group_keys))
+      maker.model(group, *view.scaling, made);
     return made;
   }
   for (const Group& group : runs.group_by(view.group_keys)) {

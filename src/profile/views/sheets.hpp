@@ -13,10 +13,28 @@ struct SheetColumn {
   std::vector<double> values;  ///< by node, NaN for none
   bool is_leading = true;
   bool is_time = false;  ///< or a ratio of times, so that more is worse
+  std::string metric;    ///< the measure's title
 };
 
 /// The unit of a comparison's quotient.
 inline constexpr std::string_view kRatio = "×";
+
+/// One node's points in a chart.
+struct Trace {
+  NodeId node;
+  std::vector<double> x;
+  std::vector<double> y;
+};
+
+/// The first measure of the nodes that matter most, for the page's charts.
+struct Traces {
+  std::vector<std::string> run_names;
+  std::vector<Trace> by_run;
+  std::vector<Trace> by_iteration;
+  std::string parameter;
+  std::vector<Trace> by_size;
+  std::vector<Trace> curves;  ///< of the same nodes' laws
+};
 
 struct Sheet {
   std::string title;
@@ -25,6 +43,10 @@ struct Sheet {
   std::vector<SheetColumn> columns;
   std::optional<double> peak_bandwidth;
   std::optional<double> peak_flop_rate;
+  std::string remarks_title;
+  std::vector<std::string> remarks;  ///< by node, or none: a last column, of words
+  std::string conclusion;
+  Traces traces;
 };
 
 struct Sheets {

@@ -88,8 +88,8 @@ class TreePrinter {
 
   void print(std::string& out) const {
     out += paint(printable(sheet_.title), kBold) + "\n";
-    print_headings(&Column::title, kBold, out);
-    print_headings(&Column::subtitle, kFaint, out);
+    print_headings(&Column::title, sheet_.remarks_title, kBold, out);
+    print_headings(&Column::subtitle, "", kFaint, out);
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       const auto& [branches, label] = names_[row];
       const NodeKind kind = tree_[rows_[row]].kind;
@@ -103,8 +103,10 @@ class TreePrinter {
         out +=
             paint(aligned(cell, column.width), cell.empty() ? "" : colour_of(column, rows_[row]));
       }
+      if (!sheet_.remarks.empty()) out += "  " + paint_remark(sheet_.remarks[rows_[row]]);
       out.erase(out.find_last_not_of(' ') + 1) += '\n';
     }
+    if (!sheet_.conclusion.empty()) out += printable(sheet_.conclusion) + "\n";
     if (std::ranges::any_of(rows_, [&](NodeId id) { return sheet_.is_inexact[id]; })) {
       out += "≈ marks a kernel whose launches were matched inexactly.\n";
     }
@@ -134,10 +136,11 @@ class TreePrinter {
     return column;
   }
 
-  void print_headings(std::string Column::* heading, std::string_view colour,
-                      std::string& out) const {
+  void print_headings(std::string Column::* heading, const std::string& last,
+                      std::string_view colour, std::string& out) const {
     std::string line(name_width_, ' ');
     for (const Column& column : columns_) line += aligned(column.*heading, column.width);
+    line += "  " + last;
     line.erase(line.find_last_not_of(' ') + 1);
     if (!line.empty()) out += paint(line, colour) + "\n";
   }
@@ -172,6 +175,10 @@ class TreePrinter {
     const double share = value / column.greatest;
     if (share >= 0.1) return share >= 0.5 ? kRed : kYellow;
     return share >= 0.01 ? kGreen : kFaint;
+  }
+
+  std::string paint_remark(const std::string& remark) const {
+    return paint(remark, remark == "slower" ? kRed : (remark == "faster" ? kGreen : ""));
   }
 
   static std::string aligned(const std::string& text, std::size_t width) {

@@ -27,6 +27,15 @@ function logAxis(values, from, to) {
   return { ticks, at: (value) => from + ((Math.log10(value) - low) / (high - low)) * (to - from) };
 }
 
+const verticalTick = (x, top, bottom, text) => [
+  svg("line", { class: "grid", x1: x, x2: x, y1: top, y2: bottom }),
+  svg("text", { class: "tick", x, y: bottom + 16, "text-anchor": "middle" }, text),
+];
+const horizontalTick = (y, left, right, text) => [
+  svg("line", { class: "grid", x1: left, x2: right, y1: y, y2: y }),
+  svg("text", { class: "tick", x: left - 6, y: y + 4, "text-anchor": "end" }, text),
+];
+
 function drawRoofline(sheet, points) {
   const [left, right, top, bottom] = [100, CHART_WIDTH - 30, 20, 360];
   const { peakBandwidth, peakFlopRate } = sheet;
@@ -37,17 +46,10 @@ function drawRoofline(sheet, points) {
   const roof = [x.ticks[0], ...ridge, x.ticks.at(-1)].filter((each) => roofAt(each) < Infinity);
   const y = logAxis([...points.map((point) => point.rate), ...roof.map(roofAt)], bottom, top);
 
-  const parts = [];
-  for (const tick of x.ticks) {
-    const at = x.at(tick);
-    parts.push(svg("line", { class: "grid", x1: at, x2: at, y1: top, y2: bottom }));
-    parts.push(svg("text", { class: "tick", x: at, y: bottom + 16, "text-anchor": "middle" }, `${tick}`));
-  }
-  for (const tick of y.ticks) {
-    const at = y.at(tick);
-    parts.push(svg("line", { class: "grid", x1: left, x2: right, y1: at, y2: at }));
-    parts.push(svg("text", { class: "tick", x: left - 6, y: at + 4, "text-anchor": "end" }, format(tick, "flop/s")));
-  }
+  const parts = [
+    ...x.ticks.flatMap((tick) => verticalTick(x.at(tick), top, bottom, `${tick}`)),
+    ...y.ticks.flatMap((tick) => horizontalTick(y.at(tick), left, right, format(tick, "flop/s"))),
+  ];
   parts.push(svg("text", { x: (left + right) / 2, y: bottom + 36, "text-anchor": "middle" },
     "Floating-point operations per byte of DRAM traffic"));
   parts.push(svg("polyline", { class: "roof", points: roof.map((each) => `${x.at(each)},${y.at(roofAt(each))}`).join(" ") }));
@@ -97,7 +99,7 @@ function drawBars(ids, column, peak) {
 
 function chooseChart(sheet, rows) {
   const [first] = sheet.columns;
-  if (!first) return null;
+  if (!first || sheet.parameter) return null;
   const duration = columnNamed(sheet, "gpu__time_duration.sum");
   const bandwidth = columnNamed(sheet, "harrow.bandwidth");
   const flopRate = columnNamed(sheet, "harrow.flop_rate");

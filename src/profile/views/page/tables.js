@@ -36,6 +36,12 @@ function figureCell(column, id, greatest) {
   return cell;
 }
 
+function remarkCells(id) {
+  const remark = state.sheet.remarks[id];
+  const verdict = { slower: "worse", faster: "better" }[remark] ?? "";
+  return remark === undefined ? [] : [html("td", { class: `text ${verdict}` }, remark)];
+}
+
 function nameButton(id, inexact) {
   const { kind, label } = nodes[id];
   const attributes = { type: "button", class: kind, onclick: () => showDetail(id) };
@@ -49,7 +55,8 @@ function fillTable(name, headings, ids, textCells) {
   const inexact = new Set(state.sheet.inexact);
   const rows = ids.slice(0, state.limits[name]).map((id) =>
     html("tr", { "data-node": id }, textCells(id, nameButton(id, inexact)),
-      columns.map((column, i) => figureCell(column, id, greatest[i]))));
+      columns.map((column, i) => figureCell(column, id, greatest[i])), remarkCells(id)));
+  if (state.sheet.remarks.length > 0) headings.push(html("th", { class: "text" }, state.sheet.remarksTitle));
   if (ids.length > rows.length) {
     const onclick = () => {
       state.limits[name] *= 4;
@@ -128,11 +135,13 @@ function drawTable() {
 
 function draw() {
   byId("title").textContent = document.title = state.sheet.title;
+  byId("conclusion").textContent = state.sheet.conclusion;
   const shown = new Set(shownColumns());
   const others = state.sheet.columns.filter((column) => !shown.has(column));
   byId("metric").replaceChildren(html("option", { value: "" }, `${others.length} more`),
     ...others.map((column) => html("option", { value: column.name }, column.name)));
   drawChart(state.sheet, foundRows());
+  drawTrends(state.sheet, foundRows());
   drawTree();
   drawTable();
 }
