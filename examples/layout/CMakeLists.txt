@@ -3,8 +3,6 @@ foreach(example nbody pictures)
   harrow_own_target(layout_${example})
   target_link_libraries(layout_${example} PRIVATE Harrow::layout)
 endforeach()
-# A square root that may set errno cannot be vectorised.
-target_compile_options(layout_nbody PRIVATE -fno-math-errno)
 add_test(NAME layout_nbody COMMAND layout_nbody)
 
 # The pictures in the documentation are what the code draws.

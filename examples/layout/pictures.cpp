@@ -24,6 +24,14 @@ struct Particle {
 };
 HARROW_RECORD(Particle, x, y, kind, mass);
 
+// In AoS, over half of it is padding.
+struct Reading {
+  bool is_valid;
+  double value;
+  std::uint16_t sensor;
+};
+HARROW_RECORD(Reading, is_valid, value, sensor);
+
 void save(const std::string& path, const std::string& svg) {
   if (!(std::ofstream(path) << svg << std::flush)) throw std::runtime_error("cannot write " + path);
 }
@@ -50,6 +58,9 @@ int main(int argc, char** argv) try {
   const std::string folder = argv[1];
   using Position = Select<&Particle::x, &Particle::y>;
   save(folder + "/aos.svg", picture<AoS>("AoS"));
+  save(folder + "/min_padding.svg",
+       layout_svg<Reading, MinPaddingAoS>(
+           8, {.title = "MinPaddingAoS of {bool, double, uint16_t}: 16 bytes, not 24"}));
   save(folder + "/soa.svg", picture<SoA>("SoA"));
   save(folder + "/aosoa.svg", picture<AoSoA<4>>("AoSoA<4>"));
   save(folder + "/split.svg", picture<Split<Position, BitPackedFloats<5, 10>, PackedAoS>>(

@@ -163,10 +163,10 @@ HARROW_HOST_DEVICE bool read_float(Cursor text, T& result) {
   constexpr int kLastExactPower = sizeof(T) == 8 ? 22 : 10;
   const bool is_negative = text.take_sign();
   Decimal decimal;
-  if (text.at_letter()) {
+  const bool is_special = text.at_letter();
+  if (!is_special && !decimal.take(text)) return false;
+  if (is_special) {
     if (!take_special_float(text, result)) return false;
-  } else if (!decimal.take(text)) {
-    return false;
   } else if (decimal.count == 0) {
     result = 0;
   } else if (decimal.count <= 19 && decimal.value >> std::numeric_limits<T>::digits == 0 &&

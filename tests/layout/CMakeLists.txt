@@ -1,5 +1,6 @@
 harrow_add_test(layout_test LIBRARIES Harrow::layout SOURCES
-  algorithm_test.cpp copy_test.cpp inspect_test.cpp mapping_test.cpp vector_test.cpp view_test.cpp)
+  algorithm_test.cpp copy_test.cpp inspect_test.cpp mapping_test.cpp vector_test.cpp view_test.cpp
+  mapped_file_test.cpp ranking_test.cpp simd_test.cpp verify_test.cpp)
 
 # The sanitizers do not reach what nvcc compiles.
 if(HARROW_HAS_CUDA AND NOT HARROW_SANITIZE)

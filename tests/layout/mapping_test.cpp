@@ -95,6 +95,7 @@ const Case kCases[] = {
     {"PackedAoS", make_subject<PackedAoS>},
     {"SoA", make_subject<SoA>},
     {"SingleBlockSoA", make_subject<SingleBlockSoA>},
+    {"MinPaddingAoS", make_subject<MinPaddingAoS>},
     {"AoSoA3", make_subject<AoSoA<3>>},
     {"AoSoA16", make_subject<AoSoA<16>>},
     {"Split", make_subject<Split<Hot, SoA, AoS>>},

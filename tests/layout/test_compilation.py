@@ -99,6 +99,41 @@ def test_loops_vectorise_on_every_plain_layout(compiler):
     assert [name for name in loops if not multiplies_vectors(name)] == []
 
 
+PROBES = """
+#include <harrow/layout/restrict.hpp>
+#include <harrow/layout/simd.hpp>
+using namespace harrow::layout;
+struct Particle { float x, y; int id; };
+HARROW_RECORD(Particle, x, y, id);
+using Particles = View<Particle, LAYOUT>;
+const auto reread = [](auto a, auto b) { a[0].id = 1000; b[0].id = 2; return a[0].id + 234; };
+"""
+
+
+def assembly_of(compiler, layout, function):
+    options = ["-O2", "-DNDEBUG", f"-DLAYOUT={layout}", *WARNINGS]
+    return build(compiler, *options, "-S", "-o-", "-xc++", "-", source=PROBES + function)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("layout", ["AoS", "SoA", "AoSoA<8>"])
+def test_restrict_spares_a_load(compiler, layout):
+    function = "int f(Particles a, Particles b) {{ return {}a, b); }}"
+    assert "1234" in assembly_of(compiler, layout, function.format("with_restrict(reread, "))
+    assert "1234" not in assembly_of(compiler, layout, function.format("reread("))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize(("layout", "gathers"), [("SoA", False), ("AoS", True)])
+def test_lanes_are_gathered_only_where_they_lie_apart(compiler, layout, gathers):
+    function = """void f(Particles v, int i) {
+        auto p = simd_at<4>(v, i); p.x = sqrt(p.y); (void)reread; }"""
+    assembly = assembly_of(compiler, layout, function)
+    assert "sqrtps" in assembly
+    assert ("movss" in assembly) == gathers
+
+
 def kernels_in(cubin):
     """The machine code of each kernel, by name, from the sections of the ELF file."""
     (table,) = struct.unpack_from("<Q", cubin, 0x28)

@@ -1,6 +1,8 @@
-"""docs/profile.md, on a synthetic program. Its picture is the page of these same files."""
+"""docs/profile.md, on a synthetic program. Its pictures are pages of these same files."""
 
 import doctest
+import math
+import random
 import re
 import shlex
 import subprocess
@@ -28,8 +30,32 @@ DEVICE = {
 }
 
 
+def save_many_runs(save):
+    noise = random.Random(1)
+
+    def run(ranks, slowdown=1.0):
+        profile = Profile(**{"mpi.world.size": ranks})
+        seconds = {
+            "main setup": 0.4 + 0.002 * ranks,
+            "main flux": 9,
+            "main halo": 1.2 * slowdown,
+            "main reduce": 0.3 * math.log2(ranks),
+        }
+        for path, mean in seconds.items():
+            profile.add(path, {HOST: mean * (0.98 + 0.04 * noise.random())})
+        return profile
+
+    for index in range(6):
+        save(f"main/{index}.cali", run(64))
+        save(f"branch/{index}.cali", run(64, slowdown=1.25))
+    for ranks in (8, 27, 64, 216, 512, 1000):
+        for index in range(3):
+            save(f"scaling/{ranks}_{index}.cali", run(ranks))
+
+
 @pytest.fixture
 def _example(save):
+    save_many_runs(save)
     profile, launches = Profile(variant="base"), []
     for region, function, number, microseconds, megabytes, additions in KERNELS:
         count = 1 if "setup" in region else 20
@@ -61,7 +87,10 @@ def blocks(language):
 def test_commands_print_what_is_shown(command):
     for block in blocks("console"):
         line, output = block.split("\n", 1)
-        assert command(*shlex.split(line.removeprefix("$ harrow"))) == output
+        arguments = shlex.split(line.removeprefix("$ harrow"))
+        assert (
+            command(*arguments, status=int("--fail-if-slower" in line)) + command.errors == output
+        )
 
 
 @pytest.mark.usefixtures("_example")

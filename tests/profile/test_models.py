@@ -52,7 +52,8 @@ def test_laws_are_recovered_under_noise(measure, power, logs):
 def test_the_nodes_that_will_dominate(measure, command, column):
     runs = measure({"main": lambda p: 1, "main work": lambda p: 99, "main talk": lambda p: p / 10})
     table = runs.models("ranks", predict=9000)
-    assert column(table, "model")["main"] == "100 + 0.1 * p"
+    assert column(table, "model")["main talk"].endswith(" + 0.1 * p")
+    assert column(table, "total")["main"] == pytest.approx(1000)
     shares = {"": 0, "main": 0.1, "main work": 9.9, "main talk": 90}
     assert column(table, "share") == pytest.approx(shares, abs=1e-6)
     arguments = ["runs", "--model", "ranks", "--predict", "9000"]

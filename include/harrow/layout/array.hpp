@@ -21,12 +21,9 @@ class Array : public detail::ViewOwner<View<Record, Layout, Shape>> {
   explicit Array(Shape shape = {}, const Allocator& allocator = {},
                  Contents contents = Contents::kZeroed)
       : memory_(allocator) {
-    // The extents' product may overflow, and with it the capacity that is checked later.
-    double records = 1;
-    for (std::size_t axis = 0; axis < Shape::kRank; ++axis) records *= shape.extents()[axis];
-    const bool fits = records < static_cast<double>(kMaxBytes);
+    detail::require_fit<Fields>(shape);
     typename View::BlockTable blocks{};
-    memory_ = detail::allocate_blocks<View>(allocator, fits ? shape.capacity() : kDynamic, blocks);
+    memory_ = detail::allocate_blocks<View>(allocator, shape.capacity(), blocks);
     // Counters, offsets and words shared by packed values must never be indeterminate.
     if (contents == Contents::kZeroed || !detail::kAllPlain<typename View::Mapping, Fields>) {
       memory_.clear();

@@ -192,7 +192,7 @@ constexpr void for_each_leaf(Visit visit) {
 
 // Calls visit(leaf, element) for each column of a record.
 template <class Fields, class Visit>
-void for_each_column(Visit visit) {
+constexpr void for_each_column(Visit visit) {
   for_each_leaf<Fields>([&](auto leaf) {
     for (std::size_t element = 0; element < Leaf<Fields, decltype(leaf)::value>::kElements;
          ++element) {

@@ -155,7 +155,7 @@ HARROW_INLINE void store_leaf(Blocks blocks, auto place, T value) {
 // Calls mark(BitRange) for the bits that hold a value. Pictures and heat maps need a computed leaf
 // to answer through its mapping's footprint().
 template <class M, std::size_t kLeaf, class T>
-HARROW_INLINE void leaf_footprint(auto place, auto&& mark) {
+HARROW_INLINE constexpr void leaf_footprint(auto place, auto&& mark) {
   if constexpr (PlainLeaf<M, kLeaf>) {
     const Location location = M::template locate<kLeaf>(place);
     mark(BitRange{location.block, 8 * (location.offset + location.index * sizeof(T)),

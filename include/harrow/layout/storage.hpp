@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harrow/layout/mapping.hpp"
+#include "harrow/layout/shape.hpp"
 
 namespace harrow::layout {
 
@@ -84,14 +85,21 @@ class Allocation {
 template <class Fields>
 inline constexpr std::size_t kMaxRecords = (kMaxBytes - 1) / kRecordBytes<Fields>;
 
+// The extents' product may overflow, and with it the shape's capacity.
+template <class Fields, class Shape>
+void require_fit(const Shape& shape) {
+  double records = 1;
+  for (std::size_t axis = 0; axis < Shape::kRank; ++axis) records *= shape.extents()[axis];
+  if (records >= static_cast<double>(kMaxBytes) || shape.capacity() > kMaxRecords<Fields>)
+    throw std::length_error("that many records do not fit in the address space");
+}
+
 // Allocates all the blocks of a view at once, and points `blocks` at them.
 template <class View, class Allocator>
 Allocation<Allocator> allocate_blocks(const Allocator& allocator, std::size_t capacity,
                                       typename View::BlockTable& blocks) {
   using M = typename View::Mapping;
-  if (capacity > kMaxRecords<typename View::Fields>) {
-    throw std::length_error("that many records do not fit in the address space");
-  }
+  require_fit<typename View::Fields>(Line(capacity));
   // 256 bytes suit both a cache line and a GPU's transactions.
   constexpr std::size_t kRecordAlignment = alignof(typename View::value_type);
   constexpr std::size_t kStep = kRecordAlignment > 256 ? kRecordAlignment : 256;

@@ -31,20 +31,14 @@ bool covers_nodes_below(const Measure& measure) {
   return (metric.scope == Scope::kInclusive) != measure.is_derived;
 }
 
-/// Each node's values less those of its children. Both lists are in the order of the runs.
-std::vector<std::vector<Observation>> own_values(const CallTree& tree,
-                                                 const std::vector<Statistics>& of_node) {
-  std::vector<std::vector<Observation>> own(tree.size());
-  for (NodeId id = 0; id < tree.size(); ++id) {
-    own[id] = of_node[id].observations;
-    if (id == CallTree::kRoot) continue;
-    std::vector<Observation>& above = own[tree[id].parent];
-    for (const auto& [run, value] : own[id]) {
-      const auto same = std::ranges::lower_bound(above, run, {}, &Observation::run);
-      if (same != above.end() && same->run == run) same->value = std::max(0.0, same->value - value);
-    }
+/// Both lists are in the order of the runs.
+void subtract(const std::vector<Observation>& child, std::vector<Observation>& parent) {
+  constexpr double kRounding = 1e-9;
+  for (const auto& [run, value] : child) {
+    const auto same = std::ranges::lower_bound(parent, run, {}, &Observation::run);
+    if (same == parent.end() || same->run != run) continue;
+    same->value = same->value - value > kRounding * value ? same->value - value : 0;
   }
-  return own;
 }
 
 }  // namespace
@@ -63,19 +57,23 @@ NodeModeller::NodeModeller(const Ensemble& runs, const Scaling& scaling)
 
 std::vector<NodeModel> NodeModeller::model(const CallTree& tree, const Measure& measure,
                                            const std::vector<Statistics>& of_node) const {
-  // The difference of two laws says little far from the data, so a node's own part gets its own.
-  const auto own = covers_nodes_below(measure) ? own_values(tree, of_node)
-                                               : std::vector<std::vector<Observation>>();
   std::vector<NodeModel> models(tree.size());
-  double total = 0;
   for (NodeId id = 0; id < tree.size(); ++id) {
-    const std::optional<Law> law = fitter_.fit(of_node[id].observations);
-    if (!law) continue;
-    const Law own_law = own.empty() ? *law : fitter_.fit(own[id]).value_or(Law{});
-    models[id] = {law, law->at(target_), own_law.at(target_)};
-    total += models[id].share;
+    models[id].observations = of_node[id].observations;
+    if (id != CallTree::kRoot && covers_nodes_below(measure))
+      subtract(of_node[id].observations, models[tree[id].parent].observations);
   }
-  for (NodeModel& model : models) model.share *= 100 / total;
+  std::vector<double> totals(tree.size());
+  for (NodeId id = tree.size(); id-- > 0;) {
+    NodeModel& model = models[id];
+    model.law = fitter_.fit(model.observations);
+    if (model.law) {
+      model.predicted = model.law->at(target_);
+      model.total = totals[id] += model.predicted;
+    }
+    if (id != CallTree::kRoot) totals[tree[id].parent] += totals[id];
+  }
+  for (NodeModel& model : models) model.share = 100 * model.predicted / totals[CallTree::kRoot];
   return models;
 }
 

@@ -6,11 +6,13 @@
 
 namespace harrow::profile {
 
+/// Of a node's own part, without the nodes below: a sum of laws has more terms than one can fit.
 struct NodeModel {
+  std::vector<Observation> observations;
   std::optional<Law> law;
   double predicted = NAN;
-  /// Of the whole at that size, in percent, without the nodes below.
-  double share = NAN;
+  double share = NAN;  ///< of the whole at that size, in percent
+  double total = NAN;  ///< predicted, with the nodes below
 };
 
 class NodeModeller {

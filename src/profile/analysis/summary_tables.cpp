@@ -211,7 +211,7 @@ Table Ensemble::models(const Scaling& scaling, const MetricNames& metrics,
                        const std::vector<std::string>& group_keys) const {
   const std::vector<Measure> measures = Catalog(runs_).named_or_first(metrics);
   const UnitedTree united(runs_);
-  MeasureRows rows(united, {"c0", "c1", "a", "b", "error", "size", "predicted", "share"});
+  MeasureRows rows(united, {"c0", "c1", "a", "b", "error", "size", "predicted", "share", "total"});
   TableColumn& text = rows.table.column("model", Type::kText);
   for (const Group& group : group_by(group_keys)) {
     const NodeModeller modeller(group.runs, scaling);
@@ -220,14 +220,15 @@ Table Ensemble::models(const Scaling& scaling, const MetricNames& metrics,
     for (std::size_t i = 0; i < measures.size(); ++i) {
       const auto models = modeller.model(united.tree(), measures[i], summary.of_measure[i]);
       for (const NodeId id : united.tree().preorder()) {
-        const auto& [law, predicted, share] = models[id];
+        const auto& [observations, law, predicted, share, total] = models[id];
         if (!law) {
-          if (summary.of_measure[i][id].runs > 0) rows.add(id, measures[i], {});
+          if (!observations.empty()) rows.add(id, measures[i], {});
           continue;
         }
-        const std::size_t row = rows.add(id, measures[i],
-                                         {law->c0, law->c1, law->power(), 1.0 * law->logs,
-                                          100 * law->error, modeller.target(), predicted, share});
+        const std::size_t row =
+            rows.add(id, measures[i],
+                     {law->c0, law->c1, law->power(), 1.0 * law->logs, 100 * law->error,
+                      modeller.target(), predicted, share, total});
         TableBuilder::set(text, row, rows.table.text(law->text()));
       }
     }

@@ -132,24 +132,37 @@ class SheetMaker {
     for (std::size_t i = 0; i < measures_.size(); ++i) {
       const auto models = modeller.model(tree(), measures_[i], summary.of_measure[i]);
       Sheet sheet{title, rows_of(summary.is_present), summary.is_inexact};
-      SheetColumn predicted = column(summary, i, "", &Statistics::mean);
-      predicted.title = measures_[i].title();
-      predicted.subtitle = target;
-      SheetColumn share{"own share", target, "own share", "%"};
+      const Metric& metric = measures_[i].metric;
+      const std::string& name = metric.alias.empty() ? metric.name : metric.alias;
+      const auto prediction = [&](const char* scope) {
+        return SheetColumn{name,
+                           scope,
+                           concat(metric.name, " ", scope),
+                           metric.unit,
+                           {},
+                           true,
+                           is_time(metric),
+                           "own " + name};
+      };
+      SheetColumn total = prediction("(inc)");
+      SheetColumn own = prediction("(exc)");
+      SheetColumn share{"share", "(exc)", "share", "%"};
       SheetColumn error{"error", "", "error", "%"};
-      sheet.remarks_title = "model";
-      for (NodeId id = 0; const auto& [law, value, part] : models) {
-        const bool has_values = summary.of_measure[i][id].runs > 0;
-        predicted.values[id++] = value;
-        share.values.push_back(part);
-        error.values.push_back(law ? 100 * law->error : NAN);
-        sheet.remarks.push_back(law ? law->text() : has_values ? "too few sizes" : "");
+      sheet.remarks_title = "model (exc)";
+      for (const NodeModel& model : models) {
+        total.values.push_back(model.total);
+        own.values.push_back(model.predicted);
+        share.values.push_back(model.share);
+        error.values.push_back(model.law ? 100 * model.law->error : NAN);
+        sheet.remarks.push_back(model.law                    ? model.law->text()
+                                : model.observations.empty() ? ""
+                                                             : "too few sizes");
       }
       const std::vector<NodeId> leaders = heaviest(share.values, kMostLeaders);
       sheet.conclusion = leaders_text(leaders, share.values, made.labels, target);
-      sheet.columns = {predicted, share, error};
+      sheet.columns = {total, own, share, error};
       sheet.traces.parameter = scaling.parameter;
-      trace_models(modeller, leaders, models, summary.of_measure[i], sheet.traces);
+      trace_models(modeller, leaders, models, sheet.traces);
       made.sheets.push_back(std::move(sheet));
     }
   }

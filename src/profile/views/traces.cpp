@@ -42,9 +42,10 @@ std::vector<Trace> trace_iterations(const UnitedTree& united, const Ensemble& ru
   return traces;
 }
 
-Trace trace_of(NodeId id, const Statistics& of, const std::vector<double>* x_of_run) {
+Trace trace_of(NodeId id, const std::vector<Observation>& observations,
+               const std::vector<double>* x_of_run) {
   Trace trace{id};
-  for (const auto& [run, value] : of.observations) {
+  for (const auto& [run, value] : observations) {
     if (!std::isfinite(value)) continue;
     trace.x.push_back(x_of_run == nullptr ? run : (*x_of_run)[run]);
     trace.y.push_back(value);
@@ -74,17 +75,16 @@ void trace_runs(const UnitedTree& united, const Ensemble& runs, const Measure& m
   for (NodeId id = 1; id < of_node.size(); ++id)
     medians[id] = std::isfinite(of_node[id].median) ? of_node[id].median : 0;
   for (const NodeId id : heaviest(medians, kMostRowsInChart))
-    traces.by_run.push_back(trace_of(id, of_node[id], nullptr));
+    traces.by_run.push_back(trace_of(id, of_node[id].observations, nullptr));
 }
 
 void trace_models(const NodeModeller& modeller, const std::vector<NodeId>& nodes,
-                  const std::vector<NodeModel>& models, const std::vector<Statistics>& of_node,
-                  Traces& traces) {
+                  const std::vector<NodeModel>& models, Traces& traces) {
   constexpr int kSteps = 48;
   const double first = std::min(modeller.sizes().front(), modeller.target());
   const double last = std::max(modeller.sizes().back(), modeller.target());
   for (const NodeId id : nodes) {
-    traces.by_size.push_back(trace_of(id, of_node[id], &modeller.size_of_run()));
+    traces.by_size.push_back(trace_of(id, models[id].observations, &modeller.size_of_run()));
     Trace& curve = traces.curves.emplace_back(Trace{id});
     for (int step = 0; step <= kSteps; ++step) {
       curve.x.push_back(first * std::pow(last / first, 1.0 * step / kSteps));

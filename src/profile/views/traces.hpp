@@ -14,7 +14,6 @@ void trace_runs(const UnitedTree& united, const Ensemble& runs, const Measure& m
                 Traces& traces);
 
 void trace_models(const NodeModeller& modeller, const std::vector<NodeId>& nodes,
-                  const std::vector<NodeModel>& models, const std::vector<Statistics>& of_node,
-                  Traces& traces);
+                  const std::vector<NodeModel>& models, Traces& traces);
 
 }  // namespace harrow::profile

@@ -150,7 +150,7 @@ struct BitPacked {
       }
     }
     template <std::size_t kLeaf>
-    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+    HARROW_INLINE static constexpr void footprint(auto place, auto&& mark) {
       mark(BitRange{kLeaf, first_bit<kLeaf>(place), kBits<kLeaf>});
     }
   };

@@ -27,7 +27,7 @@ struct Bytesplit {
     using Inner = typename Mapping::StoredIn::Inner;
 
     template <std::size_t kLeaf>
-    HARROW_INLINE static auto byte_of(auto place, std::size_t byte) {
+    HARROW_INLINE static constexpr auto byte_of(auto place, std::size_t byte) {
       place.element = place.element * kSize<kLeaf> + byte;
       return place;
     }
@@ -49,7 +49,7 @@ struct Bytesplit {
       }
     }
     template <std::size_t kLeaf>
-    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+    HARROW_INLINE static constexpr void footprint(auto place, auto&& mark) {
       for (std::size_t i = 0; i < kSize<kLeaf>; ++i) {
         leaf_footprint<Inner, kLeaf, unsigned char>(byte_of<kLeaf>(place, i), mark);
       }

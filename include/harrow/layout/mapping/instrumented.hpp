@@ -48,7 +48,7 @@ struct Watched {
       store_leaf<Inner, kLeaf>(blocks, place, value);
     }
     template <std::size_t kLeaf>
-    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+    HARROW_INLINE static constexpr void footprint(auto place, auto&& mark) {
       leaf_footprint<Inner, kLeaf, LeafType<Fields, kLeaf>>(place, mark);
     }
   };

@@ -21,7 +21,7 @@ struct Null {
     template <std::size_t kLeaf>
     HARROW_INLINE static void store(Blocks, auto, LeafType<Fields, kLeaf>) {}
     template <std::size_t kLeaf>
-    HARROW_INLINE static void footprint(auto, auto&&) {}
+    HARROW_INLINE static constexpr void footprint(auto, auto&&) {}
   };
 };
 

@@ -59,7 +59,7 @@ struct Encoded {
       }
     }
     template <std::size_t kLeaf>
-    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+    HARROW_INLINE static constexpr void footprint(auto place, auto&& mark) {
       leaf_footprint<Inner, kLeaf, LeafType<Stored, kLeaf>>(place, mark);
     }
   };

@@ -94,7 +94,7 @@ struct Split {
       S::M::template store<S::kNumber>(blocks + S::kBlock, place, value);
     }
     template <std::size_t kLeaf, class S = Side<kLeaf>>
-    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+    HARROW_INLINE static constexpr void footprint(auto place, auto&& mark) {
       S::M::template footprint<S::kNumber>(place, [&](BitRange range) {
         mark(BitRange{S::kBlock + range.block, range.first, range.count});
       });

@@ -69,7 +69,7 @@ struct WithStrings {
       store_leaf<Inner, kLeaf>(blocks, widened(place), value);
     }
     template <std::size_t kLeaf>
-    HARROW_INLINE static void footprint(auto place, auto&& mark) {
+    HARROW_INLINE static constexpr void footprint(auto place, auto&& mark) {
       leaf_footprint<Inner, kLeaf, StringsToOffsets::Type<Fields, kLeaf>>(widened(place), mark);
     }
 

@@ -9,7 +9,7 @@ function quantile(sorted, share) {
 }
 
 const sortedValues = (trace) => trace.points.map(([, value]) => value).sort((a, b) => a - b);
-const signedPercent = (ratio) => `${ratio < 1 ? "" : "+"}${format(100 * (ratio - 1), "%")}`;
+const signedPercent = (ratio) => `${ratio <= 1 ? "" : "+"}${format(100 * (ratio - 1), "%")}`;
 
 function linearAxis(low, high, from, to) {
   const span = high - low || Math.abs(high) || 1;
