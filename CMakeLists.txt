@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Harrow VERSION 0.1.0 LANGUAGES C CXX
+project(Harrow VERSION 0.1.0 LANGUAGES NONE
         DESCRIPTION "Regular expressions over whole string columns")
 
 option(HARROW_REGEX "Build the regex library" ON)
@@ -15,6 +15,7 @@ option(HARROW_TSAN "Build with ThreadSanitizer" OFF)
 option(HARROW_WERROR "Treat warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Compiler)
 include(GNUInstallDirs)
 include(CompilerSettings)
 include(Dependencies)

@@ -1,5 +1,5 @@
 # Each target installs what it is missing. CMAKE_FLAGS go to CMake's configure step.
-.PHONY: build demo test check oldest sanitize sanitize-engine tsan fuzz lint format bench dist configure clean
+.PHONY: build demo test check arm macos check-wheels check-workflow wheels sanitize sanitize-engine tsan fuzz lint format bench dist configure clean
 .NOTPARALLEL:
 
 PYTHON_IN_VENV := .venv/bin/python
@@ -27,13 +27,22 @@ test: build
 	$(PYTEST) -m "not slow"
 
 # All that is too slow for .ci/run.
-check: sanitize tsan oldest
+check: sanitize tsan arm macos check-wheels check-workflow
 	scripts/setup dist
 	$(PYTEST) -m slow
 
-# The tests of Python and the dataframe libraries, with the lowest versions that Harrow asks for.
-oldest: build
-	scripts/test-oldest
+arm macos: build
+	scripts/setup test
+	scripts/check-$@
+
+# With local copies of the sources that a build downloads, as that must be tested too.
+check-wheels:
+	scripts/with-local-sources scripts/wheels
+	scripts/check-wheels
+
+check-workflow:
+	scripts/conda-tools actionlint actionlint shellcheck
+	PATH="$(CURDIR)/build/tools/actionlint/bin:$$PATH" actionlint .github/workflows/*.yml
 
 # The same tests under AddressSanitizer and UBSan.
 sanitize: build
@@ -85,6 +94,10 @@ bench:
 dist:
 	scripts/setup build && scripts/setup dist
 	CMAKE_ARGS="$(CMAKE_FLAGS)" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/dist
+
+# Wheels for each Python and any Linux with glibc 2.28, in dist/.
+wheels:
+	scripts/wheels
 
 clean:
 	rm -rf build

@@ -7,10 +7,15 @@ if(Parquet_FOUND AND Parquet_VERSION VERSION_GREATER_EQUAL 21)
   return()
 endif()
 
-execute_process(COMMAND "${Python_EXECUTABLE}" -c "import pyarrow; print(pyarrow.__path__[0])"
-                OUTPUT_VARIABLE pyarrow_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(HARROW_PYARROW_FOLDER "" CACHE PATH "The pyarrow package to link with, if not the Python's own")
+set(pyarrow_folder "${HARROW_PYARROW_FOLDER}")
+if(NOT pyarrow_folder)
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import pyarrow; print(pyarrow.__path__[0])"
+                  OUTPUT_VARIABLE pyarrow_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
 file(GLOB wheel_libraries CONFIGURE_DEPENDS
-     "${pyarrow_folder}/libarrow.so.*" "${pyarrow_folder}/libparquet.so.*")
+     "${pyarrow_folder}/libarrow.so.*" "${pyarrow_folder}/libparquet.so.*"
+     "${pyarrow_folder}/libarrow.*.dylib" "${pyarrow_folder}/libparquet.*.dylib")
 if(NOT wheel_libraries)
   message(FATAL_ERROR "The command line needs Arrow C++ with Parquet: install it, "
                       "or run '${Python_EXECUTABLE} -m pip install pyarrow'")

@@ -1,7 +1,8 @@
 # Run at install time. Copies the libraries that `programs` and `modules` load, and their licences.
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${modules}
      RESOLVED_DEPENDENCIES_VAR libraries
-     PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+))\\.so")
+     PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+))\\.so"
+                         "^/(usr/lib|System)/")  # macOS names its own in full
 
 set(package "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/harrow")
 file(MAKE_DIRECTORY "${package}/lib")

@@ -1,4 +1,3 @@
-set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -14,6 +13,15 @@ find_program(HARROW_CCACHE ccache)
 if(HARROW_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths relative to the checkout, a package built from a copy of it compiles nothing twice.
   set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${HARROW_CCACHE}")
+endif()
+
+# Before its version 20, libc++ has std::jthread and std::stop_token only on request.
+add_compile_definitions("$<$<CXX_COMPILER_ID:Clang,AppleClang>:_LIBCPP_ENABLE_EXPERIMENTAL>")
+# The folder of the program or library that is being loaded.
+if(APPLE)
+  set(HARROW_ORIGIN @loader_path)
+else()
+  set(HARROW_ORIGIN "$ORIGIN")
 endif()
 
 if(HARROW_SANITIZE)

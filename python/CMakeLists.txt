@@ -1,4 +1,4 @@
-nanobind_add_module(harrow_python NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP bindings.cpp)
+nanobind_add_module(harrow_python STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP bindings.cpp)
 target_sources(harrow_python PRIVATE device_bindings.cpp fields_bindings.cpp)
 harrow_own_target(harrow_python)
 target_sources(harrow_python PRIVATE pattern_set_bindings.cpp prepared_bindings.cpp)

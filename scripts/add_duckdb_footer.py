@@ -1,6 +1,6 @@
 """Append the metadata that makes a shared library an extension of DuckDB's.
 
-Usage: add_duckdb_footer.py FILE VERSION PROCESSOR
+Usage: add_duckdb_footer.py FILE VERSION SYSTEM PROCESSOR
 """
 
 import sys
@@ -13,8 +13,11 @@ SIGNATURE_BYTES = 256
 
 
 def main() -> None:
-    file, version, processor = sys.argv[1:]
-    platform = "linux_" + {"x86_64": "amd64", "aarch64": "arm64"}.get(processor, processor)
+    file, version, system, processor = sys.argv[1:]
+    platform = ("osx_" if system == "Darwin" else "linux_") + {
+        "x86_64": "amd64",
+        "aarch64": "arm64",
+    }.get(processor, processor)
     fields = ["", "", "", "C_STRUCT", f"v{version}", C_INTERFACE, platform, FORMAT]
     with Path(file).open("ab") as library:
         library.writelines(field.encode().ljust(FIELD_BYTES, b"\0") for field in fields)

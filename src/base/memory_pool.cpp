@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "base/mutex.hpp"
+#include "base/platform.hpp"
 
 namespace harrow {
 namespace {
@@ -71,9 +72,7 @@ class FreeBlocks {
 void* map_pages(std::size_t bytes) {
   void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (data == MAP_FAILED) return nullptr;
-#ifdef MADV_HUGEPAGE
-  if (bytes > kHugePage) madvise(data, bytes, MADV_HUGEPAGE);
-#endif
+  if (bytes > kHugePage) platform::prefer_huge_pages(data, bytes);
   return data;
 }
 
@@ -107,17 +106,14 @@ Block grow_block(Block block, std::size_t used, std::size_t bytes) {
     free_block(block);
     return larger;
   }
-#ifdef MREMAP_MAYMOVE
   // Moving the pages spares the copy, and holding a large result twice. A kept block is better
   // still, as all its pages are there.
   if (used > std::max(kSmallestPooled, kHugePage) && bytes <= SIZE_MAX / 4) {
     const std::size_t size = block_size_for(bytes);
     if (!FreeBlocks::instance().has(size)) {
-      void* data = mremap(block.data, block.bytes, size, MREMAP_MAYMOVE);
-      if (data != MAP_FAILED) return {data, size};
+      if (void* data = platform::remap_pages(block.data, block.bytes, size)) return {data, size};
     }
   }
-#endif
   const Block larger = allocate_block(bytes);
   if (used > 0) std::memcpy(larger.data, block.data, used);
   free_block(block);

@@ -4,8 +4,11 @@ function(harrow_host_library target)
   harrow_own_target(${target})
   target_link_libraries(${target} PRIVATE Harrow::regex)
   target_compile_definitions(${target} PRIVATE HARROW_VERSION="${PROJECT_VERSION}")
-  target_link_options(${target} PRIVATE
-    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-z,nodelete")
+  # macOS keeps each library's names apart, and never unloads one that has thread-local variables.
+  if(NOT APPLE)
+    target_link_options(${target} PRIVATE
+      "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-z,nodelete")
+  endif()
 endfunction()
 
 add_library(harrow_c SHARED c/harrow.cpp)
@@ -23,9 +26,9 @@ if(HARROW_PYTHON)
   harrow_unit_per_folder(harrow_duckdb)
   # The footer must stay last, so the file is never changed when it is installed.
   set_target_properties(harrow_duckdb PROPERTIES
-    PREFIX "" OUTPUT_NAME harrow SUFFIX .duckdb_extension BUILD_RPATH "$ORIGIN/lib"
+    PREFIX "" OUTPUT_NAME harrow SUFFIX .duckdb_extension BUILD_RPATH "${HARROW_ORIGIN}/lib"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/site/harrow")
   add_custom_command(TARGET harrow_duckdb POST_BUILD
     COMMAND Python::Interpreter "${PROJECT_SOURCE_DIR}/scripts/add_duckdb_footer.py"
-            "$<TARGET_FILE:harrow_duckdb>" ${PROJECT_VERSION} ${CMAKE_SYSTEM_PROCESSOR})
+            "$<TARGET_FILE:harrow_duckdb>" ${PROJECT_VERSION} ${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR})
 endif()

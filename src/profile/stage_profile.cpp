@@ -27,7 +27,7 @@ std::string escaped(std::string_view text) {
   for (const char c : valid_utf8(text)) {
     if (c == ',' || c == '=' || c == '\\' || c == '\n') out += '\\';
     // The format has no way to write other control characters.
-    out += c == '\n' ? 'n' : (c >= 0 && c < ' ' ? ' ' : c);
+    out += c == '\n' ? 'n' : (static_cast<unsigned char>(c) < ' ' ? ' ' : c);
   }
   return out;
 }

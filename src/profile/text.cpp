@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/utf8.hpp"
+#include "scalars/floats.hpp"
 
 namespace harrow::profile {
 
@@ -83,6 +84,13 @@ bool matches_wildcards(std::string_view pattern, std::string_view text) {
     }
   }
   return pattern.find_first_not_of('*', next) == std::string_view::npos;
+}
+
+template <>
+std::optional<double> parse(std::string_view text) {
+  double number = 0;
+  if (!scalars::read_float({text.data(), text.data() + text.size()}, number)) return std::nullopt;
+  return number;
 }
 
 Value unsigned_value(std::uint64_t number) {

@@ -88,6 +88,10 @@ std::optional<Number> parse(std::string_view text) {
   return number;
 }
 
+/// Not every standard library has `from_chars` for these.
+template <>
+std::optional<double> parse(std::string_view text);
+
 Value unsigned_value(std::uint64_t number);
 /// An integer if the text is one, else a double, else nothing.
 Value parse_number(std::string_view text);

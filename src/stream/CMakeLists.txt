@@ -1,7 +1,8 @@
 add_library(harrow_stream STATIC
-  cpu_device.cpp cpu_kernels.cpp device.cpp host.cpp measure.cpp run.cpp team.cpp validation.cpp)
+  cpu_device.cpp cpu_kernels.cpp device.cpp host.cpp measure.cpp run.cpp team.cpp validation.cpp
+  ../base/platform.cpp)
 harrow_own_target(harrow_stream)
-harrow_unit_per_folder(harrow_stream ALONE cpu_kernels.cpp)
+harrow_unit_per_folder(harrow_stream ALONE cpu_kernels.cpp platform.cpp)
 target_link_libraries(harrow_stream PUBLIC Harrow::layout PRIVATE fmt::fmt)
 
 if(HARROW_HAS_CUDA)

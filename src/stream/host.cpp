@@ -1,8 +1,6 @@
 #include "stream/host.hpp"
 
-#include <sched.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -11,7 +9,8 @@
 #include <fstream>
 #include <optional>
 #include <system_error>
-#include <thread>
+
+#include "base/platform.hpp"
 
 namespace harrow::stream {
 namespace {
@@ -46,19 +45,11 @@ std::size_t room_in_group(const fs::path& folder, const char* limit_file, const 
 
 std::string processor_name() { return text_after("/proc/cpuinfo", "model name").value_or("CPU"); }
 
-std::size_t usable_processors() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
+std::size_t usable_processors() { return platform::available_cores(); }
 
 std::size_t first_cache_bytes() {
-#ifdef _SC_LEVEL1_DCACHE_SIZE
-  if (const long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE); bytes > 0) return bytes;
-#endif
-  return 32 * 1024;
+  const std::size_t bytes = platform::first_cache_bytes();
+  return bytes > 0 ? bytes : 32 << 10;
 }
 
 std::size_t available_memory(const fs::path& root) {
@@ -86,9 +77,7 @@ void* PageAllocator::allocate(std::size_t bytes) {
     throw std::system_error(errno, std::generic_category(),
                             "the arrays do not fit in memory; choose a smaller --arraysize");
   }
-#ifdef MADV_HUGEPAGE
-  madvise(memory, bytes, MADV_HUGEPAGE);  // only advice: small pages work too
-#endif
+  platform::prefer_huge_pages(memory, bytes);
   return memory;
 }
 

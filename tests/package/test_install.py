@@ -1,6 +1,8 @@
 """The installed libraries, as other CMake projects use them."""
 
+import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -44,3 +46,29 @@ def test_find_package(harrow_program, tmp_path, library):
     run("cmake", "--build", "build")
     assert run("build/user") == output
     assert run("prefix/bin/harrow", "--version").startswith("harrow ")
+
+
+@pytest.mark.parametrize(
+    ("compiler", "says"),
+    [(None, "none was found. Install g++ 12"), ("g++ -nostdinc++", "lacks. Install g++ 12")],
+)
+def test_a_missing_compiler_is_named(tmp_path, compiler, says):
+    cmake, ninja = shutil.which("cmake"), shutil.which("ninja")
+    environment = {"CXX": compiler, "PATH": os.environ["PATH"]} if compiler else {"PATH": tmp_path}
+    command = [cmake, "-G", "Ninja", f"-DCMAKE_MAKE_PROGRAM={ninja}", "-S", ROOT, "-B", tmp_path]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert says in " ".join(done.stderr.split())
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        (["-DHARROW_PYTHON=ON", "-DPython_INCLUDE_DIR=/"], "Install python3-dev"),
+        (["-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON"], "(Debian: libhwy-dev), or install git"),
+    ],
+)
+def test_missing_headers_are_named(tmp_path, options, says):
+    command = ["cmake", "-S", ROOT, "-B", tmp_path, "-DCMAKE_DISABLE_FIND_PACKAGE_Git=ON", *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert says in " ".join(done.stderr.split())

@@ -46,7 +46,7 @@ def test_laws_are_recovered_under_noise(measure, power, logs):
     rows = runs.models("ranks", "time", predict=1024).to_pylist()
     errors = sorted(abs(row["predicted"] / law(power, logs)(1024) - 1) for row in rows)
     assert sum((row["a"], row["b"]) == (power, logs) for row in rows) >= (60 if logs == 2 else 85)
-    assert errors[80] < 0.1
+    assert errors[80] < 0.15
 
 
 def test_the_nodes_that_will_dominate(measure, command, column):

@@ -90,8 +90,8 @@ class Ensemble {
   /// No names means the first leading metric. Each side needs two runs.
   std::vector<std::string> slowdowns(const Ensemble& other, double share,
                                      const MetricNames& metrics = {}) const;
-  /// A row for each group, node and metric: the law c0 + c1 * p^a * log2(p)^b that predicts its own
-  /// part, without the nodes below, best. No names means the first leading metric.
+  /// A row for each group, node and metric: the law c0 + c1 * p^a * log2(p)^b that best predicts
+  /// its own part, without the nodes below. No names means the first leading metric.
   Table models(const Scaling& scaling, const MetricNames& metrics = {},
                const std::vector<std::string>& group_keys = {}) const;
   /// A row for each run, loop iteration and node. No names means the leading metrics.

@@ -1,12 +1,12 @@
 #include <arrow/record_batch.h>
 #include <fmt/core.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <list>
 
+#include "base/platform.hpp"
 #include "cli/regex/block_reader.hpp"
 #include "cli/regex/explain.hpp"
 #include "cli/regex/grep_reader.hpp"
@@ -359,9 +359,7 @@ Pattern compile_record_start(const Invocation& invocation, const std::string& te
 /// By default, Arrow's allocator and the C library's keep tens of megabytes for each thread.
 void share_heaps_between_threads() {
   setenv("ARROW_DEFAULT_MEMORY_POOL", "system", 0);
-#ifdef M_ARENA_MAX
-  mallopt(M_ARENA_MAX, 2);
-#endif
+  platform::share_heaps_between_threads();
 }
 
 }  // namespace

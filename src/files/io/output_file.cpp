@@ -1,20 +1,18 @@
 #include "files/io/output_file.hpp"
 
 #include <fcntl.h>
-#include <linux/limits.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
+#include "base/platform.hpp"
 #include "files/io/errors.hpp"
 
 namespace harrow::files {
@@ -58,17 +56,6 @@ mode_t mode_of_new_file() {
   return kNewFileMode & ~mask;
 }
 
-/// Access lists are among them. Without its own, a file's mode would let its whole group in.
-void copy_extended_attributes(const std::string& from, int to) {
-  std::string names(XATTR_LIST_MAX, '\0');
-  std::string value(XATTR_SIZE_MAX, '\0');
-  const ssize_t end = listxattr(from.c_str(), names.data(), names.size());
-  for (const char* name = names.data(); name - names.data() < end; name += std::strlen(name) + 1) {
-    const ssize_t size = getxattr(from.c_str(), name, value.data(), value.size());
-    if (size >= 0) fsetxattr(to, name, value.data(), size, 0);
-  }
-}
-
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
@@ -98,7 +85,8 @@ void OutputFile::open_draft() {
   }
   can_replace_ = fchown(descriptor_, old.st_uid, old.st_gid) == 0;
   if (!can_replace_) return;
-  copy_extended_attributes(target_, descriptor_);
+  // Without its access list, a file's mode would let its whole group in.
+  platform::copy_file_attributes(target_, descriptor_);
   fchmod(descriptor_, old.st_mode & 0777);
 }
 
@@ -108,7 +96,7 @@ void OutputFile::copy_draft_over_target() const {
   const auto size = static_cast<off_t>(std::filesystem::file_size(draft_));
   const int to = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
   if (to < 0 || !from) fail_with_errno(name_);
-  errno = size > 0 ? posix_fallocate(to, 0, size) : 0;
+  errno = platform::reserve_file_bytes(to, size);
   if (errno != 0) fail_with_errno(name_);
   for (std::string piece(kCopiedBytes, '\0'); from.read(piece.data(), kCopiedBytes).gcount() > 0;)
     write_all(to, std::string_view(piece).substr(0, from.gcount()), name_);

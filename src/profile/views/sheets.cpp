@@ -125,10 +125,11 @@ class SheetMaker {
   void model(const Group& group, const Scaling& scaling, Sheets& made) const {
     const NodeModeller modeller(group.runs, scaling);
     const Summary summary = united_.summarise(group.runs, measures_);
-    const std::string title = concat(
-        key_text(group.key), group.runs.runs().size(), " runs, p = ", scaling.parameter, " from ",
-        size_text(modeller.sizes().front()), " to ", size_text(modeller.sizes().back()));
     const std::string target = "p = " + size_text(modeller.target());
+    const std::string title =
+        concat(key_text(group.key), "predicted for ", target, " from ", group.runs.runs().size(),
+               " runs with ", scaling.parameter, " ", size_text(modeller.sizes().front()), " to ",
+               size_text(modeller.sizes().back()));
     for (std::size_t i = 0; i < measures_.size(); ++i) {
       const auto models = modeller.model(tree(), measures_[i], summary.of_measure[i]);
       Sheet sheet{title, rows_of(summary.is_present), summary.is_inexact};

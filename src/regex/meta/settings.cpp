@@ -1,12 +1,10 @@
 #include "regex/meta/settings.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <thread>
 
+#include "base/platform.hpp"
 #include "base/printable.hpp"
 #include "base/thread_pool.hpp"
 #include "harrow/regex/error.hpp"
@@ -27,13 +25,6 @@ std::atomic<std::size_t> thread_limit = 0;
 std::atomic<std::size_t> long_row_limit = kLongRowBytes;
 
 constexpr std::string_view kDeviceNames[] = {"auto", "cpu", "cuda", "simulated"};
-
-std::size_t available_cores() {
-#ifdef __linux__
-  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
 
 std::size_t find_matcher(std::string_view name) {
   std::string known;
@@ -75,7 +66,7 @@ void set_threads(std::size_t count) {
 }
 
 std::size_t threads() {
-  static const std::size_t cores = available_cores();
+  static const std::size_t cores = platform::available_cores();
   const std::size_t limit =
       ThreadLimit::current() > 0 ? ThreadLimit::current() : thread_limit.load();
   return limit > 0 ? limit : cores;

@@ -1,10 +1,9 @@
 #include "regex/syntax/stack_room.hpp"
 
-#include <pthread.h>
-
 #include <cstddef>
 #include <string>
 
+#include "base/platform.hpp"
 #include "harrow/regex/error.hpp"
 
 namespace harrow::regex {
@@ -16,24 +15,11 @@ constexpr std::uint32_t kLeastHeightChecked = 200;
 constexpr std::size_t kBytesPerLevel = 512;
 constexpr std::size_t kOtherBytes = std::size_t{64} << 10;
 
-/// Zero if it is not known.
-std::uintptr_t find_stack_end() {
-  void* end = nullptr;
-#ifdef __linux__
-  if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    std::size_t size = 0;
-    pthread_attr_getstack(&attributes, &end, &size);
-    pthread_attr_destroy(&attributes);
-  }
-#endif
-  return reinterpret_cast<std::uintptr_t>(end);
-}
-
 }  // namespace
 
 void check_stack_room(std::uint32_t height) {
   if (height < kLeastHeightChecked) return;
-  thread_local const std::uintptr_t end = find_stack_end();
+  thread_local const std::uintptr_t end = platform::stack_end();
   // On a coroutine's own stack this comes out very large, so nothing is refused.
   const std::size_t room = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - end;
   const std::size_t needed = kOtherBytes + kBytesPerLevel * height;

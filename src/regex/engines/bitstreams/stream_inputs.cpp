@@ -52,17 +52,17 @@ std::uint64_t mark_classes(const std::uint8_t* text, const ShuftiTable* classes,
   std::uint64_t any_high = 0;
   for (std::size_t block = 0, blocks = streams.blocks(); block < blocks; ++block) {
     if constexpr (kMarksHigh) prefetch_near(text, block * 64 + kScanAhead);
-    std::array<std::uint64_t, kCount> bits{};
-    std::uint64_t high_bits = 0;
+    std::array<BlockBits, kCount> found;
+    BlockBits are_high;
+#pragma GCC unroll 4
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
       const Bytes bytes = load_bytes(text + block * 64 + lane);
       const Nibbles nibbles(bytes);
-      for (std::size_t c = 0; c < kCount; ++c)
-        bits[c] |= bits_of(nibbles.are_in(tables[c])) << lane;
-      if constexpr (kMarksHigh) high_bits |= bits_of(is_high(bytes)) << lane;
+      for (std::size_t c = 0; c < kCount; ++c) found[c].set(lane, nibbles.are_in(tables[c]));
+      if constexpr (kMarksHigh) are_high.set(lane, is_high(bytes));
     }
-    for (std::size_t c = 0; c < kCount; ++c) members[c][block] = bits[c];
-    if constexpr (kMarksHigh) any_high |= high_bytes[block] = high_bits;
+    for (std::size_t c = 0; c < kCount; ++c) members[c][block] = found[c].bits();
+    if constexpr (kMarksHigh) any_high |= high_bytes[block] = are_high.bits();
   }
   return any_high;
 }

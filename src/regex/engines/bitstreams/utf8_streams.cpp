@@ -70,9 +70,8 @@ Seen mark_characters(const std::uint8_t* text, const std::uint64_t* high, Stream
   for (Utf8Block& block : std::span(blocks.data(), blocks.size())) {
     const std::size_t index = block.index;
     const std::uint8_t* at = text + index * 64;
-    std::uint64_t two_bytes = 0;
-    std::uint64_t longer = 0;
-    std::uint64_t four_bytes = 0;
+    std::array<BlockBits, 3> at_least;  // two bytes, three and four
+#pragma GCC unroll 4
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
       const Bytes lead = load_bytes(at + lane);
       const Bytes ways = hn::And(
@@ -82,12 +81,15 @@ Seen mark_characters(const std::uint8_t* text, const std::uint64_t* high, Stream
       const auto above = [&](std::int8_t value) HWY_ATTR {
         constexpr hn::RebindToSigned<ByteTag> kSigned;
         const auto mask = hn::Gt(hn::BitCast(kSigned, ways), hn::Set(kSigned, value));
-        return bits_of(hn::RebindMask(ByteTag(), mask)) << lane;
+        return hn::RebindMask(ByteTag(), mask);
       };
-      two_bytes |= above(0);
-      longer |= above(kLastWayOfTwo);
-      four_bytes |= above(kLastWayOfThree);
+      at_least[0].set(lane, above(0));
+      at_least[1].set(lane, above(kLastWayOfTwo));
+      at_least[2].set(lane, above(kLastWayOfThree));
     }
+    std::uint64_t two_bytes = at_least[0].bits();
+    std::uint64_t longer = at_least[1].bits();
+    std::uint64_t four_bytes = at_least[2].bits();
     // A character must not cross into the next row.
     const std::uint64_t inner = row_inner[index];
     two_bytes &= ~longer & inner;
@@ -175,24 +177,27 @@ unsigned mark_leads(const std::uint8_t* text, std::span<const Utf8Block> blocks,
   for (const Utf8Block block : blocks) {
     const std::uint8_t* at = text + block.index * 64;
     alignas(64) std::uint8_t classes[64];
-    std::uint64_t open = 0;
+    BlockBits are_open;
+#pragma GCC unroll 4
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
       const Bytes found = classes_at(at + lane, group.trie);
       hn::Store(found, ByteTag(), classes + lane);
-      open |= bits_of(is_high(found)) << lane;
+      are_open.set(lane, is_high(found));
     }
-    if ((open & block.leads) != 0) [[unlikely]] {
-      look_up_each(at, open & block.leads, group.trie, classes);
+    if (const std::uint64_t open = are_open.bits() & block.leads; open != 0) [[unlikely]] {
+      look_up_each(at, open, group.trie, classes);
     }
-    std::array<std::uint64_t, kCount> bits{};
+    std::array<BlockBits, kCount> are_in;
+#pragma GCC unroll 4
     for (std::size_t lane = 0; lane < 64; lane += kByteLanes) {
       const Bytes found = hn::Load(ByteTag(), classes + lane);
       for (std::size_t c = 0; c < kCount; ++c)
-        bits[c] |= bits_of(hn::TestBit(found, splat(1U << c))) << lane;
+        are_in[c].set(lane, hn::TestBit(found, splat(1U << c)));
     }
     for (std::size_t c = 0; c < kCount; ++c) {
-      members[c][block.index] |= bits[c] & block.leads;
-      any[c] |= bits[c] & block.leads;
+      const std::uint64_t bits = are_in[c].bits() & block.leads;
+      members[c][block.index] |= bits;
+      any[c] |= bits;
     }
   }
   unsigned present = 0;

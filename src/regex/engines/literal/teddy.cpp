@@ -70,7 +70,7 @@ HWY_INLINE std::size_t list_groups(Text text, std::size_t aligned_offset, std::u
       least = hn::Min(least, differences(text.data() + at + i));
     }
     groups[count] = at;
-    count += bits_of(hn::Eq(least, splat(0))) != 0 ? 1 : 0;
+    count += lanes_of(hn::Eq(least, splat(0))) != 0 ? 1 : 0;
   }
   groups[count] = at;
   return count + 1;

@@ -23,6 +23,11 @@ namespace {
 
 constexpr std::uint32_t kFailed = UINT32_MAX;
 
+/// At least `kByteLanes` if there is none.
+HWY_INLINE std::uint32_t first_lane(std::uint64_t lanes) {
+  return static_cast<std::uint32_t>(std::countr_zero(lanes)) / kBitsPerLane;
+}
+
 class PrefixEnds {
  public:
   HWY_INLINE explicit PrefixEnds(const FirstSet& guard)
@@ -31,7 +36,7 @@ class PrefixEnds {
         last_(splat(static_cast<std::uint8_t>(guard.prefix >> 8 * distance_))) {}
 
   HWY_INLINE std::uint64_t places_in(const std::uint8_t* at) const {
-    return bits_of(
+    return lanes_of(
         hn::And(hn::Eq(load_bytes(at), first_), hn::Eq(load_bytes(at + distance_), last_)));
   }
 
@@ -47,7 +52,7 @@ class Scanner {
       : text_(batch.text),
         ahead_(batch.bytes()),
         table_(stops.table.entries),
-        flip_(stops.is_inverted ? ~std::uint64_t{0} >> (64 - kByteLanes) : 0) {}
+        flip_(stops.is_inverted ? ~std::uint64_t{0} >> (64 - kBitsPerLane * kByteLanes) : 0) {}
 
   /// The first stop in `[at, limit)`, or `limit`.
   HWY_INLINE std::uint32_t next(std::uint32_t at, std::uint32_t limit) const {
@@ -55,7 +60,7 @@ class Scanner {
       prefetch(text_, at + ahead_);  // the same place in the next batch
       const std::uint64_t stops = stops_from(at);
       if (stops != 0 || at + kByteLanes >= limit) [[likely]] {
-        return std::min<std::uint32_t>(at + std::countr_zero(stops), limit);
+        return std::min<std::uint32_t>(at + first_lane(stops), limit);
       }
       at += kByteLanes;
     }
@@ -68,7 +73,7 @@ class Scanner {
       prefetch(text_, at + ahead_);
       const std::uint64_t stops = stops_from(at) | prefix.places_in(text_ + at);
       if (stops != 0 || at + kByteLanes >= limit) {
-        return std::min<std::uint32_t>(at + std::countr_zero(stops), limit);
+        return std::min<std::uint32_t>(at + first_lane(stops), limit);
       }
     }
   }
@@ -77,8 +82,8 @@ class Scanner {
   HWY_INLINE std::uint32_t last(std::uint32_t first, std::uint32_t limit) const {
     while (limit > first) {
       const std::uint32_t count = std::min<std::uint32_t>(limit - first, kByteLanes);
-      const std::uint64_t stops = stops_from(limit - count) << (64 - count);
-      if (stops != 0) return limit - 1 - std::countl_zero(stops);
+      const std::uint64_t stops = stops_from(limit - count) << (64 - kBitsPerLane * count);
+      if (stops != 0) return limit - 1 - std::countl_zero(stops) / kBitsPerLane;
       limit -= count;
     }
     return kFailed;
@@ -86,7 +91,7 @@ class Scanner {
 
  private:
   HWY_INLINE std::uint64_t stops_from(std::uint32_t at) const {
-    return bits_of(Nibbles(load_bytes(text_ + at)).are_in(table_)) ^ flip_;
+    return lanes_of(Nibbles(load_bytes(text_ + at)).are_in(table_)) ^ flip_;
   }
 
   const std::uint8_t* text_;

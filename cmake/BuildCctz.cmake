@@ -1,0 +1,15 @@
+# Defines cctz::cctz from its downloaded source. Its own CMakeLists.txt is too old for CMake 4, and
+# stops if any package that Harrow looked for was not found.
+file(GLOB sources "${cctz_SOURCE_DIR}/src/*.cc")
+list(FILTER sources EXCLUDE REGEX "(_test|_benchmark|time_tool)\\.cc$")
+add_library(cctz STATIC ${sources})
+add_library(cctz::cctz ALIAS cctz)
+set_target_properties(cctz PROPERTIES CXX_EXTENSIONS ON)
+target_include_directories(cctz SYSTEM PUBLIC "$<BUILD_INTERFACE:${cctz_SOURCE_DIR}/include>")
+if(APPLE)
+  find_library(CoreFoundation CoreFoundation)
+  target_link_libraries(cctz PUBLIC ${CoreFoundation})
+endif()
+install(TARGETS cctz EXPORT cctz)
+install(EXPORT cctz NAMESPACE cctz:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/cctz")
+install(DIRECTORY "${cctz_SOURCE_DIR}/include/cctz" TYPE INCLUDE)
