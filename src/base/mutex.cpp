@@ -19,11 +19,11 @@ thread_local int held = 0;
 
 void Mutex::lock() {
   if (held++ == 0) pthread_rwlock_rdlock(&gate);
-  mutex_.lock();
+  pthread_mutex_lock(&mutex_);
 }
 
 void Mutex::unlock() {
-  mutex_.unlock();
+  pthread_mutex_unlock(&mutex_);
   if (--held == 0) pthread_rwlock_unlock(&gate);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <mutex>
 
 namespace harrow {
@@ -13,7 +15,9 @@ class Mutex {
   void unlock();
 
  private:
-  std::mutex mutex_;
+  // Not std::mutex, which on macOS has a destructor: threads may still need it at the process's
+  // exit.
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
 };
 
 }  // namespace harrow

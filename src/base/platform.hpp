@@ -1,11 +1,23 @@
 // What Linux and macOS do in different ways, or only one of them does.
 #pragma once
 
+#include <clocale>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 namespace harrow::platform {
+
+/// For `newlocale`: one that is always there.
+#ifdef __APPLE__
+inline constexpr const char* kUtf8Locale = "UTF-8";
+#else
+inline constexpr const char* kUtf8Locale = "C.UTF-8";
+#endif
 
 /// Those that this process may run on.
 std::size_t available_cores();

@@ -3,6 +3,7 @@
 #include <clocale>
 #include <cwchar>
 
+#include "base/platform.hpp"
 #include "base/utf8.hpp"
 
 namespace harrow {
@@ -26,7 +27,7 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t display_width(std::string_view text) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, platform::kUtf8Locale, nullptr);
   const locale_t before = uselocale(utf8);
   std::size_t columns = 0;
   for (std::size_t at = 0; at < text.size();) {

@@ -9,3 +9,6 @@ target_link_libraries(harrow_files PUBLIC harrow_arrow Harrow::regex fmt::fmt
 set_property(SOURCE values/line_cutting.cpp PROPERTY COMPILE_DEFINITIONS
   "$<TARGET_PROPERTY:harrow_regex,COMPILE_DEFINITIONS>")
 target_include_directories(harrow_files SYSTEM PRIVATE "${HARROW_RAPIDJSON_INCLUDE}")
+if(APPLE)
+  target_link_libraries(harrow_files PRIVATE iconv)
+endif()

@@ -148,13 +148,14 @@ struct Decoding {
   }
 
   Window window;
-  std::shared_ptr<void> converter;
+  std::shared_ptr<std::remove_pointer_t<iconv_t>> converter;
   std::string encoding;
   std::string name;
   std::int64_t line = 1;
 };
 
-std::shared_ptr<void> open_converter(const std::string& to, const std::string& from) {
+std::shared_ptr<std::remove_pointer_t<iconv_t>> open_converter(const std::string& to,
+                                                               const std::string& from) {
   iconv_t converter = iconv_open(to.c_str(), from.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
     fail("unknown encoding '" + (to == "UTF-8" ? from : to) + "'",
