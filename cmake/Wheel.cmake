@@ -14,7 +14,8 @@ endif()
 # Those that were downloaded are linked in, and their licences go with them.
 foreach(name boost_math cctz cli11 fmt highway nlohmann_json protozero rapidjson xz zstd)
   if(${name}_SOURCE_DIR)
-    file(GLOB licences "${${name}_SOURCE_DIR}/[Ll][Ii][Cc][Ee]*" "${${name}_SOURCE_DIR}/COPYING.0BSD")
+    file(GLOB licences LIST_DIRECTORIES false
+         "${${name}_SOURCE_DIR}/[Ll][Ii][Cc][Ee]*" "${${name}_SOURCE_DIR}/COPYING.0BSD")
     install(FILES ${licences} DESTINATION harrow/licenses/${name} COMPONENT wheel)
   endif()
 endforeach()

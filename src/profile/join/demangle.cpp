@@ -62,6 +62,23 @@ double seconds_of_this_thread() {
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
+/// LLVM's demangler writes `'lambda0'(int)` where GNU's writes `{lambda(int)#2}`.
+std::string with_gnu_lambdas(std::string name) {
+  constexpr std::string_view kWord = "'lambda";
+  for (std::size_t at = name.size(); (at = name.rfind(kWord, at)) != std::string::npos;) {
+    const std::size_t digits = at + kWord.size();
+    const std::size_t quote = name.find('\'', digits);
+    if (quote == std::string::npos) break;
+    const auto number = parse<std::uint32_t>(name.substr(digits, quote - digits));
+    std::size_t end = quote;
+    for (int open = 0; ++end < name.size() && (name[end] != ')' || --open > 0);)
+      open += static_cast<int>(name[end] == '(');
+    name.insert(std::min(end + 1, name.size()), concat("#", number ? *number + 2ULL : 1, "}"));
+    name.replace(at, quote + 1 - at, "{lambda");
+  }
+  return name;
+}
+
 std::string demangle_if_small(const std::string& symbol) {
   const double start = seconds_of_this_thread();
   int status = 0;
@@ -69,7 +86,7 @@ std::string demangle_if_small(const std::string& symbol) {
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status), std::free);
   if (!text || seconds_of_this_thread() - start > kMostSecondsPerStep) return "";
   const std::string_view name = text.get();
-  return std::string(name.size() > kLongestDemangledName ? "" : name);
+  return name.size() > kLongestDemangledName ? "" : with_gnu_lambdas(std::string(name));
 }
 
 /// Until its pack is back, an expansion reads `(...)...`. One reference could fill a whole nest.
