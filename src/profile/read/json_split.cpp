@@ -5,6 +5,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include <cmath>
 #include <map>
 
 #include "profile/read/readers.hpp"
@@ -170,10 +171,10 @@ class SplitReader {
 
   /// Of a label that has been read.
   std::uint32_t label_index(const Value& value, const SplitItem& item) const {
-    const auto* index = std::get_if<std::int64_t>(&value);
-    if (index == nullptr || *index < 0 || *index >= std::ssize(labels_))
+    const double index = to_number(value);  // pandas writes a column that has nulls as 1.0
+    if (!(index >= 0 && index < static_cast<double>(labels_.size()) && index == std::floor(index)))
       fail_at(item.offset, concat("node ", quote(text_of(value)), " is not defined"));
-    return static_cast<std::uint32_t>(*index);
+    return static_cast<std::uint32_t>(index);
   }
 
   void read_nodes(const std::vector<SplitItem>& nodes) {

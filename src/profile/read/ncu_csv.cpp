@@ -279,10 +279,12 @@ class ExportReader {
 
   /// The columns that tell a summary's kernels apart.
   std::vector<std::size_t> summary_keys() const {
+    constexpr std::string_view kKeys[] = {"host name",   "process id", "device",
+                                          "kernel name", "block size", "grid size"};
     std::vector<std::size_t> keys;
     for (std::size_t i = 0; i < csv_.header().size(); ++i) {
       const std::string name = lower_case(csv_.header()[i]);
-      if (i == stack_column_ || std::ranges::count(kLaunchColumns, name) > 0) keys.push_back(i);
+      if (i == stack_column_ || std::ranges::count(kKeys, name) > 0) keys.push_back(i);
     }
     return keys;
   }
