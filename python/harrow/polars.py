@@ -1,7 +1,6 @@
 """`Expr.harrow` and `Series.harrow` for Polars. They are there once both are imported."""
 
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -9,13 +8,8 @@ import polars as pl
 from harrow._accessor import Accessor, Call, CallByRow
 
 
-def _match_by_row(call: CallByRow, columns: Sequence[pl.Series]) -> Any:
-    texts, patterns = columns
-    if len(patterns) == 1:  # a literal stands for every row
-        patterns = patterns.new_from_index(0, len(texts))
-    elif len(texts) == 1:
-        texts = texts.new_from_index(0, len(patterns))
-    return call.given(patterns)(texts)
+def _match_by_row(call: CallByRow, both: pl.Series) -> Any:
+    return call.given(both.struct["pattern"])(both.struct["text"])
 
 
 class ExpressionAccessor(Accessor):
@@ -30,12 +24,11 @@ class ExpressionAccessor(Accessor):
 
     def _apply_by_row(self, call: CallByRow, patterns: Any) -> Any:
         dtype = pl.Series(call.given(pl.Series([], dtype=pl.String)).empty_result()).dtype
-        return pl.map_batches(
-            [self._column, pl.lit(patterns) if isinstance(patterns, pl.Series) else patterns],
-            functools.partial(_match_by_row, call),
-            return_dtype=dtype,
-            is_elementwise=True,
-        )
+        both = pl.struct(text=self._column, pattern=patterns)
+        function = functools.partial(_match_by_row, call)
+        result = both.map_batches(function, return_dtype=dtype, is_elementwise=True)
+        name = self._column.meta.output_name(raise_if_undetermined=False)
+        return result.name.keep() if name is None else result.alias(name)
 
 
 pl.api.register_expr_namespace("harrow")(ExpressionAccessor)

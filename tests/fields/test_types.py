@@ -11,12 +11,13 @@ import pyarrow as pa
 import pytest
 
 import harrow
+from support.devices import HAS_SIMULATOR
 
 
 def convert(values, kind, **options):
     column = pa.array(values, pa.string())
     result = harrow.extract(column, "(?s)(?P<v>.*)", types={"v": kind}, **options).field("v")
-    if len(values) < 5000:
+    if len(values) < 5000 and HAS_SIMULATOR:
         on_device = harrow.cuda.to_device(column, "simulated")
         same = harrow.extract(on_device, "(?s)(?P<v>.*)", types={"v": kind}, **options)
         assert same.field("v").type == result.type

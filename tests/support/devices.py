@@ -2,10 +2,15 @@
 
 import contextlib
 import os
+import sysconfig
+from pathlib import Path
 
 from harrow import tuning
 
 DEVICE = os.environ.get("HARROW_TEST_DEVICE", "simulated")
+HAS_SIMULATOR = not Path(tuning.__file__).is_relative_to(
+    sysconfig.get_path("platlib")
+)  # a wheel has none
 MATCHERS = [None, "literal", "steps", "dfa", "backtracker"]
 
 # Tiny sizes bring the edges of tiles, pieces, chunks and scratch into short rows.

@@ -6,7 +6,7 @@ from typing import Any
 
 from harrow._hosts.jobs import Declined, Job, Task, job_for
 
-_LAST_KNOWN_PYTHON = (3, 14)
+_LAST_KNOWN_PYTHON = (3, 15)
 _DIFFERENCES = [
     (r"(?s)\[:\^?[a-z]+:\]", "[:name:] is a class to Harrow, and characters to re"),
     (r"\)\s*([*+?]|\{[\d,]*\})\+", "re's possessive repeats of groups differ between its versions"),
@@ -15,6 +15,12 @@ if sys.version_info >= (3, 14):
     _DIFFERENCES += [(r"\\B", r"this Python's \B matches the empty text")]
 if sys.version_info < (3, 11):
     _DIFFERENCES += [(r"(?s).\(\?[a-zA-Z]+\)", "this Python's flags reach back to the start")]
+    _DIFFERENCES += [
+        (
+            r"(?s)\(\?<?!.*\((?!\?[^P])|\)\s*([*+?]|\{[\d,]*\})\?",
+            "this Python can keep a group from an attempt that failed",
+        )
+    ]
 _BEYOND_THE_BASIC_PLANE = re.compile(r"[\U00010000-\U0010FFFF]|\\U")
 
 
