@@ -9,7 +9,8 @@ from harrow._accessor import Accessor, Call, CallByRow
 
 
 def _match_by_row(call: CallByRow, both: pl.Series) -> Any:
-    return call.given(both.struct["pattern"])(both.struct["text"])
+    texts, patterns = both.struct.unnest()
+    return call.given(patterns)(texts)
 
 
 class ExpressionAccessor(Accessor):

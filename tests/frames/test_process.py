@@ -14,9 +14,9 @@ from support import engines
 
 
 def python(code):
-    return subprocess.run(
-        [sys.executable, "-W", "error", "-c", code], check=True, stdout=subprocess.PIPE
-    ).stdout
+    warnings = ["-Werror", "-Wignore:The 'generic' unit"]  # an old Dask's, with a new NumPy
+    command = [sys.executable, *warnings, "-c", code]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
 
 def test_importing_harrow_imports_no_dataframe_library():
