@@ -147,16 +147,21 @@ void write_result(const ProfileInvocation& invocation, Target target, const Ense
       output);
 }
 
-/// With those that were found in folders.
-std::vector<std::string> inputs_of(const ProfileInvocation& invocation, const Ensemble& runs) {
+std::vector<std::string> named_inputs(const ProfileInvocation& invocation) {
   std::vector<std::string> inputs = invocation.files;
   inputs.insert(inputs.end(), invocation.reports.begin(), invocation.reports.end());
   if (invocation.peak_file) inputs.push_back(*invocation.peak_file);
-  for (const auto& run : runs.runs()) {
-    inputs.push_back(run->file);
-    if (run->report) inputs.push_back(run->report->file);
-  }
   return inputs;
+}
+
+/// With those that were found in folders.
+std::vector<std::string> files_of(const Ensemble& runs) {
+  std::vector<std::string> read;
+  for (const auto& run : runs.runs()) {
+    read.push_back(run->file);
+    if (run->report) read.push_back(run->report->file);
+  }
+  return read;
 }
 
 }  // namespace
@@ -168,8 +173,10 @@ int run_profile_command(const ProfileInvocation& invocation) {
   const std::string path = invocation.save.value_or(invocation.output);
   // It would pass for one of those in a folder.
   if (path.ends_with(".cali")) fail(path, ": this command writes no Caliper profile");
+  const char* option = invocation.save ? "--save" : "--output";
+  refuse_to_replace(path, named_inputs(invocation), option);
   const Ensemble all = load_runs(invocation);
-  refuse_to_replace(path, inputs_of(invocation, all), invocation.save ? "--save" : "--output");
+  refuse_to_replace(path, files_of(all), option);
   Ensemble runs = choose_runs(invocation, all);
   OutputFile output(path);
   if (invocation.why) {
