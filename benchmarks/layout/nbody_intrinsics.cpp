@@ -42,6 +42,10 @@ struct WholeVectors {
   void store(int column, std::size_t i, __m256 values) const {
     _mm256_storeu_ps(&self().at(column, i), values);
   }
+
+ private:
+  friend Self;
+  WholeVectors() = default;
   const Self& self() const { return static_cast<const Self&>(*this); }
 };
 

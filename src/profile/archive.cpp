@@ -121,8 +121,7 @@ class ArchiveReader {
   template <class Item, class Visit>
   void list(const char* name, std::vector<Item>& items, Visit visit) {
     items.clear();
-    for (std::int64_t count = take<std::int64_t>(name); count > 0; --count)
-      visit(items.emplace_back());
+    for (auto count = take<std::int64_t>(name); count > 0; --count) visit(items.emplace_back());
   }
 
   [[noreturn]] void refuse(std::string_view column) const {

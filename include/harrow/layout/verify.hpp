@@ -20,8 +20,10 @@ constexpr Flaw find_flaw(std::size_t capacity) {
   using Fields = FieldsOf<Record>;
   static_assert(!Fields::kHasStrings, "neighbouring strings share an offset by design");
   std::vector<std::vector<std::uint64_t>> used(M::kBlocks);
-  for (std::size_t block = 0; block != M::kBlocks; ++block)
-    used[block].resize(M::block_bytes(block, capacity) / 8 + 1);
+  // Word by word, as clang cannot evaluate the `resize` of libstdc++ 12.
+  for (std::size_t block = 0; block != M::kBlocks; ++block) {
+    while (8 * used[block].size() < M::block_bytes(block, capacity)) used[block].push_back(0);
+  }
   Flaw flaw = Flaw::kNone;
   const auto mark = [&](BitRange bits, std::size_t alignment) {
     const std::size_t size =
@@ -64,7 +66,8 @@ inline constexpr std::size_t kLanesOf = kTraitsOf<typename View<Record, Layout>:
 // Whether no two values share a bit, and each is aligned and within its block. It is proved for the
 // capacities named: by default for a few small ones, and one past two of the layout's tiles.
 template <class Record, class Layout, std::size_t... kCapacities>
-inline constexpr bool kNeverOverlaps = (detail::kIsSoundFor<Record, Layout, kCapacities> && ...);
+inline constexpr bool kNeverOverlaps =
+    std::conjunction_v<std::bool_constant<detail::kIsSoundFor<Record, Layout, kCapacities>>...>;
 template <class Record, class Layout>
 inline constexpr bool kNeverOverlaps<Record, Layout> =
     kNeverOverlaps<Record, Layout, 1, 2, 3, 7, 8, 16, 17, 33,

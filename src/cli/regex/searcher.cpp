@@ -91,7 +91,7 @@ std::variant<Pattern, PatternSet> compile_search(const Invocation& invocation) {
       pattern = escaped(pattern);
     } else if (!std::ranges::all_of(pattern, is_plain)) {
       // Alone, a bad one is named in its own words.
-      const Pattern alone = compile_pattern(invocation, pattern);
+      Pattern alone = compile_pattern(invocation, pattern);
       if (patterns.size() == 1 && !grep.whole_rows && !grep.whole_words) return alone;
       pattern = alone.pattern();
     }

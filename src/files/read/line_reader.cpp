@@ -51,7 +51,8 @@ class LineReader final : public TableReader {
   std::optional<NumberedRows> next() override {
     TextColumn column;
     NumberedRows rows{.first_number = lines_.count() + 1};
-    const bool sifts = prefilter_ && (batches_to_cut_ == 0 || --batches_to_cut_ == 0);
+    if (batches_to_cut_ > 0) --batches_to_cut_;
+    const bool sifts = prefilter_ && batches_to_cut_ == 0;
     if (!lines_.load(file_.is_regular() ? kPieceBytes : InputFile::kBatchBytes)) return {};
     if (file_.is_regular() && !sifts) column.reserve(kLineBatchBytes);
     std::size_t taken = 0;

@@ -12,7 +12,7 @@ void for_each_iteration(const Run& run,
     return std::tuple(each.iteration, each.series, each.sample.node, each.sample.rank);
   };
   std::vector<IterationSample> sorted = run.iterations;
-  std::ranges::stable_sort(sorted, {}, place);
+  std::ranges::sort(sorted, {}, place);
   std::vector<Series> part;
   part.reserve(run.series.size());
   for (const Series& series : run.series) part.push_back({series.metric});

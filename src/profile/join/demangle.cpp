@@ -70,10 +70,10 @@ std::string with_gnu_lambdas(std::string name) {
     const std::size_t quote = name.find('\'', digits);
     if (quote == std::string::npos) break;
     const auto number = parse<std::uint32_t>(name.substr(digits, quote - digits));
-    std::size_t end = quote;
-    for (int open = 0; ++end < name.size() && (name[end] != ')' || --open > 0);)
-      open += static_cast<int>(name[end] == '(');
-    name.insert(std::min(end + 1, name.size()), concat("#", number ? *number + 2ULL : 1, "}"));
+    std::size_t end = quote + 1;  // of its parameters
+    for (int open = 0; end < name.size() && (end == quote + 1 || open > 0); ++end)
+      open += static_cast<int>(name[end] == '(') - static_cast<int>(name[end] == ')');
+    name.insert(end, concat("#", number ? *number + 2ULL : 1, "}"));
     name.replace(at, quote + 1 - at, "{lambda");
   }
   return name;

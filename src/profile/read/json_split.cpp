@@ -204,7 +204,8 @@ class SplitReader {
       if (has_value(about[i]["attribute.unit"])) metric.unit = text_of(about[i]["attribute.unit"]);
       columns_.push_back({i, use, is_value, std::move(metric)});
     }
-    std::ranges::stable_sort(columns_, {}, &Column::use);
+    std::ranges::sort(columns_, {},
+                      [](const Column& each) { return std::pair(each.use, each.place); });
   }
 
   NodeId child(NodeId parent, const std::string& name, NodeKind kind, const SplitItem& row) {

@@ -60,7 +60,7 @@ std::vector<NodeId> heaviest(const std::vector<double>& weight_of_node, std::siz
   for (NodeId id = 0; id < weight_of_node.size(); ++id) {
     if (weight_of_node[id] > 0) nodes.push_back(id);
   }
-  std::ranges::stable_sort(nodes, std::greater(), [&](NodeId id) { return weight_of_node[id]; });
+  std::ranges::sort(nodes, {}, [&](NodeId id) { return std::pair(-weight_of_node[id], id); });
   nodes.resize(std::min(most, nodes.size()));
   return nodes;
 }
